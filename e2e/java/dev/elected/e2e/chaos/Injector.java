@@ -28,8 +28,12 @@ final class Injector {
     return counts.get(cluster);
   }
 
+  /** Changes that a user asks for are not counted. */
   int total(Cluster cluster) {
-    return counts(cluster).values().stream().mapToInt(Integer::intValue).sum();
+    return counts(cluster).entrySet().stream()
+        .filter(count -> count.getKey().kind != Fault.Kind.CHANGE)
+        .mapToInt(Map.Entry::getValue)
+        .sum();
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.elected.e2e.group;
 
+import dev.elected.connect.Json;
+import dev.elected.connect.KubernetesJsonApi;
 import dev.elected.e2e.support.EndToEnd;
 import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Scene;
@@ -21,7 +23,7 @@ class LeaseStoreTest extends StoreContract {
 
   @Override
   protected Store open(String name) {
-    return new LeaseStore(Kube.API, namespace, name);
+    return new LeaseStore(new KubernetesJsonApi(Kube.API), namespace, name, Json.object());
   }
 
   @Override

@@ -41,8 +41,8 @@ public final class KubernetesSurroundings implements Surroundings {
   }
 
   /** Waits for the group to exist and for the operator to grant access, saying so. */
-  public static Surroundings await(String name) throws IOException, InterruptedException {
-    ServiceAccount account = ServiceAccount.ofThisPod();
+  public static Surroundings await(ServiceAccount account, String name)
+      throws IOException, InterruptedException {
     String in = "/namespaces/" + account.namespace();
     var news = new Signal();
     String byName = "?fieldSelector=metadata.name%3D";

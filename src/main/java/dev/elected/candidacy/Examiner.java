@@ -1,10 +1,12 @@
 package dev.elected.candidacy;
 
+import dev.elected.connect.Ticks;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -62,33 +64,43 @@ public final class Examiner implements AutoCloseable {
   private void round() {
     long began = System.nanoTime();
     List<GroupPod> all;
-    Map<GroupPod, CompletableFuture<Finding>> calls = new HashMap<>();
+    List<GroupPod> due;
+    Duration timeout;
     synchronized (this) {
       running = true;
       all = pods;
-      Duration timeout = period;
-      List<GroupPod> due = hurried ? pods : due();
+      timeout = period;
+      due = hurried ? pods : due();
       hurried = false;
-      for (GroupPod pod : due) {
-        calls.put(
-            pod, CompletableFuture.supplyAsync(() -> probe.apply(pod, timeout), Threads.CALLS));
-      }
     }
-    Map<GroupPod, Finding> findings = new HashMap<>();
-    calls.forEach(
-        (pod, call) ->
-            findings.put(pod, call.exceptionally(e -> Finding.failed(e.toString())).join()));
+    Map<GroupPod, Finding> findings = probeAtOnce(due, timeout);
     Checkup before = checkup;
     synchronized (this) {
       checkup = pods.isEmpty() ? Checkup.NONE : checkup.after(all, findings);
       running = false;
       Duration wait =
-          coversAll() && !hurried ? period.minusNanos(System.nanoTime() - began) : Duration.ZERO;
+          coversAll() && !hurried
+              ? Duration.ofNanos(Ticks.next(began, period) - System.nanoTime())
+              : Duration.ZERO;
       next = pods.isEmpty() ? null : Threads.after(wait, this::round);
     }
     if (!checkup.equals(before)) {
       changed.run();
     }
+  }
+
+  /** The last one takes this thread, which in most rounds is the only one. */
+  private Map<GroupPod, Finding> probeAtOnce(List<GroupPod> due, Duration timeout) {
+    Map<GroupPod, CompletableFuture<Finding>> calls = new HashMap<>();
+    for (GroupPod pod : due) {
+      Executor thread = calls.size() == due.size() - 1 ? Runnable::run : Threads.CALLS;
+      calls.put(pod, CompletableFuture.supplyAsync(() -> probe.apply(pod, timeout), thread));
+    }
+    Map<GroupPod, Finding> findings = new HashMap<>();
+    calls.forEach(
+        (pod, call) ->
+            findings.put(pod, call.exceptionally(e -> Finding.failed(e.toString())).join()));
+    return findings;
   }
 
   private List<GroupPod> due() {

@@ -71,6 +71,24 @@ public record GroupPod(
         Marks.on(metadata, group));
   }
 
+  /** Whether they differ at most in their version, as after a write of another group's labels. */
+  public boolean isLike(GroupPod other) {
+    return other.equals(
+        new GroupPod(
+            name,
+            uid,
+            other.version,
+            address,
+            node,
+            serviceAccount,
+            phase,
+            restarts,
+            priority,
+            origin,
+            ports,
+            marks));
+  }
+
   public String identity() {
     return Member.identity(name, uid);
   }

@@ -5,6 +5,7 @@ import dev.elected.agent.Duty;
 import dev.elected.agent.KubernetesSurroundings;
 import dev.elected.agent.Surroundings;
 import dev.elected.api.Conditions;
+import dev.elected.connect.ServiceAccount;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -41,7 +42,7 @@ final class AgentOptions {
 
   int run(CommandSpec command, Duty duty) throws InterruptedException {
     try {
-      Surroundings surroundings = KubernetesSurroundings.await(group);
+      Surroundings surroundings = KubernetesSurroundings.await(ServiceAccount.ofThisPod(), group);
       var agent = new Agent(surroundings, duty);
       Runtime.getRuntime().addShutdownHook(new Thread(agent::stop, "stop"));
       return agent.run(

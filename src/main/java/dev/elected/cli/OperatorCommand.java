@@ -25,7 +25,9 @@ final class OperatorCommand implements Runnable {
     @Override
     public int run(String... arguments) {
       operator.start();
-      Quarkus.waitForExit();
+      try (var unused = HeapTrimmer.start()) {
+        Quarkus.waitForExit();
+      }
       return 0;
     }
   }

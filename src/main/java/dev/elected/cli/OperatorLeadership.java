@@ -1,13 +1,16 @@
 package dev.elected.cli;
 
+import dev.elected.connect.Json;
+import dev.elected.connect.JsonApi;
+import dev.elected.connect.ServiceAccount;
 import dev.elected.election.Campaign;
 import dev.elected.election.lease.LeaseStore;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.quarkus.runtime.ShutdownEvent;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
+import java.io.IOException;
 import java.time.Duration;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
@@ -19,11 +22,14 @@ final class OperatorLeadership {
   private final Campaign campaign;
 
   OperatorLeadership(
-      KubernetesClient client,
       @ConfigProperty(name = "pod.namespace") String namespace,
       @ConfigProperty(name = "pod.name") String pod,
-      @ConfigProperty(name = "elected.lease") String lease) {
-    campaign = Campaign.start(new LeaseStore(client, namespace, lease), pod, LEASE);
+      @ConfigProperty(name = "elected.lease") String lease)
+      throws IOException {
+    // On connections of its own, or a renewal would queue behind every watch's events, and a burst
+    // of work would end the term.
+    JsonApi api = ServiceAccount.ofThisPod().api();
+    campaign = Campaign.start(new LeaseStore(api, namespace, lease, Json.object()), pod, LEASE);
   }
 
   @Produces

@@ -2,6 +2,7 @@ package dev.elected.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.elected.connect.Ticks;
 import dev.elected.engine.MemberClient;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Report;
@@ -27,10 +28,13 @@ final class MemberWatch implements AutoCloseable {
   private static final Logger LOG = Logger.getLogger(MemberWatch.class);
   private static final long STRAGGLER_NANOS = Duration.ofMillis(200).toNanos();
 
-  // While a leader answers, only its loss is news. From then on any answer may be, for as long as
-  // elections take.
-  private static final Duration LEADER = Duration.ofMillis(250);
-  private static final Duration FOLLOWER = Duration.ofSeconds(1);
+  // While a leader answers, only its loss is news, and no engine replaces a silent one within a
+  // second.
+  // From then on any answer may be news, for as long as elections take.
+  private static final Duration LEADER = Duration.ofMillis(400);
+  private static final Duration FOLLOWER = Duration.ofSeconds(2);
+  private static final Duration NOT_SERVING = Duration.ofMillis(200);
+  private static final Duration LONGEST_REST = Duration.ofSeconds(1);
   private static final Duration IN_ELECTION = Duration.ofMillis(50);
   private static final Duration ELECTION = Duration.ofSeconds(15);
 
@@ -121,6 +125,7 @@ final class MemberWatch implements AutoCloseable {
     private Optional<Report> answer = Optional.empty();
     private long answeredRound = -1;
     private OptionalLong askingSince = OptionalLong.empty();
+    private long dueAt = System.nanoTime();
     private long cost;
     private boolean stopped;
 
@@ -152,7 +157,13 @@ final class MemberWatch implements AutoCloseable {
     private void run() {
       try (client) {
         for (long asked = awaitTurn(); asked >= 0; asked = awaitTurn()) {
-          if (store(ask(asked), asked)) {
+          Optional<Report> next = ask(asked);
+          // A replica that has just taken over is at its slowest, and must not take that for the
+          // member's silence.
+          if (next.isEmpty() && answeredRound < 0) {
+            next = ask(asked);
+          }
+          if (store(next, asked)) {
             onChange.run();
           }
         }
@@ -174,12 +185,15 @@ final class MemberWatch implements AutoCloseable {
       synchronized (MemberWatch.this) {
         boolean changed =
             !next.map(Report::withoutPosition).equals(answer.map(Report::withoutPosition));
+        boolean awaited = asked != answeredRound;
         answer = next;
         answeredRound = asked;
         cost = next.isPresent() ? System.nanoTime() - askingSince.orElseThrow() : 0;
         askingSince = OptionalLong.empty();
         ledAt = role() == Role.LEADER ? System.nanoTime() : ledAt;
-        MemberWatch.this.notifyAll();
+        if (changed || awaited) {
+          MemberWatch.this.notifyAll();
+        }
         return changed;
       }
     }
@@ -190,34 +204,49 @@ final class MemberWatch implements AutoCloseable {
         long began = System.nanoTime();
         while (!stopped && answeredRound == round) {
           // A member that is slow to answer is not kept busy with answering.
-          long left =
-              began
-                  + Math.max(pause().toNanos(), Math.min(5 * cost, FOLLOWER.toNanos()))
-                  - System.nanoTime();
+          dueAt =
+              Ticks.next(
+                  began,
+                  Duration.ofNanos(
+                      Math.max(pause().toNanos(), Math.min(5 * cost, LONGEST_REST.toNanos()))));
+          long left = dueAt - System.nanoTime();
           if (left <= 0) {
             break;
           }
-          // No event tells that the leader has begun to straggle.
-          TimeUnit.NANOSECONDS.timedWait(MemberWatch.this, Math.min(left, LEADER.toNanos()));
+          TimeUnit.NANOSECONDS.timedWait(
+              MemberWatch.this, Math.min(left, untilLeaderMayStraggle()));
         }
         askingSince = OptionalLong.of(System.nanoTime());
         return stopped || !wanted.getAsBoolean() ? -1 : round;
       }
     }
 
+    private Optional<Asker> leader() {
+      return askers.values().stream()
+          .filter(asker -> asker.role() == Role.LEADER && !asker.straggles())
+          .findFirst();
+    }
+
+    /** No event tells of that. */
+    private long untilLeaderMayStraggle() {
+      return leader()
+          .map(
+              leader ->
+                  leader.askingSince.orElse(leader.dueAt) + STRAGGLER_NANOS - System.nanoTime())
+          .map(left -> Math.max(left, IN_ELECTION.toNanos()))
+          .orElse(Long.MAX_VALUE);
+    }
+
     private Duration pause() {
-      boolean led =
-          askers.values().stream()
-              .anyMatch(asker -> asker.role() == Role.LEADER && !asker.straggles());
       if (role() == Role.LEADER) {
         return LEADER;
       }
-      if (led) {
-        return role() == Role.FOLLOWER ? FOLLOWER : LEADER;
+      if (leader().isPresent()) {
+        return role() == Role.FOLLOWER ? FOLLOWER : NOT_SERVING;
       }
       return answer.isPresent() && System.nanoTime() - ledAt < ELECTION.toNanos()
           ? IN_ELECTION
-          : LEADER;
+          : NOT_SERVING;
     }
   }
 }

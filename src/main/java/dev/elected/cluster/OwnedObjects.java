@@ -26,7 +26,15 @@ final class OwnedObjects {
     <T extends HasMetadata> Optional<T> get(Class<T> type, String name);
   }
 
-  private record Written(String wish, String outcome) {}
+  /**
+   * The last write of an object: digests of what was asked and what came of it, and its version.
+   */
+  private record Written(String wish, String outcome, String version) {
+    boolean standsIn(HasMetadata object) {
+      return version.equals(object.getMetadata().getResourceVersion())
+          || outcome.equals(OwnedObjects.outcome(object));
+    }
+  }
 
   private final Kube kube;
   private final Names names;
@@ -66,10 +74,13 @@ final class OwnedObjects {
     String name = Inventory.nameOf(wish);
     String key = wish.getKind() + "/" + name;
     String digest = Json.digest(wish);
-    Predicate<T> asWritten =
-        object -> new Written(digest, outcome(object)).equals(written.get(key));
-    Optional<T> found = cache.get(type, name).filter(asWritten).or(() -> kube.get(type, name));
-    if (found.filter(asWritten).isPresent()) {
+    Written last = written.get(key);
+    Predicate<T> untouched = object -> last != null && last.standsIn(object);
+    boolean sameWish = last != null && last.wish().equals(digest);
+    // A cache that is behind costs only a conflict, since the update names the version that was
+    // read.
+    Optional<T> found = cache.get(type, name).filter(untouched).or(() -> kube.get(type, name));
+    if (sameWish && found.filter(untouched).isPresent()) {
       return found.get();
     }
     found.ifPresent(this::requireWritable);
@@ -81,7 +92,8 @@ final class OwnedObjects {
           keep.accept(live);
         });
     T result = found.isPresent() ? kube.update(wish) : kube.create(wish);
-    written.put(key, new Written(digest, outcome(result)));
+    written.put(
+        key, new Written(digest, outcome(result), result.getMetadata().getResourceVersion()));
     return result;
   }
 

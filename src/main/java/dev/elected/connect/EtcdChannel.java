@@ -48,6 +48,8 @@ public final class EtcdChannel implements AutoCloseable {
                         .overrideAuthority(serverName))
             .orElseGet(() -> NettyChannelBuilder.forAddress(member).usePlaintext())
             .disableRetry()
+            // A window that tunes itself follows each answer with a ping.
+            .flowControlWindow(NettyChannelBuilder.DEFAULT_FLOW_CONTROL_WINDOW)
             .directExecutor()
             .build();
   }

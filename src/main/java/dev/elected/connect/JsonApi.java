@@ -3,6 +3,7 @@ package dev.elected.connect;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,11 @@ public interface JsonApi {
   /** Hands over each line of the answer, until the answer ends or the thread is interrupted. */
   void stream(String method, String path, @Nullable JsonNode body, Consumer<JsonNode> lines)
       throws IOException;
+
+  /** Makes the threads that call {@link #stream}. */
+  default ThreadFactory streamThreads() {
+    return Thread::new;
+  }
 
   /** A status code and the text that came with it. */
   record Reply(int status, String text) {

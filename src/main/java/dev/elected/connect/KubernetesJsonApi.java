@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -15,8 +16,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The Kubernetes API as plain JSON, over the connections and credentials of a fabric8 client. */
@@ -25,6 +29,12 @@ public final class KubernetesJsonApi implements JsonApi {
 
   private final KubernetesClient client;
 
+  // Hundreds of groups start at once when a replica takes over. Unpaced, their TLS handshakes
+  // outlast
+  // the time-out, which closes connections and so calls for more. Writes never wait here, since
+  // their term has been checked.
+  private final Semaphore reads = new Semaphore(8, true);
+
   public KubernetesJsonApi(KubernetesClient client) {
     this.client = client;
   }
@@ -32,7 +42,9 @@ public final class KubernetesJsonApi implements JsonApi {
   @Override
   public Reply call(String method, String path, @Nullable JsonNode body) throws IOException {
     var request = request(method, path, body).timeout(TIMEOUT.toMillis(), MILLISECONDS).build();
-    var response = await(client.getHttpClient().sendAsync(request, String.class), TIMEOUT);
+    Supplier<CompletableFuture<HttpResponse<String>>> send =
+        () -> client.getHttpClient().sendAsync(request, String.class);
+    var response = method.equals("GET") ? inTurn(send) : await(send.get(), TIMEOUT);
     return new Reply(response.code(), response.body());
   }
 
@@ -55,7 +67,7 @@ public final class KubernetesJsonApi implements JsonApi {
           rest.consume();
         };
     var request = request(method, path, body).forStreaming().build();
-    var response = await(client.getHttpClient().consumeBytes(request, splitter), TIMEOUT);
+    var response = inTurn(() -> client.getHttpClient().consumeBytes(request, splitter));
     try {
       if (!response.isSuccessful()) {
         throw new IOException("HTTP " + response.code() + " from " + path);
@@ -64,6 +76,34 @@ public final class KubernetesJsonApi implements JsonApi {
       await(response.body().done().copy(), LONGEST_STREAM);
     } finally {
       response.body().cancel();
+    }
+  }
+
+  /**
+   * A stream's thread only waits, so it needs no stack of its own where Java has virtual threads.
+   */
+  @Override
+  public ThreadFactory streamThreads() {
+    try {
+      Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
+      return (ThreadFactory)
+          Class.forName("java.lang.Thread$Builder").getMethod("factory").invoke(builder);
+    } catch (ReflectiveOperationException before21) {
+      return Thread::new;
+    }
+  }
+
+  private <T> T inTurn(Supplier<CompletableFuture<T>> read) throws IOException {
+    try {
+      reads.acquire();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    }
+    try {
+      return await(read.get(), TIMEOUT);
+    } finally {
+      reads.release();
     }
   }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,7 @@ public final class Mirror<T> implements AutoCloseable {
   private final JsonApi api;
   private final String list;
   private final Function<JsonNode, T> digest;
+  private final BiPredicate<T, T> alike;
   private final Runnable changed;
   private final Repeating follower;
   private volatile @Nullable Map<String, T> items;
@@ -29,11 +31,23 @@ public final class Mirror<T> implements AutoCloseable {
 
   /** Follows {@code list}, a path with a query, and calls {@code changed} after each change. */
   public Mirror(JsonApi api, String list, Function<JsonNode, T> digest, Runnable changed) {
+    this(api, list, digest, (one, other) -> false, changed);
+  }
+
+  /** An object that changes and stays {@code alike} is updated without a call. */
+  public Mirror(
+      JsonApi api,
+      String list,
+      Function<JsonNode, T> digest,
+      BiPredicate<T, T> alike,
+      Runnable changed) {
+    this.alike = alike;
     this.api = api;
     this.list = list;
     this.digest = digest;
     this.changed = changed;
-    this.follower = Repeating.start("mirror", Duration.ofMillis(500), this::follow);
+    this.follower =
+        Repeating.start(api.streamThreads(), "mirror", Duration.ofMillis(500), this::follow);
   }
 
   /** The objects as last seen; nothing until the first list has come. */
@@ -91,10 +105,14 @@ public final class Mirror<T> implements AutoCloseable {
     Map<String, T> known = items;
     if (known != null && !type.equals("ERROR") && !type.equals("BOOKMARK")) {
       Map<String, T> next = new HashMap<>(known);
-      next.compute(
-          name(object), (name, old) -> type.equals("DELETED") ? null : digest.apply(object));
+      T before = known.get(name(object));
+      T after =
+          next.compute(
+              name(object), (name, old) -> type.equals("DELETED") ? null : digest.apply(object));
       items = next;
-      changed.run();
+      if (before == null || after == null || !alike.test(before, after)) {
+        changed.run();
+      }
     }
   }
 

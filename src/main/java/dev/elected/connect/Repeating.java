@@ -4,6 +4,7 @@ import static java.lang.System.Logger.Level.DEBUG;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.concurrent.ThreadFactory;
 
 /** Runs a task on a thread of its own, again and again whether it ends or fails, until closed. */
 public final class Repeating implements AutoCloseable {
@@ -15,13 +16,18 @@ public final class Repeating implements AutoCloseable {
   private final Thread thread;
   private volatile boolean closed;
 
-  private Repeating(String name, Duration pause, Task task) {
-    thread = new Thread(() -> repeat(name, pause, task), name);
+  private Repeating(ThreadFactory threads, String name, Duration pause, Task task) {
+    thread = threads.newThread(() -> repeat(name, pause, task));
+    thread.setName(name);
     thread.setDaemon(true);
   }
 
   public static Repeating start(String name, Duration pause, Task task) {
-    var repeating = new Repeating(name, pause, task);
+    return start(Thread::new, name, pause, task);
+  }
+
+  static Repeating start(ThreadFactory threads, String name, Duration pause, Task task) {
+    var repeating = new Repeating(threads, name, pause, task);
     repeating.thread.start();
     return repeating;
   }

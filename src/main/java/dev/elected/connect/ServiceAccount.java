@@ -26,21 +26,26 @@ public record ServiceAccount(JsonApi api, String namespace, String podName, Stri
       throw new IOException(
           "there is no service account token in " + FILES + ". Run in a pod that mounts one.");
     }
-    String[] parts = token().split("\\.", -1);
+    String port = System.getenv().getOrDefault("KUBERNETES_SERVICE_PORT", "443");
+    return in(FILES, "https://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port);
+  }
+
+  /** From a folder with {@code token} and {@code ca.crt}. */
+  public static ServiceAccount in(Path files, String server) throws IOException {
+    String[] parts = token(files).split("\\.", -1);
     String claims =
         parts.length == 3 ? new String(Base64.getUrlDecoder().decode(parts[1]), UTF_8) : "{}";
     JsonNode bound = Json.parse(claims).path("kubernetes.io");
     if (!bound.has("pod")) {
       throw new IOException("the service account token is not bound to a pod, as a kubelet's is");
     }
-    SSLSocketFactory sockets = trusting(FILES.resolve("ca.crt"));
-    String port = System.getenv().getOrDefault("KUBERNETES_SERVICE_PORT", "443");
+    SSLSocketFactory sockets = trusting(files.resolve("ca.crt"));
     var api =
         new PlainJsonApi(
-            "https://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port,
+            server,
             connection -> {
               ((HttpsURLConnection) connection).setSSLSocketFactory(sockets);
-              connection.setRequestProperty("Authorization", "Bearer " + token());
+              connection.setRequestProperty("Authorization", "Bearer " + token(files));
             },
             Mirror.LONGEST_WATCH);
     return new ServiceAccount(
@@ -51,8 +56,8 @@ public record ServiceAccount(JsonApi api, String namespace, String podName, Stri
   }
 
   /** Read for each request, since the kubelet replaces it. */
-  private static String token() throws IOException {
-    return Files.readString(FILES.resolve("token")).strip();
+  private static String token(Path files) throws IOException {
+    return Files.readString(files.resolve("token")).strip();
   }
 
   private static SSLSocketFactory trusting(Path authorities) throws IOException {

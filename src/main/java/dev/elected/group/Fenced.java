@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.connect.JsonApi;
 import dev.elected.election.Leadership;
 import java.io.IOException;
+import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,5 +22,10 @@ record Fenced(JsonApi api, Leadership operator) implements JsonApi {
   public void stream(String method, String path, @Nullable JsonNode body, Consumer<JsonNode> lines)
       throws IOException {
     api.stream(method, path, body, lines);
+  }
+
+  @Override
+  public ThreadFactory streamThreads() {
+    return api.streamThreads();
   }
 }

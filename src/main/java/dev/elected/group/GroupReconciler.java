@@ -48,6 +48,9 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
   private static final Logger LOG = Logger.getLogger(GroupReconciler.class);
   private static final Duration RETRY = Duration.ofSeconds(1);
 
+  /** A group that waits for its turn is prompted, unless one before it was deleted meanwhile. */
+  private static final Duration LONGEST_TURN = Duration.ofSeconds(10);
+
   private interface Work<T> {
     T on(Session session, Group group) throws IOException;
   }
@@ -58,6 +61,8 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
   private final SimpleInboundEventSource<ElectedGroup> prompts =
       new SimpleInboundEventSource<>("prompts");
   private final Map<ResourceID, Session> sessions = new ConcurrentHashMap<>();
+
+  private final Lanes<ResourceID> lanes = new Lanes<>(8, this::prompt);
 
   GroupReconciler(Campaign campaign, KubernetesClient client) {
     this.campaign = campaign;
@@ -95,14 +100,34 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
     return campaign.leadership().isEmpty()
         ? control
         : control.rescheduleAfter(
-            attempt(resource, (session, group) -> session.pass(resource, group)).orElse(RETRY));
+            lanes
+                .run(
+                    storeOf(resource),
+                    ResourceID.fromResource(resource),
+                    () ->
+                        attempt(resource, (session, group) -> session.pass(resource, group))
+                            .orElse(RETRY))
+                .orElse(LONGEST_TURN));
   }
 
   @Override
   public DeleteControl cleanup(ElectedGroup resource, Context<ElectedGroup> context) {
-    return attempt(resource, Session::cleanUp).orElse(false)
+    return lanes
+            .run(
+                storeOf(resource),
+                ResourceID.fromResource(resource),
+                () -> attempt(resource, Session::cleanUp).orElse(false))
+            .orElse(false)
         ? DeleteControl.defaultDelete()
         : DeleteControl.noFinalizerRemoval().rescheduleAfter(RETRY);
+  }
+
+  /** Empty for a Lease. */
+  private static String storeOf(ElectedGroup resource) {
+    var store = resource.getSpec().store();
+    return store == null
+        ? ""
+        : resource.getMetadata().getNamespace() + "/" + store.clusterRef().name();
   }
 
   /** Nothing if this replica does not lead, or Kubernetes did not answer. */
@@ -117,6 +142,7 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
             requireNonNullElse(metadata.getAnnotations(), Map.of()),
             resource.getSpec(),
             resource.getStatus());
+
     try {
       return campaign
           .leadership()

@@ -122,7 +122,7 @@ final class Session implements AutoCloseable {
       Optional.ofNullable(pods).ifPresent(Mirror::close);
       String name = group.name();
       String list = group.pods(wanted.isEmpty() ? Marks.roleLabel(name) : wanted);
-      pods = new Mirror<>(api, list, pod -> GroupPod.from(pod, name), poke);
+      pods = new Mirror<>(api, list, pod -> GroupPod.from(pod, name), GroupPod::isLike, poke);
       selector = wanted;
     }
     return pods;

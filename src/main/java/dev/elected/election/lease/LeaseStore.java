@@ -6,13 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.connect.Json;
 import dev.elected.connect.JsonApi;
-import dev.elected.connect.KubernetesJsonApi;
 import dev.elected.connect.Repeating;
 import dev.elected.election.LeaderRecord;
 import dev.elected.election.Store;
 import dev.elected.election.StoreException;
 import dev.elected.election.Stored;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,10 +30,6 @@ public final class LeaseStore implements Store {
   private final String name;
   private final ObjectNode ownMetadata;
   private volatile JsonNode lastMetadata = Json.object();
-
-  public LeaseStore(KubernetesClient client, String namespace, String name) {
-    this(new KubernetesJsonApi(client), namespace, name, Json.object());
-  }
 
   /** With {@code ownMetadata}, such as an owner, for the Lease when it has to be made. */
   public LeaseStore(JsonApi api, String namespace, String name, ObjectNode ownMetadata) {

@@ -22,6 +22,7 @@ import io.etcd.jetcd.api.MoveLeaderRequest;
 import io.etcd.jetcd.api.StatusRequest;
 import io.etcd.jetcd.api.StatusResponse;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -30,6 +31,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** One etcd member. Its changes name etcd's own member IDs, which are never used twice. */
 final class EtcdMember implements MemberClient {
@@ -43,6 +45,15 @@ final class EtcdMember implements MemberClient {
   private final EtcdLogin channel;
   private final EtcdUpkeep upkeep;
   private final EtcdUsers users;
+  private @Nullable Listing listing;
+
+  /** The member list as it was read at that time, when that much of the log had been applied. */
+  private record Listing(Membership held, long applied, long readAt) {
+    /** The list changes only through the log. Under writes, it is read once a second. */
+    boolean standsAt(long nowApplied) {
+      return applied == nowApplied || System.nanoTime() - readAt < Duration.ofSeconds(1).toNanos();
+    }
+  }
 
   EtcdMember(Site site, EtcdChannel channel, Access access) {
     this.site = site;
@@ -54,6 +65,12 @@ final class EtcdMember implements MemberClient {
 
   @Override
   public Report observe() throws IOException {
+    listing = null;
+    return glance();
+  }
+
+  @Override
+  public Report glance() throws IOException {
     try {
       return report();
     } catch (EtcdLogin.LockedOut e) {
@@ -81,6 +98,7 @@ final class EtcdMember implements MemberClient {
       return Report.NOT_SERVING;
     }
     boolean learner = EtcdChannel.newerField(status, IS_LEARNER) != 0;
+    long applied = EtcdChannel.newerField(status, RAFT_APPLIED_INDEX);
     Role voting = status.getLeader() == self ? Role.LEADER : Role.FOLLOWER;
     Set<Need> needs = upkeep.needs(status, voting);
     if (voting == Role.LEADER) {
@@ -93,10 +111,19 @@ final class EtcdMember implements MemberClient {
         learner ? Role.LEARNER : voting,
         Optional.of(Long.toHexString(status.getLeader())),
         OptionalLong.of(status.getRaftTerm()),
-        learner ? Optional.empty() : Optional.of(membership()), // a learner refuses the call
-        OptionalLong.of(EtcdChannel.newerField(status, RAFT_APPLIED_INDEX)),
+        learner
+            ? Optional.empty()
+            : Optional.of(membershipAt(applied)), // a learner refuses the call
+        OptionalLong.of(applied),
         status.getVersion(),
         needs);
+  }
+
+  private Membership membershipAt(long applied) throws IOException {
+    if (listing == null || !listing.standsAt(applied)) {
+      listing = new Listing(membership(), applied, System.nanoTime());
+    }
+    return listing.held();
   }
 
   private Membership membership() throws IOException {

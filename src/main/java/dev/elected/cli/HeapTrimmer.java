@@ -1,0 +1,29 @@
+package dev.elected.cli;
+
+import dev.elected.connect.Repeating;
+import java.time.Duration;
+
+/**
+ * Gives back the memory that a burst of work took, once it is over. The serial collector would grow
+ * the heap to its limit before it looked for old garbage.
+ */
+final class HeapTrimmer implements Repeating.Task {
+  private static final long WORTH_A_PAUSE = 4 << 20;
+
+  private long trimmed;
+  private long last;
+
+  static Repeating start() {
+    return Repeating.start("heap", Duration.ofSeconds(5), new HeapTrimmer());
+  }
+
+  @Override
+  public void run() {
+    long size = Runtime.getRuntime().totalMemory();
+    if (size == last && size > trimmed + Math.max(WORTH_A_PAUSE, trimmed / 10)) {
+      System.gc();
+      trimmed = Runtime.getRuntime().totalMemory();
+    }
+    last = size;
+  }
+}
