@@ -203,6 +203,10 @@
         <configuration>
           <parameters>true</parameters>
           <proc>none</proc>
+          <compilerArgs>
+            <!-- Otherwise each shape of concatenation makes classes at run time, which costs start-up time and memory. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
         </configuration>
       </plugin>
       <plugin>
@@ -263,7 +267,7 @@
               <proc combine.self="override"/>
               <showWarnings>true</showWarnings>
               <failOnWarning>true</failOnWarning>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.elected</arg>

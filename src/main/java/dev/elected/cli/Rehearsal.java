@@ -1,10 +1,14 @@
 package dev.elected.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.elected.agent.Agent;
 import dev.elected.agent.CommandDuty;
 import dev.elected.agent.KubernetesSurroundings;
 import dev.elected.candidacy.Threads;
 import dev.elected.connect.ServiceAccount;
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -17,15 +21,18 @@ import picocli.CommandLine;
  * loaded, which an agent then maps in place of reading and verifying each.
  */
 public final class Rehearsal {
+  static final Duration PATIENCE = Duration.ofMinutes(3);
+
   private Rehearsal() {}
 
-  /** The argument is a folder with {@code server.p12}, as {@link RehearsalServer} needs it. */
+  /** It takes the argument and the output of a {@link RehearsalServer}. */
   public static void main(String[] arguments) throws Exception {
     Utf8Words.passToCommands();
     AgentMain.literal(new CommandLine(new AgentMain())).parseArgs("run", "--group=g", "--", "x");
-    Threads.after(Duration.ofMinutes(3), () -> Runtime.getRuntime().halt(1));
+    Threads.after(PATIENCE, () -> System.exit(1));
 
-    ServiceAccount account = RehearsalServer.start(Path.of(arguments[0]));
+    String server = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
+    ServiceAccount account = ServiceAccount.in(Path.of(arguments[0]), server);
     var duty = new CommandDuty(List.of("true"), CommandDuty.Kind.PLAIN, Duration.ZERO);
     var anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
     System.exit(new Agent(KubernetesSurroundings.await(account, "g"), duty).run(anyPort, anyPort));

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
-import dev.elected.connect.ServiceAccount;
+import dev.elected.candidacy.Threads;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -18,8 +18,11 @@ import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 
-/** As much of an API server as one agent needs, on loopback. */
-final class RehearsalServer {
+/**
+ * As much of an API server as one agent needs, on loopback. It has its own process, so that its
+ * classes stay out of the archive.
+ */
+public final class RehearsalServer {
   private static final char[] PASSWORD = "rehearsal".toCharArray();
   private static final String CLAIMS =
       """
@@ -50,9 +53,12 @@ final class RehearsalServer {
   private RehearsalServer() {}
 
   /**
-   * Serves with the key {@code server} of {@code server.p12}, and writes a pod's files beside it.
+   * The argument is a folder with the key {@code server} in {@code server.p12}. It writes a pod's
+   * files there, prints its address, and ends once the seat has been released.
    */
-  static ServiceAccount start(Path files) throws IOException, GeneralSecurityException {
+  public static void main(String[] arguments) throws IOException, GeneralSecurityException {
+    Threads.after(Rehearsal.PATIENCE, () -> System.exit(1));
+    Path files = Path.of(arguments[0]);
     KeyStore keys = KeyStore.getInstance(files.resolve("server.p12").toFile(), PASSWORD);
     Files.write(files.resolve("ca.crt"), keys.getCertificate("server").getEncoded());
     Files.writeString(
@@ -68,7 +74,7 @@ final class RehearsalServer {
     server.setHttpsConfigurator(new HttpsConfigurator(tls));
     server.createContext("/", new RehearsalServer()::answer);
     server.start();
-    return ServiceAccount.in(files, "https://127.0.0.1:" + server.getAddress().getPort());
+    System.out.println("https://127.0.0.1:" + server.getAddress().getPort());
   }
 
   private void answer(HttpExchange exchange) throws IOException {
@@ -83,6 +89,9 @@ final class RehearsalServer {
       String object = OBJECTS.get(exchange.getRequestURI().getPath().replaceFirst(".*/", ""));
       String list = "{\"metadata\": {\"resourceVersion\": \"1\"}, \"items\": [" + object + "]}";
       exchange.getResponseBody().write((object == null ? lease : list).getBytes(UTF_8));
+    }
+    if (lease.contains("\"holderIdentity\":\"\"")) {
+      System.exit(0);
     }
   }
 }
