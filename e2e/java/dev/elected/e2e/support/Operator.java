@@ -1,6 +1,7 @@
 package dev.elected.e2e.support;
 
 import static dev.elected.e2e.support.Kube.API;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -28,9 +29,9 @@ public final class Operator {
 
   /** The holder of its Lease, or empty text. */
   public static String holder() {
-    return Kube.json(API.leases().inNamespace(NAMESPACE).withName(NAME).require())
-        .at("/spec/holderIdentity")
-        .asText("");
+    return Optional.ofNullable(API.leases().inNamespace(NAMESPACE).withName(NAME).get())
+        .map(lease -> lease.getSpec().getHolderIdentity())
+        .orElse("");
   }
 
   /** Waits for two Ready replicas, and returns the one that leads. */
@@ -77,6 +78,10 @@ public final class Operator {
         () -> {
           scale(2);
           awaitLeader();
+          assertThat(pods())
+              .flatMap(pod -> pod.getStatus().getContainerStatuses())
+              .as("replicas that start with the Lease free")
+              .allMatch(container -> container.getRestartCount() == 0);
         });
   }
 

@@ -36,7 +36,7 @@ final class Conduct implements Candidacy, AutoCloseable {
   Conduct(Surroundings surroundings, PeerClient peers, Runnable changed) {
     this.surroundings = surroundings;
     this.peers = peers;
-    this.examiner = new Examiner(this::examine, changed);
+    this.examiner = new Examiner(this::examine, changed, () -> false);
     this.departed = new Departed(surroundings, changed);
   }
 

@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,7 @@ public final class Examiner implements AutoCloseable {
 
   private final BiFunction<GroupPod, Duration, Finding> probe;
   private final Runnable changed;
+  private final BooleanSupplier crowded;
   private volatile Checkup checkup = Checkup.NONE;
   private List<GroupPod> pods = List.of();
   private String leader = "";
@@ -30,8 +32,14 @@ public final class Examiner implements AutoCloseable {
   private boolean hurried;
   private @Nullable Future<?> next;
 
-  /** The probe is given its time-out. {@code changed} is called when the checkup has changed. */
-  public Examiner(BiFunction<GroupPod, Duration, Finding> probe, Runnable changed) {
+  /**
+   * The probe is given its time-out. {@code changed} is called when the checkup has changed. While
+   * the process is {@code crowded} with groups, one in which all is well skips every second round;
+   * three time-outs still fit in the lease.
+   */
+  public Examiner(
+      BiFunction<GroupPod, Duration, Finding> probe, Runnable changed, BooleanSupplier crowded) {
+    this.crowded = crowded;
     this.probe = probe;
     this.changed = changed;
   }
@@ -80,7 +88,7 @@ public final class Examiner implements AutoCloseable {
       running = false;
       Duration wait =
           coversAll() && !hurried
-              ? Duration.ofNanos(Ticks.next(began, period) - System.nanoTime())
+              ? Duration.ofNanos(Ticks.next(began, betweenRounds()) - System.nanoTime())
               : Duration.ZERO;
       next = pods.isEmpty() ? null : Threads.after(wait, this::round);
     }
@@ -105,11 +113,18 @@ public final class Examiner implements AutoCloseable {
 
   private List<GroupPod> due() {
     List<GroupPod> leading = pods.stream().filter(pod -> pod.identity().equals(leader)).toList();
-    boolean allWell =
-        pods.stream()
-            .map(checkup::of)
-            .allMatch(health -> health.healthy() && health.last().passed());
-    return ++rounds % ROUNDS_PER_LEASE != 0 && allWell && !leading.isEmpty() ? leading : pods;
+
+    return ++rounds % ROUNDS_PER_LEASE != 0 && allWell() && !leading.isEmpty() ? leading : pods;
+  }
+
+  synchronized Duration betweenRounds() {
+    return allWell() && crowded.getAsBoolean() ? period.multipliedBy(2) : period;
+  }
+
+  private boolean allWell() {
+    return pods.stream()
+        .map(checkup::of)
+        .allMatch(health -> health.healthy() && health.last().passed());
   }
 
   private boolean coversAll() {

@@ -74,8 +74,10 @@ public final class KubernetesJsonApi implements JsonApi {
       }
       response.body().consume();
       await(response.body().done().copy(), LONGEST_STREAM);
-    } finally {
+    } catch (IOException | RuntimeException e) {
+      // Only then, for it closes the connection, and the next watch would pay for a handshake.
       response.body().cancel();
+      throw e;
     }
   }
 

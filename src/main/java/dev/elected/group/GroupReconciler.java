@@ -33,6 +33,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jboss.logging.Logger;
 
@@ -47,6 +48,7 @@ import org.jboss.logging.Logger;
 public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<ElectedGroup> {
   private static final Logger LOG = Logger.getLogger(GroupReconciler.class);
   private static final Duration RETRY = Duration.ofSeconds(1);
+  private static final int CROWD = 100;
 
   /** A group that waits for its turn is prompted, unless one before it was deleted meanwhile. */
   private static final Duration LONGEST_TURN = Duration.ofSeconds(10);
@@ -61,6 +63,7 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
   private final SimpleInboundEventSource<ElectedGroup> prompts =
       new SimpleInboundEventSource<>("prompts");
   private final Map<ResourceID, Session> sessions = new ConcurrentHashMap<>();
+  private final Set<ResourceID> met = ConcurrentHashMap.newKeySet();
 
   private final Lanes<ResourceID> lanes = new Lanes<>(8, this::prompt);
 
@@ -74,18 +77,22 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
   public List<EventSource<?, ElectedGroup>> prepareEventSources(
       EventSourceContext<ElectedGroup> context) {
     var groups = context.getPrimaryCache();
-    campaign.onWin(() -> groups.keys().forEach(this::prompt));
+    // A term can be won before the cache has started, so a win prompts the groups that passes have
+    // met.
+    campaign.onWin(() -> met.forEach(this::prompt));
     // No event tells that the term has run out, or that someone removed a finalizer by hand.
     Repeating.start(
         "group sessions",
         RETRY,
-        () ->
-            sessions.forEach(
-                (id, session) -> {
-                  if (session.outlivedItsTerm() || !groups.contains(id)) {
-                    release(id, session);
-                  }
-                }));
+        () -> {
+          met.removeIf(id -> !groups.contains(id));
+          sessions.forEach(
+              (id, session) -> {
+                if (session.outlivedItsTerm() || !groups.contains(id)) {
+                  release(id, session);
+                }
+              });
+        });
     var services =
         InformerEventSourceConfiguration.from(Service.class, ElectedGroup.class)
             .withNamespacesInheritedFromController()
@@ -96,6 +103,7 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
   @Override
   public UpdateControl<ElectedGroup> reconcile(
       ElectedGroup resource, Context<ElectedGroup> context) {
+    met.add(ResourceID.fromResource(resource));
     UpdateControl<ElectedGroup> control = UpdateControl.noUpdate();
     return campaign.leadership().isEmpty()
         ? control
@@ -171,7 +179,10 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
       release(id, old);
     }
     return sessions.computeIfAbsent(
-        id, unused -> new Session(group, api, stores, leadership, () -> prompt(id)));
+        id,
+        unused ->
+            new Session(
+                group, api, stores, leadership, () -> prompt(id), () -> sessions.size() > CROWD));
   }
 
   private void prompt(ResourceID id) {

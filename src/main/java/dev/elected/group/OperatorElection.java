@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Operator mode: the operator probes, chooses, records and calls the hooks. */
@@ -37,12 +38,14 @@ final class OperatorElection implements Election {
   private boolean recorded;
   private @Nullable Future<?> reminder;
 
-  OperatorElection(Group group, Store store, Leadership operator, Runnable poke) {
+  OperatorElection(
+      Group group, Store store, Leadership operator, Runnable poke, BooleanSupplier crowded) {
     this.store = store;
     this.operator = operator;
     this.poke = poke;
     this.spec = group.spec();
-    this.examiner = new Examiner((pod, timeout) -> Probes.run(spec, pod, timeout), this::examined);
+    this.examiner =
+        new Examiner((pod, timeout) -> Probes.run(spec, pod, timeout), this::examined, crowded);
     this.hooks = new Hooks(poke);
   }
 

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,7 @@ final class Session implements AutoCloseable {
   private final Stores stores;
   private final Leadership operator;
   private final Runnable poke;
+  private final BooleanSupplier crowded;
   private final Marker marker;
   private Group group;
   private String selector = "";
@@ -45,7 +47,14 @@ final class Session implements AutoCloseable {
   private @Nullable Election election;
   private boolean closed;
 
-  Session(Group group, JsonApi api, Stores stores, Leadership operator, Runnable poke) {
+  Session(
+      Group group,
+      JsonApi api,
+      Stores stores,
+      Leadership operator,
+      Runnable poke,
+      BooleanSupplier crowded) {
+    this.crowded = crowded;
     this.group = group;
     this.api = new Fenced(api, operator);
     this.stores = stores;
@@ -141,7 +150,7 @@ final class Session implements AutoCloseable {
         election =
             group.hasAgents()
                 ? new AgentElection(group, seeded(store, seen), poke)
-                : new OperatorElection(group, store, operator, poke);
+                : new OperatorElection(group, store, operator, poke, crowded);
       } catch (ForeignRecordException e) {
         troubles.add(Trouble.nameConflict("Lease", group.leaseName()));
       } catch (StoreException e) {
