@@ -29,7 +29,7 @@ public final class Rehearsal {
   public static void main(String[] arguments) throws Exception {
     Utf8Words.passToCommands();
     AgentMain.literal(new CommandLine(new AgentMain())).parseArgs("run", "--group=g", "--", "x");
-    Threads.after(PATIENCE, () -> System.exit(1));
+    var unused = Threads.after(PATIENCE, () -> System.exit(1));
 
     String server = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
     ServiceAccount account = ServiceAccount.in(Path.of(arguments[0]), server);

@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.elected.candidacy.Threads;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +58,7 @@ public final class RehearsalServer {
    * files there, prints its address, and ends once the seat has been released.
    */
   public static void main(String[] arguments) throws IOException, GeneralSecurityException {
-    Threads.after(Rehearsal.PATIENCE, () -> System.exit(1));
+    var unused = Threads.after(Rehearsal.PATIENCE, () -> System.exit(1));
     Path files = Path.of(arguments[0]);
     KeyStore keys = KeyStore.getInstance(files.resolve("server.p12").toFile(), PASSWORD);
     Files.write(files.resolve("ca.crt"), keys.getCertificate("server").getEncoded());
@@ -70,7 +71,7 @@ public final class RehearsalServer {
     SSLContext tls = SSLContext.getInstance("TLS");
     tls.init(managers.getKeyManagers(), new TrustManager[0], null);
 
-    var server = HttpsServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    var server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.setHttpsConfigurator(new HttpsConfigurator(tls));
     server.createContext("/", new RehearsalServer()::answer);
     server.start();

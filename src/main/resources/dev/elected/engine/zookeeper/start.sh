@@ -67,5 +67,11 @@ heap=$((memory - (memory / 4 > 160 ? memory / 4 : 160)))
 heap=$((heap > memory / 4 ? heap : memory / 4))
 
 mapfile -t options <"$files/jvm-options"
-exec java "-Xmx${heap}m" "${options[@]}" -cp 'lib/*' \
-  org.apache.zookeeper.server.quorum.QuorumPeerMain "$conf/zoo.cfg"
+java "-Xmx${heap}m" "${options[@]}" -cp 'lib/*' \
+  org.apache.zookeeper.server.quorum.QuorumPeerMain "$conf/zoo.cfg" &
+
+# The server has no orderly shutdown. Asked to end, its JVM hangs for 300 ms with its connections
+# open, and a leader's followers would wait that long to elect another.
+server=$!
+trap 'kill -KILL "$server"' TERM
+wait "$server"
