@@ -52,8 +52,9 @@ monitoring:
 
 # One replica leads, and the others stand by.
 replicas: 2
+# The requests fit a few clusters and some tens of groups. docs/installing.md has those for more.
 resources:
-  requests: {cpu: 50m, memory: 256Mi}
+  requests: {cpu: 100m, memory: 256Mi}
   limits: {memory: 512Mi}
 env: []
 podAnnotations: {}

@@ -35,7 +35,11 @@ abstract class Bench {
 
   /** Of the first process in the pod's first container. */
   static double residentMiB(Pod pod) {
-    String line = in(pod, "grep VmRSS /proc/1/status");
+    return mebibytes(pod, "VmRSS");
+  }
+
+  static double mebibytes(Pod pod, String field) {
+    String line = in(pod, "grep " + field + " /proc/1/status");
     return Long.parseLong(line.replaceAll("\\D", "")) / 1024.0;
   }
 

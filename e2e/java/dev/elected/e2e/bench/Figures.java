@@ -37,6 +37,16 @@ final class Figures {
     System.out.printf("       measured: %s: %.2f%n", what, value);
   }
 
+  static void time(String what, Runnable work) {
+    long start = System.nanoTime();
+    work.run();
+    add(what, secondsSince(start));
+  }
+
+  static double secondsSince(long start) {
+    return (System.nanoTime() - start) / 1e9;
+  }
+
   static double median(String what) {
     List<Double> sorted = sorted(what);
     return (sorted.get(sorted.size() / 2) + sorted.get((sorted.size() - 1) / 2)) / 2;

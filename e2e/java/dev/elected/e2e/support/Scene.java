@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
 
 /** A test's namespace, at the restricted pod security level, and all that ends with the test. */
 public final class Scene implements AutoCloseable {
@@ -33,6 +34,12 @@ public final class Scene implements AutoCloseable {
         .create()
         .getMetadata()
         .getName();
+  }
+
+  /** A second namespace, which ends with this one. */
+  public Scene another() {
+    Assumptions.assumeTrue(Settings.FIXED_NAMESPACE.isEmpty(), "TEST_NAMESPACE is the only one");
+    return own(new Scene());
   }
 
   public String namespace() {

@@ -1,0 +1,123 @@
+package dev.elected.e2e;
+
+import static dev.elected.e2e.support.Kube.API;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.elected.e2e.group.Group;
+import dev.elected.e2e.group.Workloads;
+import dev.elected.e2e.support.EndToEnd;
+import dev.elected.e2e.support.Engine;
+import dev.elected.e2e.support.Kube;
+import dev.elected.e2e.support.Operator;
+import dev.elected.e2e.support.Scene;
+import dev.elected.e2e.support.Status;
+import dev.elected.e2e.support.Wait;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
+
+/** Two releases that split one namespace by label, and know no other namespace. */
+@Isolated
+@EndToEnd
+class ShardTest {
+  @Test
+  void eachOperatorLeavesTheOthersResourcesAlone(Scene scene) {
+    scene.own(Operator.stop());
+    Workloads.web(scene, "Deployment", "web", 1);
+    Map<String, List<Resource<GenericKubernetesResource>>> shards =
+        Map.of("a", resources(scene, "a"), "b", resources(scene, "b"));
+
+    var elsewhere = resources(scene.another(), "a");
+
+    install(scene, "a");
+    shards.get("a").forEach(resource -> awaitGeneration(resource, 1));
+    leftAlone(Stream.concat(shards.get("b").stream(), elsewhere.stream()).toList(), -1);
+
+    install(scene, "b");
+    shards.get("b").forEach(resource -> awaitGeneration(resource, 1));
+    Kube.kubectl("scale", "-n", scene.namespace(), "deployment/elected-a", "--replicas=0")
+        .succeeded();
+    Wait.until(
+        "the first operator to stop",
+        () ->
+            API.pods()
+                .inNamespace(scene.namespace())
+                .withLabel("app.kubernetes.io/instance", "elected-a")
+                .list()
+                .getItems()
+                .isEmpty());
+    for (var shard : shards.values()) {
+      Kube.merge(shard.get(0), "spec: {minReadySeconds: 1}");
+      Kube.merge(shard.get(1), "spec: {leaseDurationSeconds: 9}");
+    }
+    shards.get("b").forEach(resource -> awaitGeneration(resource, 2));
+    leftAlone(shards.get("a"), 1);
+  }
+
+  private static List<Resource<GenericKubernetesResource>> resources(Scene scene, String shard) {
+    for (JsonNode manifest :
+        List.of(
+            Engine.ETCD.example("replicas: 1"),
+            Kube.yaml(new Group(scene.namespace(), "group", "web").manifest("")))) {
+      String name =
+          (manifest.get("kind").asText().equals("ElectedGroup") ? "group-" : "cluster-") + shard;
+      ((ObjectNode) manifest)
+          .withObjectProperty("metadata")
+          .put("name", name)
+          .putObject("labels")
+          .put("shard", shard);
+      scene.apply(manifest.toString());
+    }
+    return List.of(
+        Kube.custom("ElectedCluster", scene.namespace(), "cluster-" + shard),
+        Kube.custom("ElectedGroup", scene.namespace(), "group-" + shard));
+  }
+
+  private static void install(Scene scene, String shard) {
+    String[] image = Workloads.IMAGE.split(":(?=[^:]*$)", 2);
+    Kube.helm(
+            "install",
+            "elected-" + shard,
+            "helm/elected",
+            "-n",
+            scene.namespace(),
+            "--set-string",
+            "watchSelector=shard=" + shard,
+            "--set",
+            "replicas=1,crds.install=false,image.repository=%s,image.tag=%s,watchNamespaces={%s}"
+                .formatted(image[0], image[1], scene.namespace()))
+        .succeeded();
+    scene.own(
+        () -> Kube.helm("uninstall", "elected-" + shard, "-n", scene.namespace()).succeeded());
+  }
+
+  private static void awaitGeneration(
+      Resource<GenericKubernetesResource> resource, int generation) {
+    Wait.until(
+        "an answer",
+        () -> {
+          var status = new Status(Kube.json(resource.require()));
+          return status.is("Ready") && status.at("/observedGeneration").asInt() == generation;
+        });
+  }
+
+  private static void leftAlone(
+      List<Resource<GenericKubernetesResource>> resources, int generation) {
+    Wait.throughout(
+        Duration.ofSeconds(5),
+        "no answer",
+        () ->
+            assertThat(resources)
+                .extracting(
+                    resource ->
+                        Kube.json(resource.require()).at("/status/observedGeneration").asInt())
+                .containsOnly(generation));
+  }
+}

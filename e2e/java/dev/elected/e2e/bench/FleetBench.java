@@ -1,0 +1,159 @@
+package dev.elected.e2e.bench;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.elected.e2e.group.Group;
+import dev.elected.e2e.group.Workloads;
+import dev.elected.e2e.support.Cluster;
+import dev.elected.e2e.support.Engine;
+import dev.elected.e2e.support.Kube;
+import dev.elected.e2e.support.Operator;
+import dev.elected.e2e.support.Pods;
+import dev.elected.e2e.support.Sandbox;
+import dev.elected.e2e.support.Scene;
+import dev.elected.e2e.support.Settings;
+import dev.elected.e2e.support.Wait;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/**
+ * What the operator costs when settled, with a small fleet and with one ten times the size. CPU is
+ * taken over whole minutes, since it rereads everything once in each.
+ */
+class FleetBench extends Bench {
+  private static final Duration STEP = Duration.ofSeconds(10);
+  private static final int STEPS_PER_MINUTE = 6;
+  private static final int GROUPS_PER_CLUSTER = 10;
+
+  // Ninety members and their probes take more than two cores.
+  private static final long MEMBERS = Settings.number("FLEET_MEMBERS", 1);
+
+  private static final Pattern WRITES =
+      Pattern.compile(
+          "apiserver_request_total\\{.*resource=\"(?!leases|nodes)\\w+\",scope.*verb=\"(POST|PUT|PATCH|APPLY|DELETE)\".*");
+
+  private final List<Cluster> clusters = new ArrayList<>();
+
+  @Test
+  void measure(Scene scene) {
+    Operator.stop().close(); // A fresh process, with no garbage from other work.
+    grow(scene, 3, 3);
+    settled(scene, "3 clusters, 30 groups");
+    grow(scene, 30, MEMBERS);
+    settled(scene, "30 clusters, 300 groups");
+
+    elections("fleet: new leader to status");
+    List<Sandbox.Outage> frozen =
+        clusters.subList(20, 30).stream()
+            .flatMap(cluster -> cluster.pods().stream())
+            .map(Pods::freeze)
+            .toList();
+    try {
+      elections("fleet: the same, with 10 clusters frozen");
+    } finally {
+      frozen.forEach(Sandbox.Outage::close);
+    }
+    Figures.limit("3 clusters, 30 groups: resident", "MiB", 200);
+    Figures.limit("30 clusters, 300 groups: resident", "MiB", 300);
+    Figures.limit("3 clusters, 30 groups: CPU", "cores", 0.25);
+    Figures.limit(
+        "30 clusters, 300 groups: CPU",
+        "cores",
+        Math.min(0.25, 10 * Figures.median("3 clusters, 30 groups: CPU")));
+    Figures.limitWorst("30 clusters, 300 groups: API writes", "", 0);
+    Figures.note("30 clusters, 300 groups: highest resident so far", "MiB");
+    Figures.limit("fleet: new leader to status", "s", 0.25);
+    Figures.limit("fleet: the same, with 10 clusters frozen", "s", 0.25);
+  }
+
+  private void elections(String name) {
+    for (int run = 0; run < Figures.REPEATS; run++) {
+      Figures.add(name, Elections.secondsToStatus(clusters.get(run % 3)));
+    }
+  }
+
+  /** One cluster and ten groups at a time, so that two cores keep up. */
+  private void grow(Scene scene, int size, long members) {
+    while (clusters.size() < size) {
+      var cluster = new Cluster(Engine.ETCD, scene.namespace(), "etcd" + clusters.size());
+      ObjectNode manifest =
+          Engine.ETCD.example("resources: {requests: {cpu: 1m}}, replicas: " + members);
+      manifest.withObjectProperty("metadata").put("name", cluster.name());
+      scene.apply(manifest.toString());
+      groups(scene, "web" + clusters.size()).forEach(group -> group.awaitMembers(2));
+      clusters.add(cluster);
+    }
+    clusters.forEach(Cluster::awaitReady);
+  }
+
+  private static List<Group> groups(Scene scene, String app) {
+    Workloads.web(scene, "Deployment", app, 2);
+    List<Group> groups =
+        IntStream.range(0, GROUPS_PER_CLUSTER)
+            .mapToObj(n -> new Group(scene.namespace(), app + "x" + n, app))
+            .toList();
+    scene.apply(
+        groups.stream()
+            .map(group -> group.manifest(Workloads.PROBED))
+            .collect(Collectors.joining("\n")));
+    return groups;
+  }
+
+  private static void settled(Scene scene, String fleet) {
+    Pod operator = Operator.awaitLeader();
+    Wait.lasting(STEP.multipliedBy(3));
+    List<double[]> clocks = new ArrayList<>(List.of(cpuAndClock(operator)));
+    for (int step = 1; step < STEPS_PER_MINUTE + Figures.REPEATS; step++) {
+      Set<String> leases = leases(scene);
+      long writes = writes();
+      Wait.lasting(STEP);
+      double[] last = cpuAndClock(operator);
+      clocks.add(last);
+      if (step >= STEPS_PER_MINUTE) {
+        double[] first = clocks.get(step - STEPS_PER_MINUTE);
+        Figures.add(fleet + ": CPU", (last[0] - first[0]) / (last[1] - first[1]));
+      }
+      Figures.add(fleet + ": resident", residentMiB(operator));
+      Figures.add(fleet + ": highest resident so far", mebibytes(operator, "VmHWM"));
+      long leasesWritten = leases(scene).stream().filter(lease -> !leases.contains(lease)).count();
+      Figures.add(fleet + ": API writes", (double) (writes() - writes + leasesWritten));
+    }
+  }
+
+  private static double[] cpuAndClock(Pod pod) {
+    String[] words =
+        in(pod, "echo $(cut -d' ' -f14,15 /proc/1/stat) $(cut -d' ' -f1 /proc/uptime)")
+            .split(" ", -1);
+    return new double[] {
+      (Long.parseLong(words[0]) + Long.parseLong(words[1])) / 100.0, Double.parseDouble(words[2])
+    };
+  }
+
+  /** By the API server's own count, so that a write that changes nothing or fails is in it too. */
+  private static long writes() {
+    return Kube.kubectl("get", "--raw", "/metrics")
+        .succeeded()
+        .lines()
+        .filter(WRITES.asMatchPredicate())
+        .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+        .sum();
+  }
+
+  /**
+   * Nodes and the operator renew Leases of their own, so the groups' are told by their versions.
+   */
+  private static Set<String> leases(Scene scene) {
+    String format =
+        "jsonpath={range .items[*]}{.metadata.uid} {.metadata.resourceVersion}{'\\n'}{end}";
+    return Kube.kubectl("get", "-n", scene.namespace(), "leases", "-o", format)
+        .succeeded()
+        .lines()
+        .collect(Collectors.toSet());
+  }
+}
