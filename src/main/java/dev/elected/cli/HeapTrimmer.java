@@ -20,10 +20,15 @@ final class HeapTrimmer implements Repeating.Task {
   @Override
   public void run() {
     long size = Runtime.getRuntime().totalMemory();
-    if (size == last && size > trimmed + Math.max(WORTH_A_PAUSE, trimmed / 10)) {
+    if (due(trimmed, last, size)) {
       System.gc();
       trimmed = Runtime.getRuntime().totalMemory();
     }
     last = size;
+  }
+
+  /** A large fleet's heap never stops growing, so it is not waited for beyond a third. */
+  static boolean due(long trimmed, long last, long size) {
+    return size > trimmed + Math.max(WORTH_A_PAUSE, trimmed / (size == last ? 10 : 3));
   }
 }
