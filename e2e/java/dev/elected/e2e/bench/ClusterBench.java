@@ -33,17 +33,19 @@ class ClusterBench extends Bench {
         floor(engine, scene, run);
         elected(engine, scene, run);
       }
-      // The static clusters mostly wait for DNS, so their runs overlap.
-      List<CompletableFuture<Void>> statics = new ArrayList<>();
+    }
+    // The static clusters mostly wait for DNS, so their runs overlap.
+    List<CompletableFuture<Void>> statics = new ArrayList<>();
+    for (Engine engine : Engine.guarded()) {
       for (int run = 0; run < Figures.REPEATS; run++) {
         var cluster = new Baseline(engine, scene.namespace(), engine + "-static" + run, false);
         statics.add(
             CompletableFuture.runAsync(() -> plain(cluster), work -> new Thread(work).start()));
         Wait.lasting(STAGGER);
       }
-      statics.forEach(CompletableFuture::join);
-      compare(engine);
     }
+    statics.forEach(CompletableFuture::join);
+    Engine.guarded().forEach(ClusterBench::compare);
   }
 
   private static void compare(Engine engine) {
@@ -80,13 +82,16 @@ class ClusterBench extends Bench {
     lives.entrySet().removeAll(cluster.lives().entrySet());
     Figures.add(engine + ": restarts in a resize", lives.size());
 
-    // With no client, as the static cluster has none.
-    Figures.time(engine + ": rolling restart", () -> restart(cluster, "once"));
-
     try (var pauses = new Pauses(cluster);
         var leaders = new LeaderWatch(cluster.resource())) {
       Figures.add(
-          engine + ": longest write pause in it", pauses.during(() -> restart(cluster, "again")));
+          engine + ": longest write pause in it",
+          pauses.during(
+              () ->
+                  Figures.time(
+                      engine + ": rolling restart",
+                      () ->
+                          edit(cluster, "podTemplate: {metadata: {labels: {restarted: once}}}"))));
       Figures.add(engine + ": leader changes in it", leaders.termsWithALeader() - 1);
       Status before = cluster.status();
       Figures.add(
@@ -99,10 +104,6 @@ class ClusterBench extends Bench {
     }
 
     cluster.delete();
-  }
-
-  private static void restart(Cluster cluster, String label) {
-    edit(cluster, "podTemplate: {metadata: {labels: {restarted: " + label + "}}}");
   }
 
   private static void edit(Cluster cluster, String spec) {

@@ -83,15 +83,19 @@ final class Figures {
 
   /** Like {@link #limit}, for the worst sample. */
   static void limitWorst(String work, String unit, double most) {
-    double worst = Collections.max(sorted(work));
+    total(work + ", at worst", Collections.max(sorted(work)), unit, most);
+  }
+
+  /** One figure for all the samples. */
+  static void total(String work, double value, String unit, double most) {
     ROWS.add(
         new Row(
-            work + ", at worst",
-            number(worst) + " " + unit,
+            work,
+            number(value) + " " + unit,
             "",
             "",
             number(most) + " " + unit,
-            share(worst, most)));
+            share(value, most)));
   }
 
   private static double share(double value, double most) {

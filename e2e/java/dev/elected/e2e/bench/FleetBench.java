@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -30,9 +29,11 @@ class FleetBench extends Bench {
   private static final Duration STEP = Duration.ofSeconds(10);
   private static final int STEPS_PER_MINUTE = 6;
   private static final int GROUPS_PER_CLUSTER = 10;
+  private static final int CHARTS_LIMIT_MIB = 512;
 
   // Ninety members and their probes take more than two cores.
   private static final long MEMBERS = Settings.number("FLEET_MEMBERS", 1);
+  private static final String CALM = "config: {heartbeat-interval: 1000, election-timeout: 5000}";
 
   private static final Pattern WRITES =
       Pattern.compile(
@@ -43,10 +44,16 @@ class FleetBench extends Bench {
   @Test
   void measure(Scene scene) {
     Operator.stop().close(); // A fresh process, with no garbage from other work.
-    grow(scene, 3, 3);
-    settled(scene, "3 clusters, 30 groups");
-    grow(scene, 30, MEMBERS);
-    settled(scene, "30 clusters, 300 groups");
+    grow(scene, 3, "replicas: 3");
+    settled(scene, "3 clusters, 30 groups", 200);
+    grow(scene, 30, CALM + ", replicas: " + MEMBERS);
+    settled(scene, "30 clusters, 300 groups", 300);
+    Figures.total(
+        "ten times the fleet: CPU",
+        Figures.median("30 clusters, 300 groups: CPU")
+            / Figures.median("3 clusters, 30 groups: CPU"),
+        "times",
+        10);
 
     elections("fleet: new leader to status");
     List<Sandbox.Outage> frozen =
@@ -59,15 +66,7 @@ class FleetBench extends Bench {
     } finally {
       frozen.forEach(Sandbox.Outage::close);
     }
-    Figures.limit("3 clusters, 30 groups: resident", "MiB", 200);
-    Figures.limit("30 clusters, 300 groups: resident", "MiB", 300);
-    Figures.limit("3 clusters, 30 groups: CPU", "cores", 0.25);
-    Figures.limit(
-        "30 clusters, 300 groups: CPU",
-        "cores",
-        Math.min(0.25, 10 * Figures.median("3 clusters, 30 groups: CPU")));
-    Figures.limitWorst("30 clusters, 300 groups: API writes", "", 0);
-    Figures.note("30 clusters, 300 groups: highest resident so far", "MiB");
+
     Figures.limit("fleet: new leader to status", "s", 0.25);
     Figures.limit("fleet: the same, with 10 clusters frozen", "s", 0.25);
   }
@@ -78,52 +77,56 @@ class FleetBench extends Bench {
     }
   }
 
-  /** One cluster and ten groups at a time, so that two cores keep up. */
-  private void grow(Scene scene, int size, long members) {
+  /** Pods first, while the machine is idle; then one group on each workload at a time. */
+  private void grow(Scene scene, int size, String spec) {
+    List<String> apps = new ArrayList<>();
     while (clusters.size() < size) {
       var cluster = new Cluster(Engine.ETCD, scene.namespace(), "etcd" + clusters.size());
-      ObjectNode manifest =
-          Engine.ETCD.example("resources: {requests: {cpu: 1m}}, replicas: " + members);
+      ObjectNode manifest = Engine.ETCD.example("resources: {requests: {cpu: 1m}}, " + spec);
       manifest.withObjectProperty("metadata").put("name", cluster.name());
       scene.apply(manifest.toString());
-      groups(scene, "web" + clusters.size()).forEach(group -> group.awaitMembers(2));
+      apps.add("web" + clusters.size());
+      Workloads.web(scene, "Deployment", "web" + clusters.size(), 2);
       clusters.add(cluster);
     }
     clusters.forEach(Cluster::awaitReady);
+    for (int n = 0; n < GROUPS_PER_CLUSTER; n++) {
+      String suffix = "x" + n;
+      List<Group> groups =
+          apps.stream().map(app -> new Group(scene.namespace(), app + suffix, app)).toList();
+      scene.apply(
+          groups.stream()
+              .map(group -> group.manifest(Workloads.PROBED))
+              .collect(Collectors.joining("\n")));
+      groups.forEach(group -> group.awaitMembers(2));
+    }
   }
 
-  private static List<Group> groups(Scene scene, String app) {
-    Workloads.web(scene, "Deployment", app, 2);
-    List<Group> groups =
-        IntStream.range(0, GROUPS_PER_CLUSTER)
-            .mapToObj(n -> new Group(scene.namespace(), app + "x" + n, app))
-            .toList();
-    scene.apply(
-        groups.stream()
-            .map(group -> group.manifest(Workloads.PROBED))
-            .collect(Collectors.joining("\n")));
-    return groups;
-  }
-
-  private static void settled(Scene scene, String fleet) {
+  private static void settled(Scene scene, String fleet, int mostMiB) {
     Pod operator = Operator.awaitLeader();
-    Wait.lasting(STEP.multipliedBy(3));
+    Wait.lasting(STEP.multipliedBy(2));
+    Set<String> leases = leases(scene);
+    long writes = writes();
     List<double[]> clocks = new ArrayList<>(List.of(cpuAndClock(operator)));
     for (int step = 1; step < STEPS_PER_MINUTE + Figures.REPEATS; step++) {
-      Set<String> leases = leases(scene);
-      long writes = writes();
       Wait.lasting(STEP);
       double[] last = cpuAndClock(operator);
       clocks.add(last);
       if (step >= STEPS_PER_MINUTE) {
         double[] first = clocks.get(step - STEPS_PER_MINUTE);
         Figures.add(fleet + ": CPU", (last[0] - first[0]) / (last[1] - first[1]));
+        Figures.add(fleet + ": resident", residentMiB(operator));
       }
-      Figures.add(fleet + ": resident", residentMiB(operator));
-      Figures.add(fleet + ": highest resident so far", mebibytes(operator, "VmHWM"));
-      long leasesWritten = leases(scene).stream().filter(lease -> !leases.contains(lease)).count();
-      Figures.add(fleet + ": API writes", (double) (writes() - writes + leasesWritten));
     }
+    Figures.limit(fleet + ": resident", "MiB", mostMiB);
+    Figures.limit(fleet + ": CPU", "cores", 0.25);
+    long leasesWritten = leases(scene).stream().filter(lease -> !leases.contains(lease)).count();
+    Figures.total(fleet + ": API writes", (double) (writes() - writes + leasesWritten), "", 0);
+    Figures.total(
+        fleet + ": highest resident since its start",
+        mebibytes(operator, "VmHWM"),
+        "MiB",
+        CHARTS_LIMIT_MIB);
   }
 
   private static double[] cpuAndClock(Pod pod) {
