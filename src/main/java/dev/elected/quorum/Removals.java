@@ -69,7 +69,7 @@ final class Removals {
     if (!now.wanted().includes(seat.id()) && !joinIsUnderWay(seat, member)) {
       return Optional.of("spec.replicas is " + now.wanted().size());
     }
-    if (joinHasFailed(seat, member)) {
+    if (joinHasFailed(now, seat, member)) {
       return Optional.of("it does not get in, so it starts over on a clean disk");
     }
     boolean overdue =
@@ -85,11 +85,28 @@ final class Removals {
   /**
    * A joiner's disk is not sealed, so one that was lost halfway shows only in its failure to join.
    */
-  private static boolean joinHasFailed(Seat seat, Member member) {
-    Duration patience = member.fault().isPresent() ? CRASHING_JOIN : LONGEST_JOIN;
+  private static boolean joinHasFailed(Situation now, Seat seat, Member member) {
+    Duration patience =
+        member.fault().isPresent() || startedJustAfterAVoter(now, member)
+            ? CRASHING_JOIN
+            : LONGEST_JOIN;
     return seat.phase() == Phase.JOINING
         && member.pod().filter(pod -> !pod.fails(PodState.Kind.NOT_RUN)).isPresent()
         && member.downFor().compareTo(patience) > 0;
+  }
+
+  /**
+   * A voter that replays its log hands out old member lists, and an etcd joiner keeps the ID that
+   * it finds there. The next try starts too late to count as such, so a long copy is given up only
+   * once.
+   */
+  private static boolean startedJustAfterAVoter(Situation now, Member joiner) {
+    Optional<Duration> own = joiner.pod().flatMap(PodState::runningFor);
+    return own.isPresent()
+        && now.seen().seated(Seat::votes).stream()
+            .flatMap(voter -> voter.pod().flatMap(PodState::runningFor).stream())
+            .map(running -> running.minus(own.get()))
+            .anyMatch(lead -> lead.toSeconds() >= -1 && lead.compareTo(CRASHING_JOIN) < 0);
   }
 
   // Its vote may be granted at any moment, and a second voter that is then stopped ends the quorum.

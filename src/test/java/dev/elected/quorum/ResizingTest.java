@@ -168,4 +168,22 @@ class ResizingTest {
       assertThat(voters - evictions).isGreaterThan(voters / 2);
     }
   }
+
+  @Test
+  void givesUpSoonOnAJoinerThatMayHaveMetAVoterReplayingItsLog() {
+    assertThat(whileJoining(Duration.ofSeconds(70), Duration.ofSeconds(20)))
+        .isEqualTo(Reason.REMOVING_MEMBER);
+    assertThat(whileJoining(Duration.ofSeconds(50), Duration.ofSeconds(20)))
+        .isEqualTo(Reason.ADDING_MEMBER);
+    assertThat(whileJoining(Duration.ofSeconds(70), Duration.ofSeconds(65)))
+        .isEqualTo(Reason.ADDING_MEMBER);
+  }
+
+  private static Reason whileJoining(Duration waited, Duration afterVoter) {
+    var voter = follower(3).startedAgo(waited.plus(afterVoter)).readyFor(waited);
+    var joiner = silent(4).in(Seat.Phase.JOINING).startedAgo(waited).downFor(waited);
+    return new Planner(Scenes.RAFT)
+        .next(voters(4), cluster(leader(1), follower(2), voter, joiner))
+        .reason();
+  }
 }
