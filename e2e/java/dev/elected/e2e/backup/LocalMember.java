@@ -3,6 +3,7 @@ package dev.elected.e2e.backup;
 import dev.elected.backup.Seed;
 import dev.elected.backup.job.Disks;
 import dev.elected.backup.job.Task;
+import dev.elected.election.Ports;
 import dev.elected.engine.Release;
 import dev.elected.engine.Site;
 import dev.elected.quorum.MemberId;
@@ -19,8 +20,8 @@ abstract class LocalMember implements AutoCloseable {
   final int id;
   final boolean logDisk;
   final Disks disks;
-  final int port = Programs.freePort();
-  final int peerPort = Programs.freePort();
+  final int port = Ports.free();
+  final int peerPort = Ports.free();
 
   private final String engine;
   private final Release release;

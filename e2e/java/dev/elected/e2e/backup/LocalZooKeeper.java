@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.elected.backup.store.LocalFiles;
 import dev.elected.connect.FourLetterWords;
 import dev.elected.election.LocalServer;
+import dev.elected.election.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -26,7 +27,7 @@ import org.apache.zookeeper.ZooKeeper;
 /** ZooKeeper on loopback, from the jars of the sandbox's image. It takes snapshots very often. */
 final class LocalZooKeeper extends LocalMember {
   private final String version;
-  private final int electionPort = Programs.freePort();
+  private final int electionPort = Ports.free();
   final List<String> settings = new ArrayList<>(List.of("snapCount=200", "preAllocSize=256"));
 
   LocalZooKeeper(String version, Path home, int id, boolean logDisk) throws IOException {

@@ -4,9 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.e2e.support.Settings;
 import dev.elected.e2e.support.Wait;
-import dev.elected.election.LocalServer;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -47,13 +45,5 @@ final class Programs {
             return false;
           }
         });
-  }
-
-  static int freePort() {
-    try {
-      return LocalServer.freePort();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

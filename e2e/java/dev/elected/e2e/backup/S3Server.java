@@ -3,6 +3,7 @@ package dev.elected.e2e.backup;
 import dev.elected.api.BackupDestination;
 import dev.elected.api.LocalRef;
 import dev.elected.e2e.support.Command;
+import dev.elected.election.Ports;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -32,7 +33,7 @@ final class S3Server implements AutoCloseable {
 
   /** Only its S3 port is on that address; the rest is on loopback. */
   S3Server(Path directory, String address) throws IOException {
-    int port = Programs.freePort();
+    int port = Ports.free();
     endpoint = "http://" + address + ":" + port;
     Files.createDirectories(directory);
     Files.writeString(
@@ -66,7 +67,7 @@ final class S3Server implements AutoCloseable {
     for (String option :
         "master.port master.port.grpc volume.port volume.port.grpc filer.port filer.port.grpc s3.port.grpc"
             .split(" ", -1)) {
-      command.add("-" + option + "=" + Programs.freePort());
+      command.add("-" + option + "=" + Ports.free());
     }
     process = Programs.start(command, directory);
     client =

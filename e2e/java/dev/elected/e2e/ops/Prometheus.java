@@ -10,12 +10,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Settings;
 import dev.elected.e2e.support.Wait;
+import dev.elected.election.Ports;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
 import java.net.Proxy;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.file.Files;
@@ -47,9 +46,7 @@ final class Prometheus implements AutoCloseable {
     Files.writeString(
         directory.resolve("rules.json"), rendered("alerts").get(0).path("spec").toString());
     Path file = Files.writeString(directory.resolve("config.json"), config.toString());
-    try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    port = Ports.free();
     server =
         Plugin.start(
             "",

@@ -1,19 +1,21 @@
 package dev.elected.e2e.support;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
 
-/** Prints a line as each test ends, and the totals last of all. */
+/** Prints a line as each test ends, and the failures and totals last of all. */
 public final class Progress implements TestExecutionListener {
   private final Map<TestIdentifier, Long> starts = new ConcurrentHashMap<>();
   private final AtomicInteger passed = new AtomicInteger();
-  private final AtomicInteger failed = new AtomicInteger();
+  private final List<String> failed = new CopyOnWriteArrayList<>();
   private volatile TestPlan plan;
 
   /** Reports a measurement. Nothing is asserted about it. */
@@ -25,9 +27,12 @@ public final class Progress implements TestExecutionListener {
   public void testPlanExecutionStarted(TestPlan plan) {
     this.plan = plan;
     // A hook, to come after the launcher's own list of failures.
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(() -> System.out.printf("%s passed, %s failed%n", passed, failed)));
+    Runtime.getRuntime().addShutdownHook(new Thread(this::printTotals));
+  }
+
+  private void printTotals() {
+    failed.forEach(System.out::println);
+    System.out.printf("%s passed, %s failed%n", passed, failed.size());
   }
 
   @Override
@@ -44,7 +49,9 @@ public final class Progress implements TestExecutionListener {
     String verdict = "skip";
     if (failure) {
       verdict = "FAIL";
-      failed.incrementAndGet();
+      String why =
+          result.getThrowable().map(Throwable::toString).orElse("").replaceAll("\\s+", " ");
+      failed.add("FAIL %s: %.400s".formatted(path(test), why));
     } else if (result.getStatus() == TestExecutionResult.Status.SUCCESSFUL) {
       verdict = "ok";
       passed.incrementAndGet();

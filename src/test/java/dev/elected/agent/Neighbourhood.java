@@ -9,8 +9,8 @@ import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
 import dev.elected.candidacy.Threads;
 import dev.elected.connect.Json;
-import dev.elected.election.LocalServer;
 import dev.elected.election.MemoryStore;
+import dev.elected.election.Ports;
 import dev.elected.election.Store;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -32,7 +32,7 @@ final class Neighbourhood implements AutoCloseable {
 
   final MemoryStore store = MemoryStore.seeded();
   final List<GroupPod> pods = new CopyOnWriteArrayList<>();
-  final int peerPort = LocalServer.freePort();
+  final int peerPort = Ports.free();
   private final List<Resident> residents = new CopyOnWriteArrayList<>();
   private final String spec;
   private volatile Group group;
@@ -72,7 +72,7 @@ final class Neighbourhood implements AutoCloseable {
     final GroupPod pod;
     final Agent agent;
     final Future<Integer> exit;
-    private final int port = LocalServer.freePort();
+    private final int port = Ports.free();
     private volatile Runnable listener = () -> {};
 
     Resident(GroupPod pod, Duty duty) throws IOException {

@@ -8,8 +8,6 @@ import dev.elected.election.etcd.EtcdStore;
 import dev.elected.election.zookeeper.ZooKeeperSession;
 import dev.elected.election.zookeeper.ZooKeeperStore;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -46,19 +44,19 @@ public final class LocalServer implements AutoCloseable {
 
   /** Needs {@code etcd} on the path. */
   public static LocalServer etcd(Path directory) throws IOException {
-    String client = "http://127.0.0.1:" + freePort();
+    String client = "http://127.0.0.1:" + Ports.free();
     var command =
         List.of(
             "etcd",
             "--data-dir=" + directory.resolve("data"),
             "--listen-client-urls=" + client,
             "--advertise-client-urls=" + client,
-            "--listen-peer-urls=http://127.0.0.1:" + freePort());
+            "--listen-peer-urls=http://127.0.0.1:" + Ports.free());
     return new LocalServer(command, directory, client);
   }
 
   public static LocalServer zooKeeper(Path directory) throws IOException {
-    int port = freePort();
+    int port = Ports.free();
     String settings =
         "dataDir=%s\nclientPortAddress=127.0.0.1\nclientPort=%d\nmaxClientCnxns=0\nadmin.enableServer=false\n";
     Path config =
@@ -66,12 +64,6 @@ public final class LocalServer implements AutoCloseable {
     List<String> command = new ArrayList<>(JAVA);
     command.addAll(List.of("org.apache.zookeeper.server.ZooKeeperServerMain", config.toString()));
     return new LocalServer(command, directory, "127.0.0.1:" + port);
-  }
-
-  public static int freePort() throws IOException {
-    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
   }
 
   public String endpoints() {

@@ -79,8 +79,8 @@ public abstract class StoreContract {
                         () -> bid.getKey().replace(start, bid.getValue()),
                         task -> new Thread(task).start()))
             .toList();
-    assertThat(bids.stream().flatMap(bid -> bid.join().stream()).map(Stored::record))
-        .containsExactly(open().read().record());
+    List<Stored> won = bids.stream().flatMap(bid -> bid.join().stream()).toList();
+    assertThat(won).extracting(Stored::record).containsExactly(open().read().record());
   }
 
   @Test
