@@ -34,7 +34,7 @@ public record Checkup(Map<String, Health> health, boolean blind, boolean complet
         (identity, one) -> {
           Double load = one.last().load();
           boolean overloaded = load != null && maxLoad != null && load > maxLoad;
-          verdicts.put(identity, List.of(one.fitness(), one.trouble(), overloaded));
+          verdicts.put(identity, List.of(one.fitness(), one.trouble(), one.silences(), overloaded));
         });
     return List.of(verdicts, blind);
   }

@@ -7,10 +7,12 @@ import dev.elected.election.Member;
 import dev.elected.election.policy.Candidate;
 import dev.elected.election.policy.Candidate.Fitness;
 import dev.elected.election.policy.Policy;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * A group's pods and what is known of them at one moment.
@@ -35,6 +37,20 @@ public record Field(Group group, List<GroupPod> pods, Map<String, Health> health
   public boolean awaitsProbes() {
     return pods.stream()
         .anyMatch(pod -> unfit(pod).isEmpty() && Health.UNKNOWN.equals(health.get(pod.identity())));
+  }
+
+  /**
+   * The decision, unless it hangs on a probe that has only just gone unanswered. A choice is
+   * sticky, so one slow answer must not make it. A switchover's target gets all three of its
+   * probes.
+   */
+  public <T> Optional<T> settled(LeaderRecord record, Function<Field, T> decision) {
+    Map<String, Health> excused = new HashMap<>(health);
+    excused.replaceAll(
+        (identity, one) -> one.excusing(identity.equals(record.history().successor()) ? 2 : 1));
+    T decided = decision.apply(this);
+    return Optional.of(decided)
+        .filter(decision.apply(new Field(group, pods, excused, nowMillis))::equals);
   }
 
   /** Whether its latest probe got no answer at all. */

@@ -9,6 +9,8 @@ public record Finding(Outcome outcome, String detail, @Nullable Double load) {
   /** A refusal shows that the pod can be reached. Silence may be the caller's own fault. */
   public enum Outcome {
     PASSED,
+    /** It passed, and was then silent about its load. */
+    UNWEIGHED,
     FAILED,
     SILENT
   }
@@ -22,10 +24,14 @@ public record Finding(Outcome outcome, String detail, @Nullable Double load) {
   }
 
   public boolean passed() {
-    return outcome == Outcome.PASSED;
+    return outcome == Outcome.PASSED || outcome == Outcome.UNWEIGHED;
   }
 
   public boolean answered() {
     return outcome != Outcome.SILENT;
+  }
+
+  boolean answeredInFull() {
+    return answered() && outcome != Outcome.UNWEIGHED;
   }
 }

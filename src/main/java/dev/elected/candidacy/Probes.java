@@ -31,7 +31,7 @@ public final class Probes {
       return finding;
     }
     Duration left = timeout.minusNanos(System.nanoTime() - began);
-    return new Finding(Finding.Outcome.PASSED, "", load(spec.load().httpGet(), pod, left));
+    return weigh(spec.load().httpGet(), pod, left);
   }
 
   public static @Nullable Double number(String text) {
@@ -65,12 +65,15 @@ public final class Probes {
     }
   }
 
-  private static @Nullable Double load(GroupEndpoint endpoint, GroupPod pod, Duration timeout) {
+  private static Finding weigh(GroupEndpoint endpoint, GroupPod pod, Duration timeout) {
     try {
       PodHttp.Answer answer = new PodHttp(pod, endpoint).get(timeout);
-      return answer.status() / 100 == 2 ? number(answer.body()) : null;
+      Double load = answer.status() / 100 == 2 ? number(answer.body()) : null;
+      return new Finding(Finding.Outcome.PASSED, "", load);
     } catch (IOException | IllegalArgumentException e) {
-      return null;
+      return failure(e).answered()
+          ? Finding.PASSED
+          : new Finding(Finding.Outcome.UNWEIGHED, "", null);
     }
   }
 }

@@ -27,7 +27,10 @@ public final class Switchover {
     if (pending.isEmpty() || field.awaitsProbes()) {
       return record;
     }
-    ActionRequest request = pending.get();
+    return field.settled(record, seen -> answer(pending.get(), seen, record)).orElse(record);
+  }
+
+  private static LeaderRecord answer(ActionRequest request, Field field, LeaderRecord record) {
     try {
       History history = record.history();
       if (!history.leaders().isEmpty()) {

@@ -71,6 +71,11 @@ record Succession(
     if (!record.seat().vacant() || demoting || field.awaitsProbes()) {
       return record;
     }
+    return field.settled(record, seen -> seatBest(seen, record)).orElse(record);
+  }
+
+  private static LeaderRecord seatBest(Field field, LeaderRecord record) {
+    List<Demotion> owed = record.history().demotions();
     return field.policy(record).ranking().stream()
         .filter(best -> owed.stream().noneMatch(one -> one.identity().equals(best.identity())))
         .findFirst()

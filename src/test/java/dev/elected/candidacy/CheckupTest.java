@@ -7,9 +7,7 @@ import static dev.elected.election.policy.Candidate.Fitness.UNFIT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.election.policy.Candidate.Fitness;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class CheckupTest {
@@ -45,15 +43,18 @@ class CheckupTest {
     assertThat(fitnessOfA("+++ x.. x.. x..")).isEqualTo(UNFIT);
   }
 
-  /** Each word is a round, and each letter a pod: + passes, x fails, and a dot is silent. */
+  @Test
+  void aLoadOutlastsTwoSilencesButNoAnswerThatLacksIt() {
+    Health loaded = Health.UNKNOWN.after(new Finding(Finding.Outcome.PASSED, "", 9.0));
+    var unweighed = new Finding(Finding.Outcome.UNWEIGHED, "", null);
+    Health slow = loaded.after(Finding.silent()).after(unweighed);
+    assertThat(slow.last().load()).isEqualTo(9.0);
+    assertThat(slow.fitness()).isEqualTo(FIT);
+    assertThat(slow.after(unweighed).last().load()).isNull();
+    assertThat(loaded.after(Finding.PASSED).last().load()).isNull();
+  }
+
   private static Fitness fitnessOfA(String rounds) {
-    Checkup checkup = Checkup.NONE;
-    var findings = Map.of('+', Finding.PASSED, 'x', Finding.failed("no"), '.', Finding.silent());
-    for (String round : rounds.split(" ", -1)) {
-      Map<GroupPod, Finding> found = new HashMap<>();
-      PODS.forEach(pod -> found.put(pod, findings.get(round.charAt(PODS.indexOf(pod)))));
-      checkup = checkup.after(PODS, found);
-    }
-    return checkup.of(PODS.get(0)).fitness();
+    return Fixtures.checkup(PODS, rounds).of(PODS.get(0)).fitness();
   }
 }

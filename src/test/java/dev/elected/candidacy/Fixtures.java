@@ -4,6 +4,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Groups and pods, written as the API server would give them. */
 public final class Fixtures {
@@ -37,6 +40,18 @@ public final class Fixtures {
 
   public static GroupPod pod(String name) {
     return pod(name, "");
+  }
+
+  /** Each word is a round, and each letter a pod: + passes, x fails, and a dot is silent. */
+  public static Checkup checkup(List<GroupPod> pods, String rounds) {
+    Checkup checkup = Checkup.NONE;
+    var findings = Map.of('+', Finding.PASSED, 'x', Finding.failed("no"), '.', Finding.silent());
+    for (String round : rounds.split(" ", -1)) {
+      Map<GroupPod, Finding> found = new HashMap<>();
+      pods.forEach(pod -> found.put(pod, findings.get(round.charAt(pods.indexOf(pod)))));
+      checkup = checkup.after(pods, found);
+    }
+    return checkup;
   }
 
   private static ObjectNode merged(String defaults, String fields) {

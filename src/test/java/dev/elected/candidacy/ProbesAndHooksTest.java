@@ -7,7 +7,7 @@ import com.google.protobuf.Int32Value;
 import com.google.protobuf.StringValue;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
-import dev.elected.election.LocalServer;
+import dev.elected.election.Ports;
 import io.grpc.MethodDescriptor;
 import io.grpc.Server;
 import io.grpc.ServerServiceDefinition;
@@ -81,8 +81,14 @@ class ProbesAndHooksTest {
                 "probe: {httpGet: {path: /, scheme: HTTP, port: " + open + "}}",
                 Duration.ofMillis(200)))
         .isEqualTo(Finding.silent());
+    assertThat(
+            probe(
+                    "load: {httpGet: {path: /, scheme: HTTP, port: " + open + "}}",
+                    Duration.ofMillis(200))
+                .outcome())
+        .isEqualTo(Finding.Outcome.UNWEIGHED);
     assertThat(probe("probe: {tcpSocket: {port: " + open + "}}", AMPLE).passed()).isTrue();
-    assertThat(probe("probe: {tcpSocket: {port: " + LocalServer.freePort() + "}}", AMPLE).outcome())
+    assertThat(probe("probe: {tcpSocket: {port: " + Ports.free() + "}}", AMPLE).outcome())
         .isEqualTo(Finding.Outcome.FAILED);
     assertThat(probe("probe: {tcpSocket: {port: web}}", AMPLE).detail()).contains("named web");
   }

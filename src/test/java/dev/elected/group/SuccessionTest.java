@@ -6,15 +6,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.candidacy.Field;
 import dev.elected.candidacy.Finding;
+import dev.elected.candidacy.Fixtures;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
+import dev.elected.election.History.Answer;
 import dev.elected.election.History.Demotion;
 import dev.elected.election.LeaderRecord;
 import dev.elected.election.Member;
+import dev.elected.election.Seat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SuccessionTest {
   private static final String HOOK = "{httpPost: {path: /, port: 80, scheme: HTTP}}";
@@ -65,6 +70,39 @@ class SuccessionTest {
     assertThat(asked.after(moved)).isEqualTo(moved);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "+++ +.+, ''",
+    "+++ ..+, ''",
+    "+++ +.+ +++, b_u",
+    "+++ +.+ +.+, c_u",
+    "+++ ..+ ..+, c_u",
+    "+++ +x+, c_u",
+    "+++ ++., b_u"
+  })
+  void theBestIsPassedOverOnlyAfterASecondSilence(String rounds, String holder) {
+    assertThat(probed(group(""), A_TERMINATING, rounds).after(LED_BY_A).seat().holder())
+        .isEqualTo(holder);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"+++ ++., ''", "+++ ++. ++., ''", "+++ ++. ++. +++, c_u", "+++ ++. ++. ++., b_u"})
+  void theTargetOfASwitchoverIsPassedOverOnlyOnceUnfit(String rounds, String holder) {
+    LeaderRecord vacated = LED_BY_A.with(Seat.VACANT).with(LED_BY_A.history().withSuccessor("c_u"));
+    assertThat(probed(group(""), A_TERMINATING, rounds).after(vacated).seat().holder())
+        .isEqualTo(holder);
+  }
+
+  @Test
+  void aSwitchoverIsRefusedOnlyAfterItsTargetsSecondSilence() {
+    Group asked = group("metadata: {annotations: {elected.dev/switchover: 't,pod=c'}}");
+    assertThat(probed(asked, A, "+++ ++.").after(LED_BY_A).history().answers()).isEmpty();
+    assertThat(probed(asked, A, "+++ ++. +++").after(LED_BY_A).seat().holder()).isEqualTo("c_u");
+    assertThat(probed(asked, A, "+++ ++. ++.").after(LED_BY_A).history().answers())
+        .extracting(Answer::message)
+        .containsExactly("c fails its probe: no answer.");
+  }
+
   @Test
   void aMalformedSwitchoverIsRefusedAndMovesNothing() {
     LeaderRecord after =
@@ -89,6 +127,14 @@ class SuccessionTest {
 
   private static Succession quiet(Group group, GroupPod... pods) {
     return new Succession(field(group, pods), Map.of(), Set.of(), Set.of());
+  }
+
+  /** Among {@code a}, then b, which has the higher priority, and c. */
+  private static Succession probed(Group group, GroupPod a, String rounds) {
+    List<GroupPod> pods =
+        List.of(a, pod("b", "metadata: {annotations: {elected.dev/priority: '2'}}"), pod("c"));
+    var field = new Field(group, pods, Fixtures.checkup(pods, rounds).of(pods), 1000);
+    return new Succession(field, Map.of(), Set.of(), Set.of());
   }
 
   private static Field field(Group group, GroupPod... pods) {
