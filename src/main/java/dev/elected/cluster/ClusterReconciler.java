@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.elected.api.Conditions;
 import dev.elected.api.ElectedBackup;
 import dev.elected.api.ElectedCluster;
+import dev.elected.connect.Prompts;
 import dev.elected.election.Campaign;
 import dev.elected.election.Leadership;
 import dev.elected.election.LostLeadershipException;
@@ -26,7 +27,6 @@ import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.javaoperatorsdk.operator.processing.event.source.inbound.SimpleInboundEventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -63,12 +63,10 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
   private final Campaign campaign;
   private final Installation installation;
   private final Lags lags;
-  private final SimpleInboundEventSource<ElectedCluster> prompts =
-      new SimpleInboundEventSource<>("prompts");
+  private final Prompts<ElectedCluster> prompts = new Prompts<>();
   private final Map<Class<?>, InformerEventSource<?, ElectedCluster>> informers =
       new ConcurrentHashMap<>();
   private final Map<ResourceID, Custody> custodies = new ConcurrentHashMap<>();
-  private final Set<ResourceID> standingBy = ConcurrentHashMap.newKeySet();
 
   ClusterReconciler(
       Campaign campaign,
@@ -85,8 +83,7 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
   public List<EventSource<?, ElectedCluster>> prepareEventSources(
       EventSourceContext<ElectedCluster> context) {
     WATCHED.forEach(type -> informers.put(type, informer(type, context)));
-    // A standby notes each resource, so that it can prompt them all when it wins.
-    campaign.onWin(() -> standingBy.forEach(this::prompt));
+    campaign.onWin(prompts::promptAll);
     List<EventSource<?, ElectedCluster>> sources = new ArrayList<>(informers.values());
     sources.add(prompts);
     return sources;
@@ -113,11 +110,11 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
       ElectedCluster cached, Context<ElectedCluster> context) throws InterruptedException {
     ResourceID id = ResourceID.fromResource(cached);
     if (context.isPrimaryResourceDeleted()) {
-      standingBy.remove(id);
+      prompts.forget(id::equals);
       release(id);
       return UpdateControl.noUpdate();
     }
-    standingBy.add(id);
+    prompts.meet(id);
     Leadership leadership = campaign.leadership().orElse(null);
     if (leadership == null) {
       release(id);
@@ -175,7 +172,8 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
       release(id);
     }
     return custodies.computeIfAbsent(
-        id, unused -> Custody.of(kube, names, cacheIn(names.namespace()), () -> prompt(id)));
+        id,
+        unused -> Custody.of(kube, names, cacheIn(names.namespace()), () -> prompts.prompt(id)));
   }
 
   private OwnedObjects.Cache cacheIn(String namespace) {
@@ -187,12 +185,6 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
             .map(type::cast);
       }
     };
-  }
-
-  private void prompt(ResourceID id) {
-    if (prompts.isRunning()) {
-      prompts.propagateEvent(id);
-    }
   }
 
   private void release(ResourceID id) {

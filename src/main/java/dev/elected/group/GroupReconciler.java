@@ -8,6 +8,7 @@ import dev.elected.candidacy.Group;
 import dev.elected.candidacy.Stores;
 import dev.elected.connect.JsonApi;
 import dev.elected.connect.KubernetesJsonApi;
+import dev.elected.connect.Prompts;
 import dev.elected.connect.Repeating;
 import dev.elected.election.Campaign;
 import dev.elected.election.Leadership;
@@ -25,7 +26,6 @@ import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.javaoperatorsdk.operator.processing.event.source.inbound.SimpleInboundEventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,7 +33,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jboss.logging.Logger;
 
@@ -60,12 +59,10 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
   private final Campaign campaign;
   private final JsonApi api;
   private final Stores stores;
-  private final SimpleInboundEventSource<ElectedGroup> prompts =
-      new SimpleInboundEventSource<>("prompts");
+  private final Prompts<ElectedGroup> prompts = new Prompts<>();
   private final Map<ResourceID, Session> sessions = new ConcurrentHashMap<>();
-  private final Set<ResourceID> met = ConcurrentHashMap.newKeySet();
 
-  private final Lanes<ResourceID> lanes = new Lanes<>(8, this::prompt);
+  private final Lanes<ResourceID> lanes = new Lanes<>(8, prompts::prompt);
 
   GroupReconciler(Campaign campaign, KubernetesClient client) {
     this.campaign = campaign;
@@ -77,15 +74,13 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
   public List<EventSource<?, ElectedGroup>> prepareEventSources(
       EventSourceContext<ElectedGroup> context) {
     var groups = context.getPrimaryCache();
-    // A term can be won before the cache has started, so a win prompts the groups that passes have
-    // met.
-    campaign.onWin(() -> met.forEach(this::prompt));
+    campaign.onWin(prompts::promptAll);
     // No event tells that the term has run out, or that someone removed a finalizer by hand.
     Repeating.start(
         "group sessions",
         RETRY,
         () -> {
-          met.removeIf(id -> !groups.contains(id));
+          prompts.forget(id -> !groups.contains(id));
           sessions.forEach(
               (id, session) -> {
                 if (session.outlivedItsTerm() || !groups.contains(id)) {
@@ -103,7 +98,7 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
   @Override
   public UpdateControl<ElectedGroup> reconcile(
       ElectedGroup resource, Context<ElectedGroup> context) {
-    met.add(ResourceID.fromResource(resource));
+    prompts.meet(ResourceID.fromResource(resource));
     UpdateControl<ElectedGroup> control = UpdateControl.noUpdate();
     return campaign.leadership().isEmpty()
         ? control
@@ -182,13 +177,12 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
         id,
         unused ->
             new Session(
-                group, api, stores, leadership, () -> prompt(id), () -> sessions.size() > CROWD));
-  }
-
-  private void prompt(ResourceID id) {
-    if (prompts.isRunning()) {
-      prompts.propagateEvent(id);
-    }
+                group,
+                api,
+                stores,
+                leadership,
+                () -> prompts.prompt(id),
+                () -> sessions.size() > CROWD));
   }
 
   /** It is closed first, since its successor may share its store's connection. */
