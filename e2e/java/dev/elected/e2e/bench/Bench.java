@@ -1,5 +1,7 @@
 package dev.elected.e2e.bench;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.EndToEnd;
 import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Pods;
@@ -23,6 +25,13 @@ abstract class Bench {
   @AfterAll
   static void report() throws IOException {
     Figures.report();
+  }
+
+  /** The engine's example, with those fields, under that cluster's name. */
+  static String manifest(Cluster cluster, String spec) {
+    ObjectNode manifest = cluster.engine().example(spec);
+    manifest.withObjectProperty("metadata").put("name", cluster.name());
+    return manifest.toString();
   }
 
   /** By a watch, so that no polling period is in the figure. */

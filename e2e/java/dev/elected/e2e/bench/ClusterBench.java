@@ -2,7 +2,6 @@ package dev.elected.e2e.bench;
 
 import static dev.elected.e2e.support.Kube.API;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.Engine;
 import dev.elected.e2e.support.LeaderWatch;
@@ -63,12 +62,11 @@ class ClusterBench extends Bench {
 
   private static void elected(Engine engine, Scene scene, int run) {
     var cluster = new Cluster(engine, scene.namespace(), engine + "-elected" + run);
-    ObjectNode manifest = engine.example("storage: {whenDeleted: Delete}");
-    manifest.withObjectProperty("metadata").put("name", cluster.name());
+    String manifest = manifest(cluster, "storage: {whenDeleted: Delete}");
     Figures.time(
         engine + ": create three",
         () -> {
-          API.resource(manifest.toString()).inNamespace(scene.namespace()).create();
+          API.resource(manifest).inNamespace(scene.namespace()).create();
           await(cluster.resource(), status -> status.is("Ready"));
         });
     Wait.lasting(STRICT_CHECK); // The founders' own wait is no part of growing.

@@ -1,6 +1,5 @@
 package dev.elected.e2e.bench;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.e2e.group.Group;
 import dev.elected.e2e.group.Workloads;
 import dev.elected.e2e.support.Cluster;
@@ -82,9 +81,7 @@ class FleetBench extends Bench {
     List<String> apps = new ArrayList<>();
     while (clusters.size() < size) {
       var cluster = new Cluster(Engine.ETCD, scene.namespace(), "etcd" + clusters.size());
-      ObjectNode manifest = Engine.ETCD.example("resources: {requests: {cpu: 1m}}, " + spec);
-      manifest.withObjectProperty("metadata").put("name", cluster.name());
-      scene.apply(manifest.toString());
+      scene.apply(manifest(cluster, "resources: {requests: {cpu: 1m}}, " + spec));
       apps.add("web" + clusters.size());
       Workloads.web(scene, "Deployment", "web" + clusters.size(), 2);
       clusters.add(cluster);

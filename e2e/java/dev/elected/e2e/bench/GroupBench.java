@@ -65,14 +65,16 @@ class GroupBench extends Bench {
       Wait.lasting(Duration.ofSeconds(3));
       Figures.add(STALL, (double) (groups.get(FAILSAFE).status().term() - term));
     }
-    for (int run = 0; run < Figures.REPEATS; run++) {
-      groups.values().forEach(group -> leadFrom(group, victim));
-      powerLoss(groups, rivals, victim);
-    }
+    // Before the power losses, after which a node is busy for a while with starting all its pods.
     for (int run = 0; run < Figures.REPEATS; run++) {
       handOver(groups.get(AGENT));
       downward(groups.get(OPERATOR));
     }
+    for (int run = 0; run < Figures.REPEATS; run++) {
+      groups.values().forEach(group -> leadFrom(group, victim));
+      powerLoss(groups, rivals, victim);
+    }
+
     Figures.compare(AGENT, "client-go", "client-go", 0.5);
     Figures.compare(OPERATOR, "client-go", "client-go", 0.5);
     Figures.compare(SAME_LEASE, "client-go 7 s", "client-go", 1);
