@@ -41,7 +41,7 @@ final class AgentOptions {
   }
 
   int run(CommandSpec command, Duty duty) throws InterruptedException {
-    try {
+    try (var unused = new HeapTrimmer(1).start()) {
       Surroundings surroundings = KubernetesSurroundings.await(ServiceAccount.ofThisPod(), group);
       var agent = new Agent(surroundings, duty);
       Runtime.getRuntime().addShutdownHook(new Thread(agent::stop, "stop"));

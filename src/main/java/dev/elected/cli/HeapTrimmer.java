@@ -8,13 +8,17 @@ import java.time.Duration;
  * the heap to its limit before it looked for old garbage.
  */
 final class HeapTrimmer implements Repeating.Task {
-  private static final long WORTH_A_PAUSE = 4 << 20;
-
+  private final long worthAPause;
   private long trimmed;
   private long last;
 
-  static Repeating start() {
-    return Repeating.start("heap", Duration.ofSeconds(5), new HeapTrimmer());
+  /** It leaves a growth of up to that many MiB alone. */
+  HeapTrimmer(int mebibytes) {
+    this.worthAPause = (long) mebibytes << 20;
+  }
+
+  Repeating start() {
+    return Repeating.start("heap", Duration.ofSeconds(5), this);
   }
 
   @Override
@@ -28,7 +32,7 @@ final class HeapTrimmer implements Repeating.Task {
   }
 
   /** A large fleet's heap never stops growing, so it is not waited for beyond a third. */
-  static boolean due(long trimmed, long last, long size) {
-    return size > trimmed + Math.max(WORTH_A_PAUSE, trimmed / (size == last ? 10 : 3));
+  boolean due(long trimmed, long last, long size) {
+    return size > trimmed + Math.max(worthAPause, trimmed / (size == last ? 10 : 3));
   }
 }

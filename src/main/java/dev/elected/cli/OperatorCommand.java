@@ -25,7 +25,7 @@ final class OperatorCommand implements Runnable {
     @Override
     public int run(String... arguments) {
       operator.start();
-      try (var unused = HeapTrimmer.start()) {
+      try (var unused = new HeapTrimmer(4).start()) {
         Quarkus.waitForExit();
       }
       return 0;

@@ -9,9 +9,9 @@ class HeapTrimmerTest {
 
   @Test
   void waitsForABurstToEndButNotForAHeapThatKeepsGrowing() {
-    assertThat(HeapTrimmer.due(60 * MIB, 62 * MIB, 62 * MIB)).isFalse();
-    assertThat(HeapTrimmer.due(60 * MIB, 65 * MIB, 70 * MIB)).isFalse();
-    assertThat(HeapTrimmer.due(60 * MIB, 70 * MIB, 70 * MIB)).isTrue();
-    assertThat(HeapTrimmer.due(60 * MIB, 80 * MIB, 81 * MIB)).isTrue();
+    assertThat(new HeapTrimmer(4).due(60 * MIB, 62 * MIB, 62 * MIB)).isFalse();
+    assertThat(new HeapTrimmer(4).due(60 * MIB, 65 * MIB, 70 * MIB)).isFalse();
+    assertThat(new HeapTrimmer(4).due(60 * MIB, 70 * MIB, 70 * MIB)).isTrue();
+    assertThat(new HeapTrimmer(4).due(60 * MIB, 80 * MIB, 81 * MIB)).isTrue();
   }
 }
