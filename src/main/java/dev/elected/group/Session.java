@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 final class Session implements AutoCloseable {
   private static final Duration AT_ONCE = Duration.ofMillis(100);
   private static final Duration SOON = Duration.ofSeconds(2);
-  private static final Duration SETTLED = Duration.ofMinutes(1);
 
   private final JsonApi api;
   private final Stores stores;
@@ -109,7 +109,7 @@ final class Session implements AutoCloseable {
     if (group.hasAgents() && running.isPresent() && !selector.isEmpty()) {
       new AgentAccess(api, group).ensure(seen.get()).ifPresent(troubles::add);
     }
-    Duration wait = troubles.isEmpty() ? SETTLED : SOON;
+    Duration wait = troubles.isEmpty() ? aboutAMinute() : SOON;
     troubles.addAll(Diagnosis.of(standing, api));
     var report = new StatusReport(standing, troubles, resource.getMetadata().getGeneration());
     if (!new StatusWriter(api, resource).write(report.status(store.address()))) {
@@ -117,6 +117,11 @@ final class Session implements AutoCloseable {
     }
     running.ifPresent(under -> under.published(standing));
     return wait;
+  }
+
+  /** A takeover starts all groups together, and they must not go on rereading in one burst. */
+  private static Duration aboutAMinute() {
+    return Duration.ofMillis(ThreadLocalRandom.current().nextLong(30_000, 90_000));
   }
 
   /** Under a selector that is wrong, the group runs on with the pods that it has labelled. */
