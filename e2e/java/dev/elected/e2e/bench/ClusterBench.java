@@ -80,16 +80,13 @@ class ClusterBench extends Bench {
     lives.entrySet().removeAll(cluster.lives().entrySet());
     Figures.add(engine + ": restarts in a resize", lives.size());
 
+    // Timed with no clients, as the static cluster's is.
+    Figures.time(engine + ": rolling restart", () -> restart(cluster, "once"));
+
     try (var pauses = new Pauses(cluster);
         var leaders = new LeaderWatch(cluster.resource())) {
       Figures.add(
-          engine + ": longest write pause in it",
-          pauses.during(
-              () ->
-                  Figures.time(
-                      engine + ": rolling restart",
-                      () ->
-                          edit(cluster, "podTemplate: {metadata: {labels: {restarted: once}}}"))));
+          engine + ": longest write pause in it", pauses.during(() -> restart(cluster, "twice")));
       Figures.add(engine + ": leader changes in it", leaders.termsWithALeader() - 1);
       Status before = cluster.status();
       Figures.add(
@@ -102,6 +99,10 @@ class ClusterBench extends Bench {
     }
 
     cluster.delete();
+  }
+
+  private static void restart(Cluster cluster, String label) {
+    edit(cluster, "podTemplate: {metadata: {labels: {restarted: %s}}}".formatted(label));
   }
 
   private static void edit(Cluster cluster, String spec) {

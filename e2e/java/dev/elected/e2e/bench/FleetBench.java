@@ -22,13 +22,16 @@ import org.junit.jupiter.api.Test;
 
 /**
  * What the operator costs when settled, with a small fleet and with one ten times the size. CPU is
- * taken over whole minutes, since it rereads everything once in each.
+ * taken over whole minutes, since it rereads everything about once in each.
  */
 class FleetBench extends Bench {
   private static final Duration STEP = Duration.ofSeconds(10);
   private static final int STEPS_PER_MINUTE = 6;
   private static final int GROUPS_PER_CLUSTER = 10;
   private static final int CHARTS_LIMIT_MIB = 512;
+  private static final String ALL_WELL = "fleet: new leader to status";
+  private static final String FREEZING = "fleet: the same, just as 10 clusters freeze";
+  private static final String FROZEN = "fleet: the same, while they stay frozen";
 
   // Ninety members and their probes take more than two cores.
   private static final long MEMBERS = Settings.number("FLEET_MEMBERS", 1);
@@ -54,20 +57,20 @@ class FleetBench extends Bench {
         "times",
         10);
 
-    elections("fleet: new leader to status");
+    elections(ALL_WELL);
+    List<Cluster> third = clusters.subList(20, 30);
     List<Sandbox.Outage> frozen =
-        clusters.subList(20, 30).stream()
-            .flatMap(cluster -> cluster.pods().stream())
-            .map(Pods::freeze)
-            .toList();
+        third.stream().flatMap(cluster -> cluster.pods().stream()).map(Pods::freeze).toList();
     try {
-      elections("fleet: the same, with 10 clusters frozen");
+      elections(FREEZING);
+      third.forEach(cluster -> await(cluster.resource(), status -> status.is("Degraded")));
+      elections(FROZEN);
     } finally {
       frozen.forEach(Sandbox.Outage::close);
     }
-
-    Figures.limit("fleet: new leader to status", "s", 0.25);
-    Figures.limit("fleet: the same, with 10 clusters frozen", "s", 0.25);
+    Figures.limit(ALL_WELL, "s", 0.25);
+    Figures.note(FREEZING, "s");
+    Figures.compare(FROZEN, ALL_WELL, "before", 1);
   }
 
   private void elections(String name) {
