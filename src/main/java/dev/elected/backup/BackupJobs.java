@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.api.Auth;
 import dev.elected.api.BackupDestination;
+import dev.elected.api.ClusterLabels;
 import dev.elected.api.ElectedBackup;
 import dev.elected.api.ElectedCluster;
 import dev.elected.backup.job.EngineData;
@@ -147,8 +148,8 @@ record BackupJobs(ElectedBackup backup, String image) {
 
   private JobBuilder job(String name, Map<String, String> purpose, PodSpec pod, Duration limit) {
     Map<String, String> labels = new TreeMap<>(purpose);
-    labels.put(Labels.HELPER_OF, backup.getSpec().clusterRef().name());
-    labels.put(Labels.MANAGED_BY, Labels.OPERATOR);
+    labels.put(ClusterLabels.HELPER_OF, backup.getSpec().clusterRef().name());
+    labels.put(ClusterLabels.MANAGED_BY, ClusterLabels.OPERATOR);
     return new JobBuilder()
         .withNewMetadata()
         .withNamespace(backup.getMetadata().getNamespace())

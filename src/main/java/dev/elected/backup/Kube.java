@@ -1,6 +1,7 @@
 package dev.elected.backup;
 
 import dev.elected.api.BackupStatus;
+import dev.elected.api.ClusterLabels;
 import dev.elected.api.Conditions;
 import dev.elected.api.ElectedBackup;
 import dev.elected.api.ElectedCluster;
@@ -97,7 +98,7 @@ record Kube(KubernetesClient client, String namespace, Leadership leadership) {
             .withType(type)
             .withReason(reason)
             .withMessage(line)
-            .withNewSource(Labels.OPERATOR, null)
+            .withNewSource(ClusterLabels.OPERATOR, null)
             .withFirstTimestamp(now)
             .withLastTimestamp(now)
             .withCount(1);

@@ -3,6 +3,7 @@ package dev.elected.backup;
 import static java.util.Objects.requireNonNull;
 
 import dev.elected.api.BackupDestination;
+import dev.elected.api.ClusterLabels;
 import dev.elected.api.ClusterStatus;
 import dev.elected.api.ElectedCluster;
 import dev.elected.engine.Refusal;
@@ -28,7 +29,8 @@ record Origins(Kube kube, ElectedCluster cluster, BackupDestination destination)
           : Optional.of("There is no Secret " + secret + ".");
     }
     Optional<PersistentVolumeClaim> claim = claim();
-    if (claim.isPresent() && claim.get().getMetadata().getLabels().containsKey(Labels.CLUSTER)) {
+    if (claim.isPresent()
+        && claim.get().getMetadata().getLabels().containsKey(ClusterLabels.CLUSTER)) {
       throw Refusal.invalid(
           "Claim "
               + claimName()

@@ -4,6 +4,7 @@ import dev.elected.api.BackupSchedule;
 import dev.elected.api.BackupSpec;
 import dev.elected.api.BackupStatus;
 import dev.elected.api.BackupSummary;
+import dev.elected.api.ClusterLabels;
 import dev.elected.api.ElectedBackup;
 import dev.elected.api.LocalRef;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -84,7 +85,7 @@ record Rota(BackupSchedule schedule, List<ElectedBackup> made) {
         new ObjectMetaBuilder()
             .withNamespace(cluster.getNamespace())
             .withName(cluster.getName() + "-" + MINUTE.format(time))
-            .addToLabels(Labels.CLUSTER, cluster.getName())
+            .addToLabels(ClusterLabels.CLUSTER, cluster.getName())
             .addToLabels(Labels.SCHEDULED_BY, cluster.getUid())
             .build());
     backup.setSpec(

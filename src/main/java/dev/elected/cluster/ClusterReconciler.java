@@ -2,6 +2,7 @@ package dev.elected.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.elected.api.ClusterLabels;
 import dev.elected.api.Conditions;
 import dev.elected.api.ElectedBackup;
 import dev.elected.api.ElectedCluster;
@@ -94,10 +95,10 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
     var configuration =
         InformerEventSourceConfiguration.from(type, ElectedCluster.class)
             .withNamespacesInheritedFromController()
-            .withLabelSelector(Names.CLUSTER)
+            .withLabelSelector(ClusterLabels.CLUSTER)
             .withSecondaryToPrimaryMapper(
                 object -> {
-                  String cluster = object.getMetadata().getLabels().get(Names.CLUSTER);
+                  String cluster = object.getMetadata().getLabels().get(ClusterLabels.CLUSTER);
                   return cluster == null
                       ? Set.of()
                       : Set.of(new ResourceID(cluster, object.getMetadata().getNamespace()));

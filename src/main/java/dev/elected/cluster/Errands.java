@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.elected.api.BackupStatus;
+import dev.elected.api.ClusterLabels;
 import dev.elected.api.ElectedBackup;
 import dev.elected.api.RestoreSource;
 import dev.elected.backup.Outcome;
@@ -168,7 +169,7 @@ final class Errands {
             .toList());
     ObjectMeta meta = names.meta(podName(id));
     meta.setLabels(
-        Map.of(Names.HELPER_OF, names.name(), WORK, key(work), GENERATION, generation()));
+        Map.of(ClusterLabels.HELPER_OF, names.name(), WORK, key(work), GENERATION, generation()));
     try {
       subject.kube().create(new PodBuilder().withMetadata(meta).withSpec(spec).build());
     } catch (KubernetesClientException e) {
@@ -230,7 +231,7 @@ final class Errands {
   }
 
   private List<Pod> pods() {
-    return subject.kube().list(Pod.class, Map.of(Names.HELPER_OF, names.name())).stream()
+    return subject.kube().list(Pod.class, Map.of(ClusterLabels.HELPER_OF, names.name())).stream()
         .filter(
             pod ->
                 pod.getMetadata().getLabels().containsKey(WORK)

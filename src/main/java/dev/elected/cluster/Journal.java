@@ -1,5 +1,6 @@
 package dev.elected.cluster;
 
+import dev.elected.api.ClusterLabels;
 import dev.elected.api.ClusterStatus;
 import dev.elected.api.Conditions;
 import dev.elected.quorum.Step;
@@ -104,7 +105,7 @@ final class Journal {
             .withType(type)
             .withReason(reason)
             .withMessage(line)
-            .withNewSource(Names.OPERATOR, null)
+            .withNewSource(ClusterLabels.OPERATOR, null)
             .withFirstTimestamp(now)
             .withLastTimestamp(now)
             .withCount(1);

@@ -1,5 +1,6 @@
 package dev.elected.cluster;
 
+import dev.elected.api.ClusterLabels;
 import dev.elected.api.ElectedCluster;
 import dev.elected.engine.Refusal;
 import dev.elected.quorum.MemberId;
@@ -13,13 +14,9 @@ import java.util.TreeMap;
 
 /** The names, labels and ownership of one cluster's objects. */
 record Names(String namespace, String name, String uid) {
-  static final String CLUSTER = "elected.dev/cluster";
   static final String MEMBER_ID = "elected.dev/member-id";
   static final String ROLE = "elected.dev/role";
   static final String REVISION = "elected.dev/revision";
-  static final String HELPER_OF = "elected.dev/helper-of";
-  static final String MANAGED_BY = "app.kubernetes.io/managed-by";
-  static final String OPERATOR = "elected";
 
   static Names of(ElectedCluster resource) {
     ObjectMeta meta = resource.getMetadata();
@@ -61,11 +58,18 @@ record Names(String namespace, String name, String uid) {
 
   /** What marks an object as this cluster's. The resource's own labels are never copied. */
   Map<String, String> labels() {
-    return new TreeMap<>(Map.of(CLUSTER, name, MANAGED_BY, OPERATOR));
+    return new TreeMap<>(
+        Map.of(ClusterLabels.CLUSTER, name, ClusterLabels.MANAGED_BY, ClusterLabels.OPERATOR));
   }
 
   String selector() {
-    return CLUSTER + "=" + name + "," + MANAGED_BY + "=" + OPERATOR;
+    return ClusterLabels.CLUSTER
+        + "="
+        + name
+        + ","
+        + ClusterLabels.MANAGED_BY
+        + "="
+        + ClusterLabels.OPERATOR;
   }
 
   OwnerReference owner() {

@@ -2,6 +2,7 @@ package dev.elected.cluster;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.elected.api.ClusterLabels;
 import dev.elected.api.NetworkAccess;
 import dev.elected.engine.Engine;
 import io.fabric8.kubernetes.api.model.IntOrString;
@@ -70,9 +71,9 @@ record NetworkPolicies(Names names, Engine engine, String operatorNamespace) {
     Stream<NetworkPolicyPeer> own =
         Stream.of(
             pods(
-                Map.of("app.kubernetes.io/name", Names.OPERATOR),
+                Map.of("app.kubernetes.io/name", ClusterLabels.OPERATOR),
                 Map.of("kubernetes.io/metadata.name", operatorNamespace)),
-            pods(Map.of(Names.HELPER_OF, names.name()), null));
+            pods(Map.of(ClusterLabels.HELPER_OF, names.name()), null));
     return Stream.concat(own, access.clients().stream().map(NetworkPolicies::peer)).toList();
   }
 

@@ -1,6 +1,7 @@
 package dev.elected.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.api.ClusterLabels;
 import dev.elected.engine.Refusal;
 import java.util.List;
 import java.util.stream.Stream;
@@ -42,7 +43,8 @@ final class OwnedFields {
                     .forEachRemaining(
                         label -> {
                           boolean owned =
-                              label.startsWith("elected.dev/") || label.equals(Names.MANAGED_BY);
+                              label.startsWith("elected.dev/")
+                                  || label.equals(ClusterLabels.MANAGED_BY);
                           require(
                               !owned
                                   || same(

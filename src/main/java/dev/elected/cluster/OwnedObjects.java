@@ -1,6 +1,7 @@
 package dev.elected.cluster;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.elected.api.ClusterLabels;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.util.HashMap;
@@ -133,7 +134,7 @@ final class OwnedObjects {
   private static void noteKeys(ObjectMeta wish) {
     String keys =
         Stream.concat(wish.getLabels().keySet().stream(), wish.getAnnotations().keySet().stream())
-            .filter(key -> !key.startsWith("elected.dev/") && !key.equals(Names.MANAGED_BY))
+            .filter(key -> !key.startsWith("elected.dev/") && !key.equals(ClusterLabels.MANAGED_BY))
             .sorted()
             .collect(Collectors.joining(","));
     if (!keys.isEmpty()) {
