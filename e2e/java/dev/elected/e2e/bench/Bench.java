@@ -7,13 +7,16 @@ import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Pods;
 import dev.elected.e2e.support.Settings;
 import dev.elected.e2e.support.Status;
+import dev.elected.e2e.support.Wait;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.parallel.Isolated;
 
@@ -22,6 +25,16 @@ import org.junit.jupiter.api.parallel.Isolated;
 @Isolated
 @EndToEnd
 abstract class Bench {
+  /** Deleting the last one's pods and Services takes both cores for a while. */
+  @BeforeEach
+  void awaitQuiet() {
+    Wait.until(
+        "earlier namespaces to go",
+        () ->
+            Kube.API.namespaces().list().getItems().stream()
+                .noneMatch(HasMetadata::isMarkedForDeletion));
+  }
+
   @AfterAll
   static void report() throws IOException {
     Figures.report();

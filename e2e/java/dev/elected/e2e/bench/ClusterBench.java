@@ -7,6 +7,7 @@ import dev.elected.e2e.support.Engine;
 import dev.elected.e2e.support.LeaderWatch;
 import dev.elected.e2e.support.Pods;
 import dev.elected.e2e.support.Scene;
+import dev.elected.e2e.support.Settings;
 import dev.elected.e2e.support.Status;
 import dev.elected.e2e.support.Wait;
 import java.time.Duration;
@@ -14,6 +15,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -23,7 +26,10 @@ import org.junit.jupiter.api.Test;
 class ClusterBench extends Bench {
   private static final Duration STRICT_CHECK = Duration.ofSeconds(5);
   private static final Duration DNS_CACHE = Duration.ofSeconds(30);
-  private static final Duration STAGGER = Duration.ofSeconds(7);
+  private static final Duration STAGGER = Duration.ofSeconds(15);
+
+  // The static clusters mostly wait for DNS, so a few can overlap. Ten would slow each other.
+  private static final int STATICS_AT_ONCE = (int) Settings.number("STATICS_AT_ONCE", 3);
 
   @Test
   void measure(Scene scene) {
@@ -33,16 +39,16 @@ class ClusterBench extends Bench {
         elected(engine, scene, run);
       }
     }
-    // The static clusters mostly wait for DNS, so their runs overlap.
+    ExecutorService lanes = Executors.newFixedThreadPool(STATICS_AT_ONCE);
     List<CompletableFuture<Void>> statics = new ArrayList<>();
-    for (Engine engine : Engine.guarded()) {
-      for (int run = 0; run < Figures.REPEATS; run++) {
+    for (int run = 0; run < Figures.REPEATS; run++) {
+      for (Engine engine : Engine.guarded()) {
         var cluster = new Baseline(engine, scene.namespace(), engine + "-static" + run, false);
-        statics.add(
-            CompletableFuture.runAsync(() -> plain(cluster), work -> new Thread(work).start()));
+        statics.add(CompletableFuture.runAsync(() -> plain(cluster), lanes));
         Wait.lasting(STAGGER);
       }
     }
+    lanes.shutdown();
     statics.forEach(CompletableFuture::join);
     Engine.guarded().forEach(ClusterBench::compare);
   }
