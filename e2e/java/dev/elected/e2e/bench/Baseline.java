@@ -18,6 +18,7 @@ import io.fabric8.kubernetes.client.dsl.Resource;
 import java.io.ByteArrayInputStream;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -80,10 +81,15 @@ record Baseline(Engine engine, String namespace, String name, boolean ownService
     awaitRolledOut(size);
   }
 
+  /**
+   * Through any founder, as after a restart one of them may go on calling the cluster unhealthy.
+   */
   private Command etcdctl(String... arguments) {
-    String first = Pods.address(API.pods().inNamespace(namespace).withName(name + "-1").require());
+    String founder = name + "-" + ThreadLocalRandom.current().nextInt(1, 4);
+    String address = Pods.address(API.pods().inNamespace(namespace).withName(founder).require());
     return Command.run(
-        Stream.concat(Stream.of("etcdctl", "--endpoints=" + first + ":2379"), Stream.of(arguments))
+        Stream.concat(
+                Stream.of("etcdctl", "--endpoints=" + address + ":2379"), Stream.of(arguments))
             .toArray(String[]::new));
   }
 
