@@ -1,5 +1,7 @@
 package dev.elected.api;
 
+import java.util.Map;
+
 /** The labels that a cluster's reconciler and its backups must agree on. */
 public final class ClusterLabels {
   /** Of a scheduled backup, and of the cluster's own objects. On a pod it means a member. */
@@ -12,4 +14,9 @@ public final class ClusterLabels {
   public static final String OPERATOR = "elected";
 
   private ClusterLabels() {}
+
+  /** What selects that cluster's members and other objects. */
+  public static Map<String, String> of(String cluster) {
+    return Map.of(CLUSTER, cluster, MANAGED_BY, OPERATOR);
+  }
 }

@@ -1,8 +1,5 @@
 package dev.elected.backup;
 
-import dev.elected.api.ClusterLabels;
-import java.util.Map;
-
 /** The labels by which backups, their Jobs and their clusters find each other. */
 final class Labels {
 
@@ -16,8 +13,4 @@ final class Labels {
   static final String ERASES = "elected.dev/erases";
 
   private Labels() {}
-
-  static Map<String, String> ofMembers(String cluster) {
-    return Map.of(ClusterLabels.CLUSTER, cluster, ClusterLabels.MANAGED_BY, ClusterLabels.OPERATOR);
-  }
 }

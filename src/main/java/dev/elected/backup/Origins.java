@@ -56,7 +56,7 @@ record Origins(Kube kube, ElectedCluster cluster, BackupDestination destination)
     String node =
         claim().map(claim -> claim.getMetadata().getAnnotations().get(CHOSEN_NODE)).orElse("");
     List<Pod> members =
-        kube.list(Pod.class, Labels.ofMembers(cluster.getMetadata().getName())).stream()
+        kube.list(Pod.class, ClusterLabels.of(cluster.getMetadata().getName())).stream()
             .filter(
                 pod ->
                     serving.contains(pod.getMetadata().getName())

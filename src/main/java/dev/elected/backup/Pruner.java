@@ -1,6 +1,7 @@
 package dev.elected.backup;
 
 import dev.elected.api.BackupStatus;
+import dev.elected.api.ClusterLabels;
 import dev.elected.api.ElectedBackup;
 import dev.elected.backup.job.Result;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -39,7 +40,7 @@ record Pruner(Kube kube, String image, Instant now) {
       }
       kube.create(
           jobs.erase(
-              kube.list(Pod.class, Labels.ofMembers(backup.getSpec().clusterRef().name())).stream()
+              kube.list(Pod.class, ClusterLabels.of(backup.getSpec().clusterRef().name())).stream()
                   .findAny()));
       return true;
     }

@@ -58,8 +58,7 @@ record Names(String namespace, String name, String uid) {
 
   /** What marks an object as this cluster's. The resource's own labels are never copied. */
   Map<String, String> labels() {
-    return new TreeMap<>(
-        Map.of(ClusterLabels.CLUSTER, name, ClusterLabels.MANAGED_BY, ClusterLabels.OPERATOR));
+    return new TreeMap<>(ClusterLabels.of(name));
   }
 
   String selector() {
