@@ -628,6 +628,10 @@ spec:
                 description: "Counts the foundings of this data. The pair of incarnation\
                   \ and term never falls."
                 type: "integer"
+              lastProgressTime:
+                description: "When the cluster last came nearer to its spec, to within\
+                  \ ten seconds. Absent while it is Ready, paused or hibernated."
+                type: "string"
               leader:
                 description: "The leader that a quorum follows. Absent when there\
                   \ is none."

@@ -32,6 +32,14 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "One more failure costs {{ $labels.name }} its quorum."
+      # It rests on no verdict of the operator's, so it fires even if the passes themselves are stuck.
+      - alert: ElectedNoProgress
+        expr: |
+          max by (kind, namespace, name) (time() - elected_last_progress_timestamp_seconds > 120 or elected_spec_pending == 1)
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.name }} is not as its spec says, and gets no nearer: kubectl elected status -n {{ $labels.namespace }} {{ $labels.name }}"
       - alert: ElectedChangeStuck
         expr: max by (kind, namespace, name) (elected_condition{type="Progressing"}) == 1
         for: 1h

@@ -12,8 +12,12 @@ rules:
     resources: [pods]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [""]
-    resources: [pods/eviction, events]
+    resources: [pods/eviction]
     verbs: [create]
+  # Only Events say why a volume is not provisioned or mounted.
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create, list]
   - apiGroups: [""]
     resources: [persistentvolumeclaims, services, configmaps, secrets]
     verbs: [get, list, watch, create, update, delete]

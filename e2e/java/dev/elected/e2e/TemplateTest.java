@@ -8,6 +8,7 @@ import dev.elected.e2e.support.EndToEnd;
 import dev.elected.e2e.support.Engine;
 import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Pods;
+import dev.elected.e2e.support.Sandbox;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Wait;
 import dev.elected.e2e.support.Writer;
@@ -57,25 +58,15 @@ class TemplateTest {
   @Tag("soak")
   void bringsBackAMemberWhoseNewPodExceedsAQuota(Scene scene) {
     Cluster cluster = scene.start(Engine.ETCD, "");
-    scene.apply(
-        Kube.yaml(
-                "{apiVersion: v1, kind: ResourceQuota, metadata: {name: quota}, spec: {hard: {requests.memory: 1Gi}}}")
-            .toString());
-    Wait.until(
-        "the quota to count",
-        () ->
-            !API.resourceQuotas()
-                .inNamespace(scene.namespace())
-                .withName("quota")
-                .require()
-                .getStatus()
-                .getUsed()
-                .isEmpty());
+    Sandbox.Outage quota = scene.quota("requests.memory: 1Gi");
 
     cluster.edit("resources: {requests: {memory: 900Mi}}");
 
     assertThat(cluster.awaitReason("Stalled", "InvalidSpec")).contains("exceeded quota");
     cluster.await("to be whole again", status -> status.at("/readyReplicas").asInt() == 3);
+
+    quota.close();
+    cluster.awaitReady();
   }
 
   @Test

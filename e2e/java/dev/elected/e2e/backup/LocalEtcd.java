@@ -1,9 +1,13 @@
 package dev.elected.e2e.backup;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.Empty;
 import dev.elected.connect.EtcdChannel;
+import dev.elected.e2e.support.Wait;
+import io.etcd.jetcd.Client;
 import io.etcd.jetcd.api.MemberListRequest;
 import io.etcd.jetcd.api.MemberListResponse;
+import io.etcd.jetcd.api.MemberRemoveRequest;
 import io.etcd.jetcd.api.RangeRequest;
 import io.etcd.jetcd.api.RangeResponse;
 import io.etcd.jetcd.api.StatusRequest;
@@ -95,6 +99,25 @@ final class LocalEtcd extends LocalMember {
               DEADLINE)
           .getMembersCount();
     }
+  }
+
+  /**
+   * Has the cluster remove this member, which etcd allows once its peers have been connected a
+   * while.
+   */
+  void leave() throws IOException {
+    var request =
+        MemberRemoveRequest.newBuilder().setID(status().getHeader().getMemberId()).build();
+    Wait.until(
+        "the removal",
+        () -> {
+          try (EtcdChannel channel = channel()) {
+            channel.call("Cluster/MemberRemove", request, Empty.getDefaultInstance(), DEADLINE);
+            return true;
+          } catch (IOException refusedOrGone) {
+            return !String.valueOf(refusedOrGone.getMessage()).contains("unhealthy cluster");
+          }
+        });
   }
 
   private EtcdChannel channel() {

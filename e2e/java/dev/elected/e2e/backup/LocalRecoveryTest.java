@@ -7,6 +7,7 @@ import dev.elected.backup.Outcome;
 import dev.elected.backup.Position;
 import dev.elected.backup.Seeds;
 import dev.elected.backup.store.LocalFiles;
+import dev.elected.e2e.support.Wait;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -89,6 +90,29 @@ class LocalRecoveryTest {
           .asString()
           .contains("unreadable");
       assertThat(pods.refound(lost, "t")).isInstanceOf(Outcome.Refused.class);
+    }
+  }
+
+  @Test
+  void anEtcdMemberWhoseLogHoldsItsOwnRemovalRefounds(@TempDir Path home) throws Exception {
+    var pods = new LocalPods(home);
+    try (var staying = new LocalEtcd("3.5.16", home.resolve("1"), 1, false);
+        var removed = new LocalEtcd("3.5.16", home.resolve("2"), 2, false)) {
+      LocalMember.found(staying, removed);
+      try (var client = staying.connect()) {
+        client.commit(Map.of("kept", ""), Map.of());
+      }
+      removed.leave();
+      Wait.until("the removal to commit", () -> staying.voters() == 1);
+      removed.close();
+      staying.close();
+
+      assertThat(pods.refound(removed, "t")).isInstanceOf(Outcome.Done.class);
+
+      removed.resume();
+      try (var client = removed.connect()) {
+        assertThat(client.read()).containsKey("kept");
+      }
     }
   }
 

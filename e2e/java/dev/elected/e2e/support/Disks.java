@@ -1,9 +1,12 @@
 package dev.elected.e2e.support;
 
 import static dev.elected.e2e.support.Kube.API;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -45,5 +48,21 @@ public final class Disks {
   private static boolean hasEnded(Pod pod) {
     Pod now = API.resource(pod).get();
     return now == null || !Pods.life(now).equals(Pods.life(pod));
+  }
+
+  /** Changes a text in the etcd member's database behind its back, and crashes its server. */
+  public static void corrupt(Cluster cluster, int id, String text, String asLong)
+      throws IOException {
+    Path database =
+        Settings.VOLUMES
+            .resolve(cluster.claim(id).require().getSpec().getVolumeName())
+            .resolve("etcd/member/snap/db");
+    Wait.until(
+        "the text to reach the database",
+        () -> Files.readString(database, ISO_8859_1).contains(text));
+    Pod frozen = cluster.signalOnceRunning(id, "STOP");
+    Files.writeString(
+        database, Files.readString(database, ISO_8859_1).replace(text, asLong), ISO_8859_1);
+    Pods.crash(frozen);
   }
 }

@@ -5,6 +5,7 @@ import static dev.elected.e2e.support.Kube.API;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
@@ -95,5 +96,19 @@ public final class Sandbox {
 
   private static String number(String node) {
     return node.substring("node".length());
+  }
+
+  /** Ends the one pod's connections to that port of the other, and refuses new ones. */
+  public static Outage cut(Pod from, Pod to, int port) {
+    String node = number(Pods.node(from));
+    String table = "inet cut" + UUID.randomUUID().toString().substring(0, 8);
+    sandbox(
+            "on",
+            node,
+            "nft",
+            "add table %1$s; add chain %1$s out { type filter hook forward priority -10; }; add rule %1$s out ip saddr %2$s ip daddr %3$s tcp dport %4$d reject with tcp reset"
+                .formatted(table, Pods.address(from), Pods.address(to), port))
+        .succeeded();
+    return new Outage(() -> sandbox("on", node, "nft", "delete table " + table).succeeded());
   }
 }

@@ -143,4 +143,16 @@ public final class Scene implements AutoCloseable {
   public void close() {
     assertAll(endings.stream().map(ending -> ending::close));
   }
+
+  /** Sets the hard limits, in YAML, and returns once Kubernetes enforces them. */
+  public Sandbox.Outage quota(String limits) {
+    apply(
+        Kube.yaml(
+                "{apiVersion: v1, kind: ResourceQuota, metadata: {name: quota}, spec: {hard: {%s}}}"
+                    .formatted(limits))
+            .toString());
+    var quota = API.resourceQuotas().inNamespace(namespace).withName("quota");
+    Wait.until("the quota to count", () -> !quota.require().getStatus().getUsed().isEmpty());
+    return new Sandbox.Outage(quota::delete);
+  }
 }

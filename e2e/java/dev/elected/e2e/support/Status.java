@@ -67,4 +67,9 @@ public record Status(JsonNode resource) {
   public String toString() {
     return at("").toString();
   }
+
+  /** All that the conditions say. */
+  public String words() {
+    return at("/conditions").toString();
+  }
 }

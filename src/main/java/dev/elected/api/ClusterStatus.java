@@ -51,13 +51,16 @@ public record ClusterStatus(
             "Ready, Available, LeaderElected, Progressing, Stalled and Degraded.")
         List<Condition> conditions,
     @JsonPropertyDescription(
+            "When the cluster last came nearer to its spec, to within ten seconds. Absent while it is Ready, paused or hibernated.")
+        @Nullable String lastProgressTime,
+    @JsonPropertyDescription(
             "The operator's own record of members and steps. Its content is no API; never edit it.")
         @Nullable String ledger) {
 
   static final ClusterStatus NONE =
       new ClusterStatus(
           -1, null, null, null, 0, 0, null, null, null, null, null, null, null, List.of(),
-          List.of(), List.of(), null);
+          List.of(), List.of(), null, null);
 
   /** The member that leads. */
   public record Leader(
@@ -84,5 +87,9 @@ public record ClusterStatus(
 
   public Optional<Condition> condition(String type) {
     return conditions.stream().filter(condition -> condition.getType().equals(type)).findFirst();
+  }
+
+  public boolean is(String type) {
+    return condition(type).filter(condition -> condition.getStatus().equals("True")).isPresent();
   }
 }

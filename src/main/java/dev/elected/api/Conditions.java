@@ -22,7 +22,15 @@ public final class Conditions {
   }
 
   public Conditions set(String type, boolean holds, String reason, String message) {
-    String status = holds ? "True" : "False";
+    return add(type, holds ? "True" : "False", reason, message);
+  }
+
+  /** For what was not observed. */
+  public Conditions unknown(String type, String reason, String message) {
+    return add(type, "Unknown", reason, message);
+  }
+
+  private Conditions add(String type, String status, String reason, String message) {
     String since =
         before.stream()
             .filter(old -> old.getType().equals(type) && old.getStatus().equals(status))

@@ -55,8 +55,7 @@ public record Realm(
           server,
           client);
     }
-    long life = Math.min(expiresAt - issuedAt, order.lifetime().toSeconds());
-    boolean due = now.getEpochSecond() >= issuedAt + life * 2 / 3;
+    boolean due = isDue(order, now);
     boolean chosen = order.given().isPresent() || issuer.key().isEmpty();
     boolean noticed = chosen && now.getEpochSecond() >= announcedAt + NOTICE.toSeconds();
     if (same ? due && canGain(wanted, order) : rolledOut && (due || noticed)) {
@@ -66,6 +65,31 @@ public record Realm(
     return names.equals(order.names()) || signer.key().isEmpty()
         ? this
         : named(order.names(), signer, now);
+  }
+
+  /** New certificates from the same CA once they are due, which needs no member to restart. */
+  public Realm renewed(Order order, Instant now) {
+    Pair signer =
+        order.given().filter(given -> given.chain().equals(issuer.chain())).orElse(issuer);
+    if (signer.key().isEmpty() || !isDue(order, now) || !canGain(signer, order)) {
+      return this;
+    }
+    Instant expiry = Collections.min(List.of(now.plus(order.lifetime()), signer.expiry()));
+    return new Realm(
+        previous,
+        issuer,
+        upcoming,
+        announcedAt,
+        now.getEpochSecond(),
+        expiry.getEpochSecond(),
+        names,
+        Signing.leaf(signer, "server", names, now, expiry),
+        Signing.leaf(signer, "client", List.of(), now, expiry));
+  }
+
+  private boolean isDue(Order order, Instant now) {
+    long life = Math.min(expiresAt - issuedAt, order.lifetime().toSeconds());
+    return now.getEpochSecond() >= issuedAt + life * 2 / 3;
   }
 
   /**

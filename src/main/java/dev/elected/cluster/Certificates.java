@@ -100,6 +100,17 @@ record Certificates(int format, Realm clients, Realm peers, List<String> extraNa
         extra.stream().filter(clients.names()::contains).toList());
   }
 
+  /** With the same CAs and names, so that running members take them up as they are. */
+  Certificates renewed(Tls tls, Optional<Pair> given, Instant now) {
+    Duration life = Duration.ofSeconds(tls.certificateLifetimeSeconds());
+    Duration authorityLife = Duration.ofSeconds(tls.caLifetimeSeconds());
+    return new Certificates(
+        FORMAT,
+        clients.renewed(new Order(clients.names(), life, authorityLife, given), now),
+        peers.renewed(new Order(peers.names(), life, authorityLife, Optional.empty()), now),
+        extraNames);
+  }
+
   private static String dnsName(String given) {
     String name = given.toLowerCase(Locale.ROOT);
     if (name.length() > 253 || !DNS_NAME.matcher(name).matches()) {

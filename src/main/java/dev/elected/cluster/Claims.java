@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Makes and marks the members' claims. */
 final class Claims {
@@ -44,11 +45,11 @@ final class Claims {
         .build();
   }
 
-  /** Gives every seat its claims, each with the cluster's identity, and returns them. */
-  List<PersistentVolumeClaim> arrange(ClusterRecord record) {
+  /** Gives those seats their claims, each with the cluster's identity, and returns them. */
+  List<PersistentVolumeClaim> arrange(ClusterRecord record, Predicate<Seat> which) {
     Identity identity = record.identity(subject.engine());
     List<PersistentVolumeClaim> claims = new ArrayList<>();
-    for (MemberId id : record.ledger().ids(seat -> seat.phase() != Seat.Phase.RETIRED)) {
+    for (MemberId id : record.ledger().ids(which.and(seat -> seat.phase() != Seat.Phase.RETIRED))) {
       storage
           .volumes()
           .forEach(

@@ -1,40 +1,48 @@
 package dev.elected.cluster;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.engine.MemberClient;
 import dev.elected.quorum.Action;
 import dev.elected.quorum.Effects;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Need;
+import dev.elected.quorum.Observation;
 import dev.elected.quorum.Quorum;
+import dev.elected.quorum.SetbackTracker;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jboss.logging.Logger;
 
 /** The writes of a real pass. */
 final class ClusterEffects implements Effects {
+  private static final Logger LOG = Logger.getLogger(ClusterEffects.class);
+
   private final Subject subject;
-  private final Observer observer;
+  private final Custody custody;
+  private final Observation seen;
   private final Publisher publisher;
-  private final Workload workload;
-  private final String password;
+  private final Function<ClusterRecord, StatefulSet> workload;
   private final Consumer<MemberId> runErrand;
   private boolean templateIsInForce;
 
   ClusterEffects(
       Subject subject,
-      Observer observer,
+      Custody custody,
+      Observation seen,
       Publisher publisher,
-      Workload workload,
-      String password,
+      Function<ClusterRecord, StatefulSet> workload,
       Consumer<MemberId> runErrand) {
-    this.runErrand = runErrand;
     this.subject = subject;
-    this.observer = observer;
+    this.custody = custody;
+    this.seen = seen;
     this.publisher = publisher;
     this.workload = workload;
-    this.password = password;
+    this.runErrand = runErrand;
   }
 
   @Override
@@ -44,47 +52,104 @@ final class ClusterEffects implements Effects {
 
   @Override
   public void arrange(Ledger ledger) {
-    StatefulSet applied = workload.arrange(publisher.record().with(ledger), password);
+    StatefulSet applied = workload.apply(publisher.record().with(ledger));
     templateIsInForce =
         applied.getMetadata().getGeneration().equals(applied.getStatus().getObservedGeneration());
   }
 
+  /** The planner hears of a refusal, so that it can say so and go round it. */
   @Override
   public void perform(Action action) {
+    boolean admitsJoiner = action instanceof Action.Add || action instanceof Action.Promote;
+    if (admitsJoiner && custody.failures().has(Failures.Part.JOINER)) {
+      return;
+    }
     // A call to the engine can take seconds, and a new leader must not wait for it.
     publisher.publish();
-    subject.kube().leadership().check();
+    subject.kube().checkTerm();
+    SetbackTracker setbacks = custody.observer().setbacks();
     try {
-      if (action instanceof Action.Add add) {
-        leader(add.quorum()).add(add.member(), add.quorum().membership());
-      } else if (action instanceof Action.Promote promote) {
-        leader(promote.quorum()).promote(promote.member(), promote.quorum().membership());
-      } else if (action instanceof Action.Remove remove) {
-        leader(remove.quorum()).remove(remove.member(), remove.quorum().membership());
-      } else if (action instanceof Action.HandOver move) {
-        leader(move.quorum()).handOver(move.successor(), move.quorum().membership());
-      } else if (action instanceof Action.Readdress move) {
-        leader(move.quorum()).readdress(move.member(), move.quorum().membership());
-      } else if (action instanceof Action.Defragment chore) {
-        observer.client(chore.member()).seeTo(Need.DEFRAGMENTING);
-      } else if (action instanceof Action.ClearAlarm chore) {
-        leader(chore.quorum()).seeTo(Need.SPACE_ALARM);
-      } else if (action instanceof Action.EnableAuthentication chore) {
-        leader(chore.quorum()).seeTo(Need.AUTHENTICATION);
-      } else if (action instanceof Action.RunErrand errand) {
-        runErrand.accept(errand.member());
-      } else if (action instanceof Action.DeleteClaims delete) {
-        deleteClaims(delete);
-      } else {
-        deletePod((Action.DeletePod) action);
+      send(action);
+      setbacks.succeeded(action, custody.time().nanos());
+    } catch (IOException | KubernetesClientException failure) {
+      if (failure instanceof KubernetesClientException refused && Kube.raced(refused)) {
+        throw refused;
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e.getMessage(), e);
+      setbacks.failed(
+          action,
+          Failures.causeOf(failure),
+          failure instanceof MemberClient.Declined,
+          custody.time().nanos());
+    }
+  }
+
+  private void send(Action action) throws IOException {
+    MemberId id = action.member();
+    if (action instanceof Action.Add add) {
+      throughAnyVoter(add.quorum(), id, voter -> voter.add(id, add.quorum().membership()));
+    } else if (action instanceof Action.Remove remove) {
+      throughAnyVoter(remove.quorum(), id, voter -> voter.remove(id, remove.quorum().membership()));
+    } else if (action instanceof Action.Promote promote) {
+      leader(promote.quorum()).promote(id, promote.quorum().membership());
+    } else if (action instanceof Action.HandOver move) {
+      leader(move.quorum()).handOver(id, move.quorum().membership());
+    } else if (action instanceof Action.Readdress move) {
+      leader(move.quorum()).readdress(id, move.quorum().membership());
+    } else if (action instanceof Action.Defragment) {
+      client(id).seeTo(Need.DEFRAGMENTING);
+    } else if (action instanceof Action.ClearAlarm chore) {
+      client(id).seeTo(chore.alarm());
+    } else if (action instanceof Action.EnableAuthentication) {
+      client(id).seeTo(Need.AUTHENTICATION);
+    } else if (action instanceof Action.RunErrand) {
+      runErrand.accept(id);
+    } else if (action instanceof Action.DeleteClaims delete) {
+      deleteClaims(delete);
+    } else {
+      deletePod((Action.DeletePod) action);
+    }
+  }
+
+  private interface Change {
+    void sendTo(MemberClient voter) throws IOException;
+  }
+
+  /**
+   * The leader first, then each follower until one takes it. Whichever does has made the engine's
+   * own check in full, and the gate has seen every voter that the change depends on.
+   */
+  private void throughAnyVoter(Quorum quorum, MemberId about, Change change) throws IOException {
+    try {
+      change.sendTo(leader(quorum));
+    } catch (MemberClient.Declined byLeader) {
+      for (MemberId id : quorum.membership().voters()) {
+        if (!id.equals(quorum.leader())
+            && !id.equals(about)
+            && quorum.isFollowedBy(seen.member(id))
+            && takes(id, change)) {
+          return;
+        }
+      }
+      throw byLeader;
+    }
+  }
+
+  private boolean takes(MemberId follower, Change change) throws IOException {
+    subject.kube().checkTerm();
+    try {
+      change.sendTo(client(follower));
+      return true;
+    } catch (MemberClient.Declined declined) {
+      return false;
     }
   }
 
   private MemberClient leader(Quorum quorum) {
-    return observer.client(quorum.leader());
+    return client(quorum.leader());
+  }
+
+  private MemberClient client(MemberId id) {
+    return custody.observer().client(id);
   }
 
   private void deleteClaims(Action.DeleteClaims delete) {
@@ -111,6 +176,18 @@ final class ClusterEffects implements Effects {
                 case DELETE -> subject.kube().delete(pod);
                 case FORCE -> subject.kube().forceDelete(pod);
               }
+              takeOutOfService(pod);
             });
+  }
+
+  /** Only after the deletion, so that an operator that dies in between cuts no member off. */
+  private void takeOutOfService(Pod pod) {
+    ObjectNode metadata = Json.MAPPER.createObjectNode();
+    metadata.putObject("labels").put(Names.IN_SERVICE, "false");
+    try {
+      subject.kube().patchMetadata(pod, metadata);
+    } catch (KubernetesClientException e) {
+      LOG.debugf(e, "a stopping pod is gone, or is labelled by the next pass");
+    }
   }
 }

@@ -4,28 +4,28 @@ import dev.elected.api.ClusterSpec;
 import dev.elected.api.ClusterStatus;
 import dev.elected.api.ElectedBackup;
 import dev.elected.api.ElectedCluster;
-import dev.elected.election.LostLeadershipException;
+import dev.elected.cluster.Failures.Part;
 import dev.elected.engine.Refusal;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Planner;
 import dev.elected.quorum.Reason;
+import dev.elected.quorum.Seat;
 import dev.elected.quorum.Step;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.jboss.logging.Logger;
 
-/** One pass over one cluster: observe, plan, record, act, publish. Nothing in it sleeps. */
+/**
+ * One pass over one cluster: observe, plan, record, act, publish. Nothing in it sleeps, and however
+ * far it gets, it ends by publishing what it knows.
+ */
 final class ClusterPass {
-  private static final Logger LOG = Logger.getLogger(ClusterPass.class);
-
   // When to look again unprompted. Any change in an object or a member's answer prompts a pass.
   static final Duration AT_ONCE = Duration.ofMillis(10);
   private static final Duration AFTER_STEP = Duration.ofMillis(250);
@@ -35,77 +35,136 @@ final class ClusterPass {
 
   private final Custody custody;
   private final Installation installation;
+  private final Failures failures;
 
   ClusterPass(Custody custody, Installation installation) {
     this.custody = custody;
     this.installation = installation;
+    this.failures = custody.failures();
   }
 
   /** Returns how soon the next pass is due. */
   Duration run(ElectedCluster resource, List<ElectedBackup> backups) throws InterruptedException {
+    failures.beginPass();
+    Duration pause;
     try {
-      return run(Subject.read(resource, custody.kube(), backups));
-    } catch (Refusal refusal) {
-      Publisher.write(
-          custody, resource, StatusReport.unobserved(resource, Verdict.of(refusal), Instant.now()));
-      return WHILE_STUCK;
-    } catch (NotYet notYet) {
-      Verdict waiting =
-          Verdict.waiting("WaitingForKubernetes", String.valueOf(notYet.getMessage()));
-      Publisher.write(custody, resource, StatusReport.unobserved(resource, waiting, Instant.now()));
-      return WHILE_WAITING;
+      pause = run(Subject.read(resource, custody.kube(), backups, custody.time().now()));
+    } catch (RuntimeException failure) {
+      pause = endEarly(failure, verdict -> Publisher.publishUnobserved(custody, resource, verdict));
     }
+    Duration backoff = failures.backoff();
+    return pause.equals(AT_ONCE) && !failures.raced()
+        ? pause
+        : Collections.max(List.of(failures.raced() ? AT_ONCE : pause, backoff));
+  }
+
+  private Duration endEarly(RuntimeException failure, Consumer<Verdict> publish) {
+    failures.note(Part.PASS, failure);
+    if (!Failures.isRace(failure)) {
+      try {
+        publish.accept(Verdict.of(failure));
+      } catch (KubernetesClientException unpublished) {
+        failures.note(Part.PASS, Failures.isRace(unpublished) ? unpublished : failure);
+      }
+    }
+    return failure instanceof Refusal ? WHILE_STUCK : WHILE_WAITING;
   }
 
   private Duration run(Subject subject) throws InterruptedException {
     ClusterStatus status = subject.resource().getStatus();
-    Optional<ClusterRecord> stored = ClusterRecord.in(status);
-    ClusterRecord known = stored.orElseGet(() -> Adoption.recordFor(subject));
+    ClusterRecord known = ClusterRecord.in(status).orElseGet(() -> Adoption.recordFor(subject));
     Keys keys = custody.credentials().keys(subject, custody.objects(), known);
-    Observation observed = custody.observer().observe(subject, known, keys);
-    Roles roles = Roles.in(observed);
-    Optional<KubernetesClientException> unlabelled =
-        roles.label(custody.kube(), subject.inventory());
-    Optional<String> labelFailure =
-        unlabelled.filter(failure -> !raced(failure)).map(Kube::causeOf);
-    boolean lostRace = unlabelled.isPresent() && labelFailure.isEmpty();
+    Observer.Look look = custody.observer().observe(subject, known, keys);
+    Roles roles = Roles.in(look.seen());
+    failures.attempt(
+        Part.LABELS,
+        () -> roles.label(custody.kube(), subject.inventory(), custody.observer()::dataHasPassed));
+    var unanswered = new Actions(known, status.actions());
+    try {
+      Duration pause = steer(subject, unanswered, keys, look, roles);
+      custody.watchdog().published();
+      return pause;
+    } catch (RuntimeException failure) {
 
+      return endEarly(
+          failure,
+          verdict ->
+              new Publisher(
+                      custody,
+                      subject,
+                      unanswered,
+                      roles,
+                      () -> withHealth(verdict, subject, look.seen(), known, Optional.empty()))
+                  .publish());
+    }
+  }
+
+  private Duration steer(
+      Subject subject, Actions unanswered, Keys keys, Observer.Look look, Roles roles) {
+    ClusterStatus status = subject.resource().getStatus();
+    ClusterRecord known = unanswered.record();
     boolean paused = subject.resource().getSpec().paused();
-    Actions unanswered = new Actions(known, status.actions());
-    Actions answered = paused ? unanswered : unanswered.answer(subject, observed);
+    Actions answered = paused ? unanswered : unanswered.answer(subject, look.seen());
     Intent intent =
-        new SpecJudge(subject, installation.registry(), keys).judge(answered.record(), observed);
-    Observation seen = observed.with(intent.record().ledger());
+        new SpecJudge(subject, installation.registry(), keys).judge(answered.record(), look.seen());
+    Observation seen =
+        look.seen()
+            .with(intent.record().ledger())
+            .knowingOnly(intent.record().revisions().keySet());
     Step step = new Planner(subject.engine().traits()).next(intent.wanted(), seen);
-
+    custody.watchdog().follow(intent.wanted(), answered.answers(), seen, look.copy());
+    failures.clear(Part.PASS);
     Workload workload = new Workload(subject, custody.objects(), intent.spec());
-    Supplier<Verdict> verdict =
-        () -> verdict(subject, intent, seen, step, workload).afterFailure(labelFailure);
+    Frontage frontage = new Frontage(subject, custody.objects(), intent.spec(), installation);
+    Supplier<Verdict> verdict = () -> verdict(subject, intent, seen, step, workload);
+
     if (paused) {
       boolean applied =
           known
               .accepted()
               .filter(last -> last.isBesidesPause(subject.resource().getSpec()))
               .isPresent();
-      workload.whilePaused();
+      failures.attempt(Part.STORAGE, workload::whilePaused);
+      if (known.ledger().wiring().offersTls()) {
+        failures.attempt(Part.CONNECTION, () -> frontage.connectionSecret(known, keys));
+      }
       new Publisher(custody, subject, unanswered, roles, () -> verdict.get().paused(applied))
           .publish();
-      return lostRace ? AT_ONCE : WHILE_STUCK;
+      return WHILE_STUCK;
     }
+
     var publisher =
         new Publisher(
             custody, subject, new Actions(intent.record(), answered.answers()), roles, verdict);
     // An accepted action, or a ledger that came from the claims, is stored like any other step.
     Step taken =
-        stored.map(ClusterRecord::ledger).equals(Optional.of(seen.ledger()))
+        status.ledger() != null && known.ledger().equals(seen.ledger())
             ? step
             : step.recording(step.ledger().orElse(seen.ledger()));
-    if (stored.equals(Optional.of(intent.record()))
+    if (status.ledger() != null
+        && known.equals(intent.record())
         && status.observedGeneration() == subject.generation()
         && roles.quorum().filter(led -> !Objects.equals(status.term(), led.term())).isPresent()) {
       publisher.publish(); // A new leader is the one thing that does not wait for the step.
     }
-    ClusterRecord after = act(subject, intent, taken, publisher, workload, keys);
+    var effects =
+        new ClusterEffects(
+            subject,
+            custody,
+            seen,
+            publisher,
+            record -> workload.arrange(record, keys.password(), look.podOverdue(), failures),
+            id -> new Errands(subject).start(id, publisher.record(), intent, installation.image()));
+    take(subject, taken, effects, publisher);
+    frontage.arrange(publisher.record(), keys, failures);
+    failures.attempt(Part.STORAGE, () -> new ClaimSizes(subject, intent.spec().storage()).grow());
+    ClusterRecord after =
+        cleanUp(workload, publisher.record(), intent, step.reason() == Reason.SETTLED);
+    if (failures.raced()
+        && step.reason() == Reason.SETTLED
+        && status.observedGeneration() != subject.generation()) {
+      return AT_ONCE; // Ready would say that this generation is applied.
+    }
     publisher.store(after);
     custody.journal().step(step);
     if (known
@@ -114,105 +173,111 @@ final class ClusterPass {
         .isEmpty()) {
       custody.journal().size(intent.spec().replicas());
     }
-    return lostRace
-        ? AT_ONCE
-        : Collections.min(List.of(nextPass(taken, verdict.get()), beforeRenewal(intent.spec())));
+    return Collections.min(
+        List.of(nextPass(taken, publisher.published()), beforeRenewal(intent.spec())));
+  }
+
+  /** A failed write ends in status. Only a failure to store the ledger ends the pass. */
+  private void take(Subject subject, Step step, ClusterEffects effects, Publisher publisher) {
+    Ledger ledger = publisher.record().ledger();
+    try {
+      if (ledger.refounding().isPresent()
+          || (step.reason() != Reason.SETTLED && publisher.record().incarnation() > 1)) {
+        new Errands(subject).tidy(ledger);
+      }
+      effects.take(step, ledger);
+      failures.clear(Part.STEP);
+    } catch (RuntimeException failure) {
+      if (step.ledger().isPresent() && publisher.record().ledger().equals(ledger)) {
+        throw failure;
+      }
+      failures.note(Part.STEP, failure);
+    }
+  }
+
+  private ClusterRecord cleanUp(
+      Workload workload, ClusterRecord record, Intent intent, boolean settled) {
+    boolean applied = settled && !failures.has(Part.STEP) && !failures.raced();
+    try {
+      if (applied) {
+        workload.tidy(record);
+      }
+      ClusterRecord pruned =
+          workload.prune(record, intent.revision(), applied, custody.unusedRevisions());
+      failures.clear(Part.CLEAN_UP);
+      return pruned;
+    } catch (RuntimeException failure) {
+      failures.note(Part.CLEAN_UP, failure);
+      return record;
+    }
+  }
+
+  private Verdict verdict(
+      Subject subject, Intent intent, Observation seen, Step step, Workload workload) {
+    Verdict verdict =
+        withHealth(
+            Verdict.of(subject.names(), step, intent.refusal().or(failures::refusal)),
+            subject,
+            seen,
+            intent.record(),
+            Optional.of(step));
+    List<String> growing = workload.growingClaims();
+    if (!growing.isEmpty() && verdict.settled()) {
+      verdict =
+          verdict.still(
+              "GrowingStorage",
+              "Waiting for the volumes of "
+                  + growing
+                  + " to grow. Some drivers finish only when the pod restarts.");
+    }
+    if (step.reason() == Reason.HIBERNATED && !subject.inventory().pods().isEmpty()) {
+      verdict =
+          verdict.still(
+              step.reason().title(),
+              "spec.hibernate is set; waiting for the pods of members "
+                  + subject.inventory().pods().keySet()
+                  + " to stop.");
+    }
+    List<String> older = verdict.settled() ? workload.podsOfEarlierRelease() : List.of();
+    if (!older.isEmpty()) {
+      verdict =
+          verdict.noting(
+              "An update from this release of the operator is pending for "
+                  + older
+                  + ", and reaches each at its next restart.");
+    }
+    return verdict.afterFailure(failures.cause());
+  }
+
+  private static Verdict withHealth(
+      Verdict verdict,
+      Subject subject,
+      Observation seen,
+      ClusterRecord record,
+      Optional<Step> step) {
+    Ledger ledger = seen.ledger();
+    return verdict.with(
+        new Health(subject, seen, record).degraded(step),
+        ledger.asleep() || ledger.refounding().isPresent()
+            ? ""
+            : new Causes(subject).of(seen.seated(Seat::mayStart)));
+  }
+
+  private Duration nextPass(Step step, ClusterStatus status) {
+    if (!step.waits()) {
+      return step.ledger().isPresent() && !failures.has(Part.STEP) ? AT_ONCE : AFTER_STEP;
+    }
+    if (status.is("Progressing") && !status.is("Degraded")) {
+      return WHILE_WAITING;
+    }
+    return step.reason().atRest() && !status.is("Stalled") && !status.is("Progressing")
+        ? AT_REST
+        : WHILE_STUCK;
   }
 
   private static Duration beforeRenewal(ClusterSpec spec) {
     return spec.tls() == null
         ? AT_REST
         : Duration.ofSeconds(spec.tls().certificateLifetimeSeconds() / 60);
-  }
-
-  /** A failed write ends in status. Only a failure to store the ledger ends the pass. */
-  private ClusterRecord act(
-      Subject subject,
-      Intent intent,
-      Step step,
-      Publisher publisher,
-      Workload workload,
-      Keys keys) {
-    Ledger ledger = publisher.record().ledger();
-    Custody.Setback setback = custody.setback();
-    try {
-      var errands = new Errands(subject);
-      if (ledger.refounding().isPresent()
-          || (step.reason() != Reason.SETTLED && publisher.record().incarnation() > 1)) {
-        errands.tidy(ledger);
-      }
-      new ClusterEffects(
-              subject,
-              custody.observer(),
-              publisher,
-              workload,
-              keys.password(),
-              id -> errands.start(id, publisher.record(), intent, installation.image()))
-          .take(step, ledger);
-      new Frontage(subject, custody.objects(), intent.spec(), installation)
-          .arrange(publisher.record(), keys);
-      new ClaimSizes(subject, intent.spec().storage()).grow();
-      ClusterRecord after =
-          step.reason() == Reason.SETTLED ? workload.tidy(publisher.record()) : publisher.record();
-      setback.clear();
-      return after;
-    } catch (Refusal refusal) {
-      setback.refusal = Optional.of(refusal);
-    } catch (NotYet | UncheckedIOException failure) {
-      setback.failure = Optional.of(String.valueOf(failure.getMessage()));
-    } catch (KubernetesClientException failure) {
-      boolean unrecorded = step.ledger().isPresent() && publisher.record().ledger().equals(ledger);
-      if (unrecorded) {
-        throw failure;
-      }
-      // Losing a race for an object is no failure: the next pass reads it anew.
-      if (!raced(failure)) {
-        setback.failure = Optional.of(Kube.causeOf(failure));
-      } else if (step.reason() == Reason.SETTLED
-          && subject.resource().getStatus().observedGeneration() != subject.generation()) {
-        throw failure;
-      }
-    } catch (LostLeadershipException lost) {
-      throw lost;
-    } catch (RuntimeException unforeseen) {
-      LOG.errorf(
-          unforeseen, "%s/%s: a step failed", subject.names().namespace(), subject.names().name());
-      setback.failure = Optional.of(unforeseen.toString());
-    }
-    return publisher.record();
-  }
-
-  static boolean raced(KubernetesClientException failure) {
-    return failure.getCode() == 409 || failure.getCode() == 404;
-  }
-
-  private Verdict verdict(
-      Subject subject, Intent intent, Observation seen, Step step, Workload workload) {
-    Optional<Finding> degraded = new Health(subject, seen, intent.record()).degraded(step);
-    Verdict verdict =
-        Verdict.of(
-            subject.names(), step, intent.refusal().or(() -> custody.setback().refusal), degraded);
-    List<String> growing = workload.growingClaims();
-    Verdict grown =
-        growing.isEmpty()
-            ? verdict
-            : verdict.still(
-                "GrowingStorage",
-                "Waiting for the volumes of "
-                    + growing
-                    + " to grow. Some drivers finish only when the pod restarts.");
-    return grown.afterFailure(custody.setback().failure);
-  }
-
-  private Duration nextPass(Step step, Verdict verdict) {
-    if (!step.waits()) {
-      return step.ledger().isPresent() && custody.setback().failure.isEmpty()
-          ? AT_ONCE
-          : AFTER_STEP;
-    }
-    if (verdict.progressing() && verdict.degraded().isEmpty()) {
-      return WHILE_WAITING;
-    }
-    return step.reason().atRest() && verdict.stalled().isEmpty() ? AT_REST : WHILE_STUCK;
   }
 }

@@ -121,7 +121,8 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
       release(id);
       return UpdateControl.noUpdate();
     }
-    Kube kube = new Kube(context.getClient(), cached.getMetadata().getNamespace(), leadership);
+    ApiServer kube =
+        new ApiServer(context.getClient(), cached.getMetadata().getNamespace(), leadership);
     try {
       return UpdateControl.<ElectedCluster>noUpdate()
           .rescheduleAfter(
@@ -141,7 +142,7 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
   /**
    * Starts from the live resource: its ledger decides what may start, and a cache may be behind.
    */
-  private Duration pass(ResourceID id, Kube kube, List<ElectedBackup> backups) {
+  private Duration pass(ResourceID id, ApiServer kube, List<ElectedBackup> backups) {
     try {
       Optional<ElectedCluster> live =
           kube.get(ElectedCluster.class, id.getName())
@@ -154,31 +155,42 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
       lags.follow(kube.namespace(), id.getName(), custody.observer()::latestReports);
       return new ClusterPass(custody, installation).run(live.get(), backups);
     } catch (KubernetesClientException failure) {
-      if (ClusterPass.raced(failure)) {
-        return ClusterPass.AT_ONCE;
-      }
+
       LOG.warnf(
           "%s/%s: %s", kube.namespace(), id.getName(), Conditions.oneLine(Kube.causeOf(failure)));
-      return Duration.ofSeconds(1);
+      return ClusterPass.WHILE_STUCK;
     } catch (InterruptedException stopping) {
       Thread.currentThread().interrupt();
       return ClusterPass.WHILE_STUCK;
     }
   }
 
-  private Custody custodyOf(ResourceID id, Kube kube, Names names) {
+  private Custody custodyOf(ResourceID id, ApiServer kube, Names names) {
     Custody held = custodies.get(id);
-    if (held != null
-        && !(held.names().equals(names) && held.kube().leadership().equals(kube.leadership()))) {
+    if (held != null && !(held.names().equals(names) && held.kube().equals(kube))) {
       release(id);
     }
+    Runnable prompt = () -> prompts.prompt(id);
     return custodies.computeIfAbsent(
         id,
-        unused -> Custody.of(kube, names, cacheIn(names.namespace()), () -> prompts.prompt(id)));
+        unused ->
+            Custody.of(
+                kube,
+                names,
+                Time.SYSTEM,
+                cacheIn(names.namespace()),
+                new MemberWatch(prompt, kube.leadership()::stands),
+                new DataCheck(ClusterReconciler::inBackground, Time.SYSTEM, prompt)));
   }
 
-  private OwnedObjects.Cache cacheIn(String namespace) {
-    return new OwnedObjects.Cache() {
+  private static void inBackground(Runnable work) {
+    Thread thread = new Thread(work, "data-check");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private ObjectCache cacheIn(String namespace) {
+    return new ObjectCache() {
       @Override
       public <T extends HasMetadata> Optional<T> get(Class<T> type, String name) {
         return requireNonNull(informers.get(type))

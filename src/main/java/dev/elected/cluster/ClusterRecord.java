@@ -50,6 +50,10 @@ record ClusterRecord(
    */
   record Accepted(long generation, ClusterSpec spec, String revision, String rejection) {
 
+    Accepted rejectedFor(String cause) {
+      return new Accepted(generation, spec, revision, cause);
+    }
+
     boolean isBesidesPause(ClusterSpec other) {
       return Json.MAPPER
           .<ObjectNode>valueToTree(spec)
@@ -160,6 +164,15 @@ record ClusterRecord(
         restartToken,
         accepted,
         revisions);
+  }
+
+  /**
+   * A ledger that came from the claims has no good revision, and no pod can be made without one.
+   */
+  ClusterRecord withGoodRevisionOr(String known) {
+    return ledger.founders() == 0 || revisions.containsKey(ledger.goodRevision())
+        ? this
+        : with(ledger.withGoodRevision(known));
   }
 
   ClusterRecord withVersion(String next) {

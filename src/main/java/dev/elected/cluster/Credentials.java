@@ -10,6 +10,7 @@ import dev.elected.quorum.Wiring;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -32,15 +33,23 @@ final class Credentials {
   private Optional<Certificates> certificates = Optional.empty();
 
   Keys keys(Subject subject, OwnedObjects objects, ClusterRecord record) {
-    readPassword(subject, objects);
     List<Refusal> refusals = new ArrayList<>();
     for (Runnable part :
         List.<Runnable>of(
-            () -> readRootPassword(subject), () -> renewCertificates(subject, record))) {
+            () -> readPassword(subject, objects),
+            () -> readRootPassword(subject),
+            () -> renewCertificates(subject, record))) {
       try {
         part.run();
       } catch (Refusal refusal) {
         refusals.add(refusal);
+      } catch (KubernetesClientException failure) {
+        if (Kube.raced(failure)) {
+          throw failure;
+        }
+        refusals.add(
+            new Refusal(
+                Verdict.RETRYING, "A Secret cannot be read or stored: " + Kube.causeOf(failure)));
       }
     }
     return new Keys(password, rootPassword, certificates, refusals.stream().findFirst());
@@ -106,6 +115,15 @@ final class Credentials {
     certificates =
         stored.or(() -> certificates.filter(unused -> !subject.inventory().pods().isEmpty()));
     if (spec.paused()) {
+      // A pause may well outlast a certificate.
+      if (tls != null && stored.isPresent()) {
+        Instant now = subject.now().truncatedTo(ChronoUnit.SECONDS);
+        Certificates renewed =
+            stored.get().renewed(tls, givenAuthority(subject.kube(), tls, now), now);
+        if (!renewed.equals(stored.get())) {
+          store(subject, renewed, live);
+        }
+      }
       return;
     }
     Optional<Certificates> next = certificates;
@@ -117,7 +135,7 @@ final class Credentials {
   }
 
   private Certificates due(Subject subject, ClusterRecord record, Tls tls) {
-    Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+    Instant now = subject.now().truncatedTo(ChronoUnit.SECONDS);
     String stamp = certificates.map(Certificates::stamp).orElse("");
     boolean rolledOut =
         subject.inventory().pods().values().stream()
@@ -132,11 +150,14 @@ final class Credentials {
         record.ledger().seats().stream()
             .mapToInt(seat -> seat.id().value())
             .reduce(subject.resource().getSpec().replicas(), Math::max);
-    Optional<Pair> given =
-        Optional.ofNullable(tls.caSecretRef())
-            .map(source -> authority(subject.kube(), source.name(), now));
+    Optional<Pair> given = givenAuthority(subject.kube(), tls, now);
     return Certificates.after(
         certificates, tls, given, record.site(subject.names()), members, rolledOut, now);
+  }
+
+  private static Optional<Pair> givenAuthority(Kube kube, Tls tls, Instant now) {
+    return Optional.ofNullable(tls.caSecretRef())
+        .map(source -> authority(kube, source.name(), now));
   }
 
   private static Pair authority(Kube kube, String name, Instant now) {

@@ -1,8 +1,5 @@
 package dev.elected.cluster;
 
-import dev.elected.engine.Refusal;
-import java.util.Optional;
-
 /**
  * What the operator keeps in memory for one resource during one term of its own. Safety depends on
  * none of it.
@@ -10,33 +7,32 @@ import java.util.Optional;
 record Custody(
     Kube kube,
     Names names,
+    Time time,
     OwnedObjects objects,
     Observer observer,
     Credentials credentials,
     Journal journal,
-    Setback setback) {
+    Failures failures,
+    Watchdog watchdog,
+    UnusedRevisions unusedRevisions) {
 
-  static Custody of(Kube kube, Names names, OwnedObjects.Cache cache, Runnable onChange) {
+  static Custody of(
+      Kube kube,
+      Names names,
+      Time time,
+      ObjectCache cache,
+      MemberSource members,
+      DataCheck dataCheck) {
     return new Custody(
         kube,
         names,
+        time,
         new OwnedObjects(kube, names, cache),
-        new Observer(new MemberWatch(onChange, kube.leadership()::stands)),
+        new Observer(members, dataCheck, time),
         new Credentials(),
         new Journal(kube, names),
-        new Setback());
-  }
-
-  /**
-   * How the last pass failed. Status keeps showing it during the next try, and does not flicker.
-   */
-  static final class Setback {
-    Optional<Refusal> refusal = Optional.empty();
-    Optional<String> failure = Optional.empty();
-
-    void clear() {
-      refusal = Optional.empty();
-      failure = Optional.empty();
-    }
+        new Failures(names, time),
+        new Watchdog(time),
+        new UnusedRevisions());
   }
 }

@@ -29,6 +29,7 @@ import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -53,11 +54,17 @@ final class Errands {
     this.names = subject.names();
   }
 
-  /** How far each errand of the present stage has come. */
-  Map<MemberId, Errand> observe(Ledger ledger) {
+  /**
+   * How far each errand of the present stage has come.
+   *
+   * @param atWork the UID of a pod whose program runs
+   */
+  record Seen(Map<MemberId, Errand> states, Optional<String> atWork) {}
+
+  Seen observe(Ledger ledger) {
     Map<MemberId, Errand> errands = new TreeMap<>();
     if (ledger.refounding().isEmpty()) {
-      return errands;
+      return new Seen(errands, Optional.empty());
     }
     Refounding work = ledger.refounding().get();
     List<Pod> pods = pods();
@@ -68,12 +75,25 @@ final class Errands {
                   isFor(work, pod)
                       && Inventory.nameOf(pod).equals(podName(id))
                       && !pod.isMarkedForDeletion())
-          .forEach(pod -> errands.put(id, read(pod, work.stage(), Instant.now())));
+          .forEach(pod -> errands.put(id, read(pod, work.stage(), subject.now())));
     }
-    return errands;
+    return new Seen(
+        errands,
+        pods.stream()
+            .filter(
+                pod ->
+                    isFor(work, pod)
+                        && !hasEnded(pod)
+                        && PodStates.anyContainerRan(pod)
+                        && PodStates.whyNotRunning(pod, subject.now()).isEmpty())
+            .map(pod -> pod.getMetadata().getUid())
+            .max(Comparator.naturalOrder()));
   }
 
-  /** A restore that fails puts no data at risk, so it is merely tried again. */
+  /**
+   * A try that fails has changed nothing, and is merely made again. So is a restore that cannot
+   * start.
+   */
   private static Errand read(Pod pod, Refounding.Stage stage, Instant now) {
     Errand.State troubled =
         stage == Refounding.Stage.RESTORING ? Errand.State.RUNNING : Errand.State.STUCK;
@@ -99,7 +119,8 @@ final class Errands {
       return new Errand(blank ? Errand.State.BLANK : Errand.State.DONE, newness, done.message());
     }
     return outcome instanceof Outcome.Failed
-        ? new Errand(troubled, List.of(), "It failed, and is tried again: " + outcome.message())
+        ? new Errand(
+            Errand.State.RUNNING, List.of(), "It failed, and is tried again: " + outcome.message())
         : new Errand(Errand.State.STUCK, List.of(), outcome.message());
   }
 
@@ -112,7 +133,7 @@ final class Errands {
    * cannot start and predates the spec, and one that holds on to a claim that a person gave up.
    */
   void tidy(Ledger ledger) {
-    Instant now = Instant.now();
+    Instant now = subject.now();
     for (Pod pod : pods()) {
       boolean current = ledger.refounding().filter(work -> isFor(work, pod)).isPresent();
       boolean failed =

@@ -13,6 +13,7 @@ import dev.elected.quorum.MemberId;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -36,7 +37,8 @@ record ForecastInput(Subject subject) {
             Engines.named(resource.getSpec().engine()),
             null,
             inventory(pods, claims),
-            List.of()));
+            List.of(),
+            Instant.now()));
   }
 
   private static Inventory inventory(JsonNode pods, JsonNode claims) {
@@ -86,6 +88,7 @@ record ForecastInput(Subject subject) {
     var sizes = new ClaimSizes(subject, spec.storage());
     sizes.check();
     var blueprint = revision(record).blueprint(record.site(subject.names()));
+    engine.checkManageable(blueprint);
     engine.container(blueprint);
     engine.files(blueprint, Layout.of(record.ledger()));
 
@@ -109,11 +112,11 @@ record ForecastInput(Subject subject) {
 
   Intent intent(ClusterRecord record) {
     Revision revision = revision(record);
-    ClusterRecord next = record.with(revision);
-    if (next.ledger().founders() > 0 && next.ledger().goodRevision().isEmpty()) {
-      next = next.with(next.ledger().withGoodRevision(revision.name()));
-    }
-    return new Intent(next, spec(), revision.name(), Optional.empty());
+    return new Intent(
+        record.with(revision).withGoodRevisionOr(revision.name()),
+        spec(),
+        revision.name(),
+        Optional.empty());
   }
 
   private Revision revision(ClusterRecord record) {

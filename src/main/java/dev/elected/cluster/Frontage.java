@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.api.ClusterSpec;
 import dev.elected.api.NetworkAccess;
+import dev.elected.cluster.Failures.Part;
 import dev.elected.engine.Refusal;
 import dev.elected.quorum.MemberId;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
@@ -18,14 +19,25 @@ import java.util.stream.Collectors;
 /** What a cluster's clients see. A failure here holds up no repair. */
 record Frontage(
     Subject subject, OwnedObjects objects, ClusterSpec spec, Installation installation) {
-  void arrange(ClusterRecord record, Keys keys) {
+  void arrange(ClusterRecord record, Keys keys, Failures failures) {
+    Services services = Services.of(subject);
+    failures.attempt(Part.LEADER_SERVICE, () -> objects.apply(Service.class, services.leader()));
+    failures.attempt(Part.CONNECTION, () -> connectionSecret(record, keys));
+    failures.attempt(
+        Part.CLIENT_SERVICE,
+        () -> asTheSpecSays("spec.service", () -> clientService(services.client(spec.service()))));
+    failures.attempt(
+        Part.NETWORK_POLICY,
+        () -> asTheSpecSays("spec.networkPolicy", () -> networkPolicy(record)));
+  }
+
+  /** Left as it is while the certificates that belong in it are not to be had. */
+  void connectionSecret(ClusterRecord record, Keys keys) {
     Names names = subject.names();
-    var services = new Services(names, subject.engine());
-    objects.apply(Service.class, services.leader());
-    objects.apply(
-        Secret.class, Secrets.of(names.meta(names.connection()), connection(record, keys)));
-    asTheSpecSays("spec.service", () -> clientService(services.client(spec.service())));
-    asTheSpecSays("spec.networkPolicy", () -> networkPolicy(record));
+    if (keys.certificates().isPresent() || !record.ledger().wiring().offersTls()) {
+      objects.apply(
+          Secret.class, Secrets.of(names.meta(names.connection()), connection(record, keys)));
+    }
   }
 
   private Map<String, String> connection(ClusterRecord record, Keys keys) {

@@ -4,18 +4,20 @@ import dev.elected.api.ActionRequest;
 import dev.elected.api.Tls;
 import dev.elected.backup.Seeds;
 import dev.elected.engine.Refusal;
+import dev.elected.quorum.Integrity;
 import dev.elected.quorum.Member;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.Membership;
 import dev.elected.quorum.Need;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Quorum;
-import dev.elected.quorum.Reason;
 import dev.elected.quorum.Seat;
 import dev.elected.quorum.Step;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Decides whether a running cluster needs a person. A finding that was published stands while its
@@ -26,30 +28,39 @@ record Health(Subject subject, Observation seen, ClusterRecord record) {
   private static final Duration WEEK = Duration.ofDays(7);
   private static final Duration DOWN = Duration.ofSeconds(60);
 
-  Optional<Finding> degraded(Step step) {
-    if (step.reason() == Reason.WAITING_FOR_OLD_POD) {
-      return Optional.of(
-          new Finding(
-              "OldPodNotStopped",
-              step.message().replaceFirst("^Member ", subject.names().name() + "-")));
-    }
-    if (step.reason() == Reason.RECOVERY_FAILED) {
-      return Optional.of(Finding.of(step));
-    }
+  /** The step is absent if the pass did not get as far as a plan. */
+  Optional<Finding> degraded(Optional<Step> step) {
+    return step.flatMap(this::blockedStep).or(this::running);
+  }
+
+  private Optional<Finding> blockedStep(Step step) {
+    return switch (step.reason()) {
+      case WAITING_FOR_OLD_POD ->
+          Optional.of(
+              new Finding(
+                  "OldPodNotStopped",
+                  step.message().replaceFirst("^Member ", subject.names().name() + "-")));
+      case RECOVERY_FAILED -> Optional.of(Finding.of(step));
+      case DISKS_LOST ->
+          Optional.of(new Finding(step.reason().title(), step.message() + lastResort()))
+              .filter(unused -> !seen.ledger().ids(Seat::sealed).isEmpty());
+      default -> Optional.empty();
+    };
+  }
+
+  private Optional<Finding> running() {
     if (seen.ledger().asleep()
         || seen.ledger().refounding().isPresent()
         || seen.ledger().seats().stream().allMatch(seat -> seat.phase() == Seat.Phase.FOUNDING)) {
       return Optional.empty();
     }
-    if (step.reason() == Reason.DISKS_LOST) {
-      return Optional.of(new Finding(step.reason().title(), step.message() + lastResort()));
-    }
+
     return lockedOut()
         .or(
             () ->
                 Quorum.in(seen).isEmpty()
                     ? noQuorum()
-                    : outOfSpace().or(this::lastClaim).or(this::memberDown))
+                    : corruption().or(this::outOfSpace).or(this::lastClaim).or(this::memberDown))
         .or(this::certificateExpiring);
   }
 
@@ -62,39 +73,83 @@ record Health(Subject subject, Observation seen, ClusterRecord record) {
   }
 
   private Optional<Finding> noQuorum() {
-    if (!published().matches("QuorumLost|MembersUnreachable")
+    if (!published().matches("QuorumLost|MembersUnreachable|ForeignLeader")
         && seen.leaderlessFor().compareTo(LEADERLESS) <= 0) {
       return Optional.empty();
     }
-    List<Member> silent = voters().stream().filter(member -> member.report().isEmpty()).toList();
-    List<String> pods = silent.stream().map(member -> subject.names().member(member.id())).toList();
-    // The pods of a dead node stay Ready for a while, but a member that is left knows of no leader.
-    boolean cutOff =
-        silent.stream().filter(Member::podReady).count() > voters().size() / 2
-            && voters().stream()
-                .noneMatch(member -> member.report().isPresent() && !member.serves());
-    if (cutOff && certificateExpiring().isPresent()) {
-      return certificateExpiring();
+    String causes = causes().of(voters());
+    if (!seen.strangers().isEmpty() && voters().stream().anyMatch(Member::serves)) {
+      return Optional.of(
+          new Finding(
+              "ForeignLeader",
+              "The members follow a leader that the operator does not run, so it changes nothing. Move leadership to one of them, and remove these peers by hand: "
+                  + seen.strangers()));
     }
-    return Optional.of(
-        cutOff
-            ? new Finding(
-                "MembersUnreachable",
-                "The pods "
-                    + pods
-                    + " are Ready and do not answer the operator, so nothing is changed. Let the operator reach their client port.")
-            : new Finding(
-                "QuorumLost",
-                "No quorum serves, so no member is removed or replaced. Bring back enough of the pods that do not answer, "
-                    + pods
-                    + ", and check the network between the others."
-                    + lastResort()));
+    if (seen.quorumMayServe()) {
+      return certificateExpiring()
+          .or(
+              () ->
+                  Optional.of(
+                      new Finding(
+                          "MembersUnreachable",
+                          "A quorum may well serve, but the operator cannot see it. "
+                              + causes
+                              + " Let the operator reach their client port, or revert the setting that keeps it out.")));
+    }
+    return Optional.of(new Finding("QuorumLost", "No quorum serves. " + causes + wayBack()));
+  }
+
+  /**
+   * Members that crash, wait or are cut off still have their data, and a recovery would lose some.
+   */
+  private String wayBack() {
+    List<Seat> seats = seen.ledger().seats().stream().filter(Seat::votes).toList();
+    long left =
+        seats.stream()
+            .filter(seat -> !seen.lostDisk(seat) && !causes().nodeIsLost(seen.member(seat.id())))
+            .count();
+    return left >= Membership.majorityOf(seats.size())
+        ? " Their data is intact: mend that, or revert the last edit, and the quorum returns."
+        : " Bring those nodes back, which loses nothing." + lastResort();
+  }
+
+  private Causes causes() {
+    return new Causes(subject);
+  }
+
+  private Optional<Finding> corruption() {
+    Integrity integrity = seen.integrity();
+    if (integrity.is(Integrity.State.DISPUTED)) {
+      return Optional.of(
+          new Finding(
+              "DataDiffers",
+              "The data of %s differs, and no majority agrees, so nothing is deleted. Bring back any member that is down. Else find out which is wrong, and put its ID for N in: %s"
+                  .formatted(
+                      pods(voters().stream().filter(Member::serves).map(Member::id)),
+                      command(ActionRequest.REPLACE, ",member=N"))));
+    }
+    return when(
+            !integrity.damaged().isEmpty(),
+            "DataCorrupt",
+            "The data of "
+                + pods(integrity.damaged().stream())
+                + " differs from that of the majority. It is out of service, and is rebuilt as soon as the quorum allows. Check its disk and node.")
+        .or(
+            () ->
+                when(
+                    voters().stream().anyMatch(member -> member.needs(Need.CORRUPTION_ALARM)),
+                    "DataCorrupt",
+                    "The CORRUPT alarm is raised, so requests are refused. The operator compares the members' data, rebuilds any that differs, and clears the alarm."));
+  }
+
+  private List<String> pods(Stream<MemberId> ids) {
+    return ids.sorted().map(subject.names()::member).toList();
   }
 
   private String lastResort() {
     try {
       Seeds.checkRelease(subject.engine().name(), Revision.releaseOf(subject.resource().getSpec()));
-      return " If they are gone for good, recover from the newest disk that is left, which can lose the last writes: "
+      return " Only if they are gone for good, recover from the newest disk that is left, which can lose the last writes: "
           + command(ActionRequest.RECOVER, "");
     } catch (Refusal noRecovery) {
       return " " + noRecovery.message();
@@ -106,7 +161,10 @@ record Health(Subject subject, Observation seen, ClusterRecord record) {
         voters().stream().anyMatch(member -> member.needs(Need.SPACE_ALARM)),
         "OutOfSpace",
         "The NOSPACE alarm is raised, so writes are refused. Delete keys and compact, or raise"
-            + " spec.config.quota-backend-bytes. The operator then defragments and clears the alarm.");
+            + " spec.config.quota-backend-bytes. The operator then defragments and clears the alarm."
+            + (voters().stream().anyMatch(member -> member.needs(Need.ROOM_TO_DEFRAGMENT))
+                ? " The last defragmentation freed nothing; it needs room for a second copy, so raise spec.storage.size."
+                : ""));
   }
 
   private Optional<Finding> lastClaim() {
@@ -127,19 +185,28 @@ record Health(Subject subject, Observation seen, ClusterRecord record) {
             member ->
                 new Finding(
                     "MemberDown",
-                    "%s does not serve%s. If it will not come back, replace it: %s"
-                        .formatted(
-                            subject.names().member(member.id()),
-                            member
-                                .fault()
-                                .map(
-                                    fault ->
-                                        ", because "
-                                            + fault
-                                                .substring(0, Math.min(fault.length(), 500))
-                                                .replaceFirst("\\.$", ""))
-                                .orElse(""),
-                            command(ActionRequest.REPLACE, ",member=" + member.id()))));
+                    "A member does not serve. "
+                        + causes().of(List.of(member))
+                        + " "
+                        + wayUp(member)));
+  }
+
+  /** A new disk cures neither a bad revision, nor a quota, nor a firewall. */
+  private String wayUp(Member member) {
+    if (member.podRefused()) {
+      return "Lift that limit.";
+    }
+    if (member.unobservable()) {
+      return "Let the operator reach its client port, or revert the setting that keeps it out.";
+    }
+    if (seen.ledger()
+        .restart()
+        .filter(restart -> restart.member().equals(member.id()) && restart.remade())
+        .isPresent()) {
+      return "It has just been restarted; see its log, and revert the last edit if that is the cause.";
+    }
+    return "Mend that. If it will not come back, replace it: "
+        + command(ActionRequest.REPLACE, ",member=" + member.id());
   }
 
   /** A renewal begins with a third of the lifetime left, and has long ended by the last twelfth. */
@@ -151,14 +218,15 @@ record Health(Subject subject, Observation seen, ClusterRecord record) {
             expiry ->
                 tls != null
                     && expiry.isBefore(
-                        Instant.now()
+                        subject
+                            .now()
                             .plusSeconds(
                                 Math.min(WEEK.toSeconds(), tls.certificateLifetimeSeconds() / 12))))
         .map(
             expiry ->
                 new Finding(
                     "CertificateExpiring",
-                    "A member's certificate expires at "
+                    "A member was started with a certificate that expires at "
                         + expiry
                         + ". Renew the CA of spec.tls.caSecretRef if that ends then; else end whatever holds up the rollout."));
   }

@@ -139,7 +139,7 @@ final class IdealCluster {
     } else if (action instanceof Action.Remove remove) {
       configuration.remove(remove.member());
     } else if (action instanceof Action.HandOver handOver) {
-      lead(handOver.successor());
+      lead(handOver.member());
     } else if (action instanceof Action.DeleteClaims delete) {
       disks.remove(delete.member());
       down.remove(delete.member());

@@ -8,6 +8,7 @@ import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Report;
 import dev.elected.quorum.Role;
 import java.io.IOException;
+import java.lang.annotation.Target;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,14 +18,13 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
 /**
  * Keeps asking each member what it is, and calls for a pass when an answer changes. That is how
  * status follows an election with no help from Kubernetes.
  */
-final class MemberWatch implements AutoCloseable {
+final class MemberWatch implements MemberSource {
   private static final Logger LOG = Logger.getLogger(MemberWatch.class);
   private static final long STRAGGLER_NANOS = Duration.ofMillis(200).toNanos();
 
@@ -50,14 +50,8 @@ final class MemberWatch implements AutoCloseable {
     this.wanted = wanted;
   }
 
-  /**
-   * Where a member is reached.
-   *
-   * @param key differs whenever a new client is needed
-   */
-  record Target(String key, Supplier<MemberClient> connect) {}
-
-  synchronized void follow(Map<MemberId, Target> targets) {
+  @Override
+  public synchronized void follow(Map<MemberId, Target> targets) {
     askers
         .entrySet()
         .removeIf(
@@ -72,11 +66,8 @@ final class MemberWatch implements AutoCloseable {
     notifyAll();
   }
 
-  /**
-   * Answers to questions that were asked after this call began. It does not wait for a member that
-   * was already silent, nor for a slow one once the other answers are {@code urgent}.
-   */
-  synchronized Map<MemberId, Report> reports(Predicate<Map<MemberId, Report>> urgent)
+  @Override
+  public synchronized Map<MemberId, Report> reports(Predicate<Map<MemberId, Report>> urgent)
       throws InterruptedException {
     long asked = ++round;
     notifyAll();
@@ -102,14 +93,21 @@ final class MemberWatch implements AutoCloseable {
     }
   }
 
-  /** The last answers, however old. */
-  synchronized Map<MemberId, Report> latest() {
+  @Override
+  public synchronized Map<MemberId, Report> latest() {
     Map<MemberId, Report> latest = new TreeMap<>();
     askers.forEach((id, asker) -> asker.answer.ifPresent(report -> latest.put(id, report)));
     return latest;
   }
 
-  synchronized MemberClient client(MemberId id) {
+  @Override
+  public synchronized String error(MemberId id) {
+    Asker asker = askers.get(id);
+    return asker == null || !asker.silent() ? "" : asker.error;
+  }
+
+  @Override
+  public synchronized MemberClient client(MemberId id) {
     return requireNonNull(askers.get(id), "the client of a member that has just answered").client;
   }
 
@@ -128,6 +126,7 @@ final class MemberWatch implements AutoCloseable {
     private long dueAt = System.nanoTime();
     private long cost;
     private boolean stopped;
+    private volatile String error = "";
 
     Asker(Target target) {
       key = target.key();
@@ -177,6 +176,7 @@ final class MemberWatch implements AutoCloseable {
         return Optional.of(asked == answeredRound ? client.glance() : client.observe());
       } catch (IOException | RuntimeException e) {
         LOG.debugf(e, "a member did not answer");
+        error = Failures.causeOf(e);
         return Optional.empty();
       }
     }

@@ -18,6 +18,9 @@ record Names(String namespace, String name, String uid) {
   static final String ROLE = "elected.dev/role";
   static final String REVISION = "elected.dev/revision";
 
+  /** Every Service selects by it. A pod is born with "true", so it needs no running operator. */
+  static final String IN_SERVICE = "elected.dev/in-service";
+
   static Names of(ElectedCluster resource) {
     ObjectMeta meta = resource.getMetadata();
     return new Names(meta.getNamespace(), meta.getName(), meta.getUid());

@@ -13,8 +13,11 @@ import dev.elected.quorum.Observation;
 import dev.elected.quorum.PodState;
 import dev.elected.quorum.Quorum;
 import dev.elected.quorum.Report;
+import dev.elected.quorum.Seat;
+import dev.elected.quorum.SetbackTracker;
 import dev.elected.quorum.Wiring;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -25,22 +28,106 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Joins what Kubernetes and the members say into one {@link Observation}. */
 final class Observer implements AutoCloseable {
-  private final MemberWatch watch;
+  /** Sooner than this, a member that does not serve is merely starting. */
+  private static final Duration LONG_START = Duration.ofSeconds(10);
+
+  private final MemberSource watch;
+  private final DataCheck dataCheck;
+  private final Time time;
+  private final PodObstacles obstacles = new PodObstacles();
+  private final AccessCheck accessCheck = new AccessCheck();
+  private final SetbackTracker setbacks = new SetbackTracker();
   private final Downtimes downtimes = new Downtimes();
   private final Map<String, AtomicReference<String>> tokensByPassword = new HashMap<>();
 
-  Observer(MemberWatch watch) {
+  /**
+   * One look at a cluster.
+   *
+   * @param copy tells the copy of data that is under way from any other
+   * @param podOverdue the StatefulSet has not made a pod that Kubernetes would admit
+   */
+  record Look(Observation seen, Optional<String> copy, boolean podOverdue) {}
+
+  Observer(MemberSource watch, DataCheck dataCheck, Time time) {
     this.watch = watch;
+    this.dataCheck = dataCheck;
+    this.time = time;
   }
 
-  Observation observe(Subject subject, ClusterRecord record, Keys keys)
-      throws InterruptedException {
+  Look observe(Subject subject, ClusterRecord record, Keys keys) throws InterruptedException {
+    watch.follow(targets(subject, record, keys));
+    PodObstacles.Found found = obstacles.find(subject, record);
+    ClusterStatus status = subject.resource().getStatus();
+    // A new leader is published without waiting for the old one's silence to time out.
+    Map<MemberId, Report> reports =
+        new TreeMap<>(
+            watch.reports(
+                some ->
+                    Quorum.in(join(subject, record, some, found, id -> ""))
+                        .filter(
+                            quorum ->
+                                status.leader() == null
+                                    || !Objects.equals(status.term(), quorum.term()))
+                        .isPresent()));
+    Map<MemberId, String> lockedOut =
+        accessCheck.refusals(subject.inventory(), record.ledger(), reports, watch);
+    reports.keySet().removeAll(lockedOut.keySet());
+    Observation joined =
+        join(subject, record, reports, found, id -> lockedOut.getOrDefault(id, watch.error(id)));
+    Errands.Seen errands = new Errands(subject).observe(record.ledger());
+    Observation timed = downtimes.time(joined, time.nanos());
+    Optional<String> copy = copyToMember(timed);
+    if (copy.isPresent()) {
+      timed.seated(Seat::mayStart).stream()
+          .filter(Member::loading)
+          .map(Member::id)
+          .forEach(downtimes::excuse);
+      timed = downtimes.time(joined, time.nanos());
+    }
+    int size = record.accepted().map(last -> last.spec().replicas()).orElse(0);
+    Observation seen =
+        timed
+            .withErrands(errands.states())
+            .with(setbacks.follow(record.ledger(), size, copy.isPresent(), time.nanos()));
+    return new Look(
+        subject.engine().hasChecksums()
+            ? seen.with(dataCheck.follow(seen, subject.inventory(), watch))
+            : seen,
+        copy.or(errands::atWork),
+        found.overdue());
+  }
+
+  private Optional<String> copyToMember(Observation seen) {
+    List<Member> members = seen.seated(Seat::mayStart);
+    Optional<Quorum> quorum = Quorum.in(seen);
+    if (quorum.isEmpty()
+        || members.stream()
+            .noneMatch(member -> member.loading() && member.downFor().compareTo(LONG_START) > 0)) {
+      return Optional.empty();
+    }
+    int followers =
+        (int)
+                seen.members().values().stream()
+                    .filter(member -> member.serves() || member.podReady())
+                    .count()
+            - 1
+            + quorum.get().membership().strangers().size();
+    try {
+      return watch.client(quorum.get().leader()).copyInFlight(followers);
+    } catch (IOException unknown) {
+      return Optional.empty();
+    }
+  }
+
+  private Map<MemberId, MemberSource.Target> targets(
+      Subject subject, ClusterRecord record, Keys keys) {
     Site site = record.site(subject.names());
-    Map<MemberId, MemberWatch.Target> targets = new HashMap<>();
+    Map<MemberId, MemberSource.Target> targets = new HashMap<>();
     subject
         .inventory()
         .pods()
@@ -59,25 +146,14 @@ final class Observer implements AutoCloseable {
                             access.route()));
                 targets.put(
                     id,
-                    new MemberWatch.Target(
-                        key, () -> subject.engine().connect(site, address, access)));
+                    new MemberSource.Target(
+                        key,
+                        address,
+                        access,
+                        () -> subject.engine().connect(site, address, access)));
               }
             });
-    watch.follow(targets);
-    ClusterStatus status = subject.resource().getStatus();
-    // A new leader is published without waiting for the old one's silence to time out.
-    Map<MemberId, Report> reports =
-        watch.reports(
-            some ->
-                Quorum.in(join(subject, record, some))
-                    .filter(
-                        quorum ->
-                            status.leader() == null
-                                || !Objects.equals(status.term(), quorum.term()))
-                    .isPresent());
-    return downtimes
-        .time(join(subject, record, reports), System.nanoTime())
-        .withErrands(new Errands(subject).observe(record.ledger()));
+    return targets;
   }
 
   /** With TLS wherever the pod's own revision takes it. */
@@ -99,26 +175,37 @@ final class Observer implements AutoCloseable {
   }
 
   private static Observation join(
-      Subject subject, ClusterRecord record, Map<MemberId, Report> reports) {
+      Subject subject,
+      ClusterRecord record,
+      Map<MemberId, Report> reports,
+      PodObstacles.Found found,
+      Function<MemberId, String> errors) {
     Inventory inventory = subject.inventory();
-    Instant now = Instant.now();
     Map<MemberId, Member> members = new TreeMap<>();
-    Stream.concat(inventory.pods().keySet().stream(), inventory.claims().keySet().stream())
+    Stream.of(inventory.pods(), inventory.claims(), found.refusals())
+        .flatMap(byId -> byId.keySet().stream())
         .distinct()
         .forEach(
             id -> {
               Optional<PodState> pod =
-                  inventory.pod(id).map(found -> state(subject, record, found, now));
+                  inventory
+                      .pod(id)
+                      .map(own -> state(subject, record, own))
+                      .map(state -> PodStates.warned(state, found.warnings().getOrDefault(id, "")));
               Optional<Report> report =
                   Optional.ofNullable(reports.get(id)).filter(Observer::isFromThisCluster);
-              members.put(id, new Member(id, pod, inventory.disk(id), report, Duration.ZERO));
+              String error =
+                  pod.isPresent() ? errors.apply(id) : found.refusals().getOrDefault(id, "");
+              members.put(
+                  id, new Member(id, pod, inventory.disk(id), report, Duration.ZERO, error));
             });
     long lastTerm = requireNonNullElse(subject.resource().getStatus().term(), 0L);
     return new Observation(record.ledger(), members, lastTerm, Duration.ZERO);
   }
 
   /** A server can stay Ready on its open connections, and take no new one until it restarts. */
-  private static PodState state(Subject subject, ClusterRecord record, Pod pod, Instant now) {
+  private static PodState state(Subject subject, ClusterRecord record, Pod pod) {
+    Instant now = subject.now();
     PodState state = PodStates.read(pod, subject.engine(), now);
     Instant started = now.minus(state.runningFor().orElse(Duration.ZERO));
     boolean expired =
@@ -136,6 +223,14 @@ final class Observer implements AutoCloseable {
   /** A dead pod's address can pass to another cluster's pod before its status says so. */
   private static boolean isFromThisCluster(Report report) {
     return report.membership().filter(held -> held.peers().isEmpty()).isEmpty();
+  }
+
+  SetbackTracker setbacks() {
+    return setbacks;
+  }
+
+  boolean dataHasPassed(Pod pod) {
+    return dataCheck.hasPassed(PodStates.process(pod));
   }
 
   MemberClient client(MemberId id) {

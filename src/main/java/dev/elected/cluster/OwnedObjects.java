@@ -22,11 +22,6 @@ final class OwnedObjects {
   private static final String SEQUENCE = "elected.dev/sequence";
   private static final String KEYS = "elected.dev/managed-keys";
 
-  /** The informers' view of labelled objects, which may be stale. */
-  interface Cache {
-    <T extends HasMetadata> Optional<T> get(Class<T> type, String name);
-  }
-
   /**
    * The last write of an object: digests of what was asked and what came of it, and its version.
    */
@@ -39,10 +34,10 @@ final class OwnedObjects {
 
   private final Kube kube;
   private final Names names;
-  private final Cache cache;
+  private final ObjectCache cache;
   private final Map<String, Written> written = new HashMap<>();
 
-  OwnedObjects(Kube kube, Names names, Cache cache) {
+  OwnedObjects(Kube kube, Names names, ObjectCache cache) {
     this.kube = kube;
     this.names = names;
     this.cache = cache;
@@ -53,6 +48,11 @@ final class OwnedObjects {
     Optional<T> found = cache.get(type, name).or(() -> kube.get(type, name));
     found.ifPresent(names::requireOurs);
     return found;
+  }
+
+  /** For what is only said in status, and so may be stale. */
+  <T extends HasMetadata> Optional<T> cached(Class<T> type, String name) {
+    return cache.get(type, name);
   }
 
   /** Marks the object as made from this ledger, so that an older ledger cannot overwrite it. */

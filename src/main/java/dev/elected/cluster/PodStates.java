@@ -3,6 +3,7 @@ package dev.elected.cluster;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.engine.Engine;
+import dev.elected.engine.ServerLog;
 import dev.elected.quorum.PodState;
 import dev.elected.quorum.PodState.Fault;
 import dev.elected.quorum.PodState.Kind;
@@ -12,17 +13,18 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what the planner needs from a pod's status. */
 final class PodStates {
-  /** A server that ended sooner than this failed to start; one that ran longer merely crashed. */
+  /**
+   * A server that ended sooner than this failed to start; one that ran longer, and served, merely
+   * crashed.
+   */
   private static final Duration SHORT_LIFE = Duration.ofSeconds(60);
 
   /** How long a new try runs, or the scheduler waits for a claim, before that means anything. */
@@ -30,11 +32,10 @@ final class PodStates {
 
   private static final Set<String> ORDINARY_WAITS =
       Set.of("ContainerCreating", "PodInitializing", "CrashLoopBackOff");
-  private static final Pattern COMPLAINT =
-      Pattern.compile("(?i)error|exception|fatal|panic|fail|invalid|unrecognized");
-  private static final Pattern ROOT_CAUSE =
-      Pattern.compile("^(elected: |Caused by: |[\\w.$]+(Exception|Error)\\b)");
-  private static final int LONGEST_QUOTE = 400;
+  private static final Pattern NO_NODE_HAS_ITS_VOLUME =
+      Pattern.compile(
+          "0/(\\d+) nodes are available: \\1 node\\(s\\) (had volume node affinity conflict|didn't match PersistentVolume's node affinity)");
+  private static final int LONGEST_QUOTE = 800;
 
   private PodStates() {}
 
@@ -52,8 +53,35 @@ final class PodStates {
             .or(() -> containerFault(pod, engine, now)));
   }
 
+  /**
+   * With the Event that says why it is not started, which tells more than that no node takes it.
+   */
+  static PodState warned(PodState state, String warning) {
+    boolean said = state.fault().isPresent() && !warning.startsWith("Provisioning");
+    return warning.isEmpty() || said ? state : state.failing(fault(Kind.NOT_RUN, warning));
+  }
+
+  /** Differs whenever a container of the pod has restarted. */
+  static String process(Pod pod) {
+    return pod.getMetadata().getUid()
+        + "/"
+        + containers(pod).mapToInt(status -> requireNonNullElse(status.getRestartCount(), 0)).sum();
+  }
+
+  /**
+   * The node controller takes Ready from a silent node's pods, and leaves the rest of their status
+   * as the kubelet last wrote it. A node that was deleted leaves a volume that no other can reach.
+   */
+  static boolean nodeIsLost(Pod pod, Instant now) {
+    return life(pod, now) == PodState.Life.OVERDUE
+        || (condition(pod, "Ready", "False").isPresent()
+            && condition(pod, "ContainersReady", "True").isPresent()
+            && pod.getSpec().getReadinessGates().isEmpty())
+        || unschedulable(pod, now).filter(NO_NODE_HAS_ITS_VOLUME.asPredicate()).isPresent();
+  }
+
   private static Fault fault(Kind kind, String cause) {
-    String quote = cause.substring(0, Math.min(cause.length(), 2 * LONGEST_QUOTE));
+    String quote = cause.substring(0, Math.min(cause.length(), LONGEST_QUOTE));
     return new Fault(kind, quote.endsWith(".") ? quote : quote + ".");
   }
 
@@ -99,19 +127,25 @@ final class PodStates {
             .flatMap(
                 status ->
                     cannotBeMade(status)
-                        .or(() -> failedStart(status, now).map(end -> describe(status, end)))
+                        .or(
+                            () ->
+                                failedStart(pod, status, now)
+                                    .filter(end -> end.getExitCode() != 0)
+                                    .map(end -> describe(status, end)))
                         .stream())
             .findFirst()
             .map(cause -> fault(started ? Kind.SIDECAR : Kind.NOT_RUN, cause));
-    return server.flatMap(status -> serverFault(status, engine, now)).or(() -> other);
+    return server.flatMap(status -> serverFault(pod, status, engine, now)).or(() -> other);
   }
 
-  private static Optional<Fault> serverFault(ContainerStatus server, Engine engine, Instant now) {
+  private static Optional<Fault> serverFault(
+      Pod pod, ContainerStatus server, Engine engine, Instant now) {
     return cannotBeMade(server)
         .map(cause -> fault(Kind.NOT_RUN, cause))
         .or(
             () ->
-                failedStart(server, now)
+                failedStart(pod, server, now)
+                    .filter(end -> end.getExitCode() != 0 || isBackingOff(server))
                     .map(
                         end ->
                             fault(
@@ -136,21 +170,33 @@ final class PodStates {
                     : "container " + status.getName() + " cannot be made: " + waiting.getMessage());
   }
 
+  /** A server that ends well again and again, as an etcd member that finds itself removed does. */
+  private static boolean isBackingOff(ContainerStatus server) {
+    return requireNonNullElse(server.getRestartCount(), 0) > 1;
+  }
+
   private static Optional<ContainerStateTerminated> failedStart(
-      ContainerStatus status, Instant now) {
+      Pod pod, ContainerStatus status, Instant now) {
     if (Boolean.TRUE.equals(status.getReady())
         || runningFor(status, now).filter(time -> time.compareTo(GRACE) > 0).isPresent()) {
       return Optional.empty();
     }
     return Optional.ofNullable(status.getState().getTerminated())
         .or(() -> Optional.ofNullable(status.getLastState().getTerminated()))
-        .filter(
-            end ->
-                end.getExitCode() != 0 && end.getStartedAt() != null && end.getFinishedAt() != null)
+        .filter(end -> end.getStartedAt() != null && end.getFinishedAt() != null)
         .filter(
             end ->
                 since(end.getStartedAt(), Instant.parse(end.getFinishedAt())).compareTo(SHORT_LIFE)
-                    < 0);
+                        < 0
+                    || wasNeverReady(pod, end));
+  }
+
+  /** As with a server that runs out of memory while it loads its data. */
+  private static boolean wasNeverReady(Pod pod, ContainerStateTerminated end) {
+    return condition(pod, "Ready", "False")
+        .map(PodCondition::getLastTransitionTime)
+        .filter(since -> !Instant.parse(since).isAfter(Instant.parse(end.getStartedAt())))
+        .isPresent();
   }
 
   private static String describe(ContainerStatus status, ContainerStateTerminated end) {
@@ -158,17 +204,8 @@ final class PodStates {
     if ("OOMKilled".equals(end.getReason())) {
       return ended + ", out of memory.";
     }
-    // The kubelet keeps the end of the log, whose first line may be cut.
-    List<String> lines =
-        words(end).lines().filter(line -> !line.isBlank() && !line.startsWith("\t")).toList();
-    List<String> complaints =
-        lines.stream().filter(line -> COMPLAINT.matcher(line).find()).toList();
-    List<String> causes = lines.stream().filter(line -> ROOT_CAUSE.matcher(line).find()).toList();
-    List<String> telling =
-        Stream.of(causes, complaints).filter(found -> !found.isEmpty()).findFirst().orElse(lines);
-    return telling.subList(Math.max(0, telling.size() - 2), telling.size()).stream()
-        .map(line -> line.substring(0, Math.min(line.length(), LONGEST_QUOTE)))
-        .collect(Collectors.joining(" | ", ended + ": ", ""));
+    String error = ServerLog.lastError(words(end));
+    return error.isEmpty() ? ended : ended + ": " + error;
   }
 
   private static String words(ContainerStateTerminated end) {

@@ -1,5 +1,7 @@
 package dev.elected.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,6 +13,7 @@ import dev.elected.engine.Site;
 import dev.elected.quorum.MemberId;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.LifecycleBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpecBuilder;
@@ -31,9 +34,36 @@ final class PodTemplates {
   private static final long USER = 1000;
   private static final int LARGEST_PATCH = 32 * 1024;
 
+  /**
+   * For every node to stop routing to a pod. A connection to one that is gone gets no answer at
+   * all.
+   */
+  private static final long DRAIN_SECONDS = 2;
+
   private PodTemplates() {}
 
   static PodTemplateSpec of(Names names, Site site, Engine engine, String name, Revision revision) {
+    PodTemplateSpec template = patched(names, site, engine, name, revision);
+    drainBeforeStopping(template.getSpec());
+    return template;
+  }
+
+  /**
+   * A user's own hook takes its place. Kubernetes refuses a sleep that outlasts the grace period.
+   */
+  private static void drainBeforeStopping(PodSpec pod) {
+    Container server = pod.getContainers().get(0);
+    var lifecycle = new LifecycleBuilder(server.getLifecycle());
+    if (!lifecycle.hasPreStop()
+        && requireNonNullElse(pod.getTerminationGracePeriodSeconds(), Long.MAX_VALUE)
+            > DRAIN_SECONDS) {
+      server.setLifecycle(
+          lifecycle.withNewPreStop().withNewSleep(DRAIN_SECONDS).endPreStop().build());
+    }
+  }
+
+  private static PodTemplateSpec patched(
+      Names names, Site site, Engine engine, String name, Revision revision) {
     PodTemplateSpec generated = generated(names, engine, name, server(site, engine, revision));
     if (revision.encryption().takesTls()) {
       mountCertificates(names, generated.getSpec());
@@ -156,6 +186,7 @@ final class PodTemplates {
         .withNewMetadata()
         .addToLabels(names.labels())
         .addToLabels(Names.REVISION, revision)
+        .addToLabels(Names.IN_SERVICE, "true")
         .addToLabels("app.kubernetes.io/name", engine.name())
         .addToAnnotations("kubectl.kubernetes.io/default-container", engine.name())
         .endMetadata()

@@ -29,6 +29,10 @@ final class Publisher {
     return content.record();
   }
 
+  ClusterStatus published() {
+    return subject.resource().getStatus();
+  }
+
   void publish() {
     store(record());
   }
@@ -39,19 +43,26 @@ final class Publisher {
         write(
             custody,
             subject.resource(),
-            StatusReport.of(subject, next, roles, verdict.get(), Instant.now()));
-    subject =
-        new Subject(
-            written,
-            subject.names(),
-            subject.engine(),
-            subject.kube(),
-            subject.inventory(),
-            subject.backups());
+            StatusReport.of(
+                subject,
+                next,
+                roles,
+                custody.watchdog().check(subject.resource(), verdict.get(), subject.now())));
+    subject = subject.with(written);
     content = next;
   }
 
-  static ElectedCluster write(Custody custody, ElectedCluster resource, ClusterStatus status) {
+  /** For a pass that saw no member. */
+  static void publishUnobserved(Custody custody, ElectedCluster resource, Verdict verdict) {
+    Instant now = custody.time().now();
+    write(
+        custody,
+        resource,
+        StatusReport.unobserved(resource, custody.watchdog().check(resource, verdict, now), now));
+  }
+
+  private static ElectedCluster write(
+      Custody custody, ElectedCluster resource, ClusterStatus status) {
     ClusterStatus before = resource.getStatus();
     if (status.equals(before)) {
       return resource;

@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Each member's role as it is published: a role counts only if a quorum is behind it. */
 record Roles(Observation seen, Optional<Quorum> quorum) {
@@ -44,14 +45,15 @@ record Roles(Observation seen, Optional<Quorum> quorum) {
     Member member = seen.member(id);
     return (of(id) == Role.LEADER || of(id) == Role.FOLLOWER)
         && !member.terminating()
+        && !seen.integrity().damaged().contains(id)
         && member.podReady();
   }
 
   /**
-   * Labels the pods, and returns the first failure. The new leader comes last, and only once the
-   * old one has lost its label, so that the leader Service never has two.
+   * Labels all the pods that it can, and throws the first failure. The new leader comes last, and
+   * only once the old one has lost its label, so that the leader Service never has two.
    */
-  Optional<KubernetesClientException> label(Kube kube, Inventory inventory) {
+  void label(Kube kube, Inventory inventory, Predicate<Pod> dataHasPassed) {
     List<KubernetesClientException> failures = new ArrayList<>();
     boolean oldLeaderRemains = false;
     for (MemberId id :
@@ -61,28 +63,43 @@ record Roles(Observation seen, Optional<Quorum> quorum) {
       Pod pod = inventory.pod(id).orElseThrow();
       try {
         if (of(id) != Role.LEADER || !oldLeaderRemains) {
-          label(kube, id, pod);
+          label(kube, id, pod, inService(id, pod, dataHasPassed));
         }
       } catch (KubernetesClientException failure) {
         failures.add(failure);
         oldLeaderRemains |= "leader".equals(pod.getMetadata().getLabels().get(Names.ROLE));
       }
     }
-    return failures.stream().findFirst();
+    if (!failures.isEmpty()) {
+      throw failures.get(0);
+    }
   }
 
-  private void label(Kube kube, MemberId id, Pod pod) {
+  /** One that was found damaged stays out until it passes a check, also under the next operator. */
+  private boolean inService(MemberId id, Pod pod, Predicate<Pod> dataHasPassed) {
+    boolean wasOut = "false".equals(pod.getMetadata().getLabels().get(Names.IN_SERVICE));
+    return !pod.isMarkedForDeletion()
+        && !seen.integrity().damaged().contains(id)
+        && (!wasOut || dataHasPassed.test(pod));
+  }
+
+  private void label(Kube kube, MemberId id, Pod pod, boolean inService) {
     String role = of(id) == Role.UNKNOWN ? null : of(id).name().toLowerCase(Locale.ROOT);
     Map<String, String> labels = pod.getMetadata().getLabels();
     if (Objects.equals(role, labels.get(Names.ROLE))
-        && id.toString().equals(labels.get(Names.MEMBER_ID))) {
+        && id.toString().equals(labels.get(Names.MEMBER_ID))
+        && Boolean.toString(inService).equals(labels.get(Names.IN_SERVICE))) {
       return;
     }
     ObjectNode metadata =
         Json.MAPPER
             .createObjectNode()
             .put("resourceVersion", pod.getMetadata().getResourceVersion());
-    metadata.putObject("labels").put(Names.MEMBER_ID, id.toString()).put(Names.ROLE, role);
+    metadata
+        .putObject("labels")
+        .put(Names.MEMBER_ID, id.toString())
+        .put(Names.ROLE, role)
+        .put(Names.IN_SERVICE, Boolean.toString(inService));
     kube.patchMetadata(pod, metadata);
   }
 }

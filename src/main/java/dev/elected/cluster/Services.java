@@ -15,8 +15,22 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The Services of a cluster. */
-record Services(Names names, Engine engine) {
+/**
+ * The Services of a cluster.
+ *
+ * @param selector what a pod must have to get any of their connections
+ */
+record Services(Names names, Engine engine, Map<String, String> selector) {
+
+  /** A pod that lacks the label would be cut off, so it is not selected by until all have it. */
+  static Services of(Subject subject) {
+    Map<String, String> selector = subject.names().labels();
+    if (subject.inventory().pods().values().stream()
+        .allMatch(pod -> pod.getMetadata().getLabels().containsKey(Names.IN_SERVICE))) {
+      selector.put(Names.IN_SERVICE, "true");
+    }
+    return new Services(subject.names(), subject.engine(), selector);
+  }
 
   /** Peers use this and not the pod's own record, which goes stale whenever the pod moves. */
   Service member(MemberId id, Wiring wiring) {
@@ -42,7 +56,7 @@ record Services(Names names, Engine engine) {
         .build();
   }
 
-  /** It selects by no label of the operator's making, so it works while the operator is down. */
+  /** It selects by no role, so it works while the operator is down. */
   Service client(ClusterSpec.@Nullable ClientService given) {
     ServiceBuilder service = service(names.name(), clientPort());
     if (given == null) {
@@ -75,10 +89,7 @@ record Services(Names names, Engine engine) {
 
   private ServiceBuilder service(String name, Map<String, Integer> ports) {
     var spec =
-        new ServiceBuilder()
-            .withMetadata(names.meta(name))
-            .withNewSpec()
-            .addToSelector(names.labels());
+        new ServiceBuilder().withMetadata(names.meta(name)).withNewSpec().addToSelector(selector);
     ports.forEach((port, number) -> spec.addNewPort().withName(port).withPort(number).endPort());
     return spec.endSpec();
   }

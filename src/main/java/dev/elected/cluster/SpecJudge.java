@@ -4,6 +4,7 @@ import dev.elected.api.ClusterSpec;
 import dev.elected.backup.Seeds;
 import dev.elected.backup.Timetable;
 import dev.elected.cluster.ClusterRecord.Accepted;
+import dev.elected.engine.Blueprint;
 import dev.elected.engine.Engine;
 import dev.elected.engine.Refusal;
 import dev.elected.engine.Release;
@@ -14,14 +15,11 @@ import dev.elected.quorum.Seat;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.PodBuilder;
-import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -31,8 +29,6 @@ import java.util.Optional;
  * never against the previous spec, so a revert is always accepted.
  */
 final class SpecJudge {
-  /** The StatefulSet remakes a pod at once, unless the API server turns that pod down. */
-  private static final Duration POD_MISSING = Duration.ofSeconds(5);
 
   private final Subject subject;
   private final Names names;
@@ -53,7 +49,7 @@ final class SpecJudge {
     ClusterRecord record =
         stored.withVersion(runningRelease(seen).map(Release::toString).orElse(stored.version()));
     try {
-      record = noteRejectedPod(record, seen);
+      record = followAdmission(record, seen);
       return accept(record);
     } catch (Refusal refusal) {
       return fallBack(record, record.accepted().orElseThrow(() -> refusal), refusal);
@@ -95,16 +91,18 @@ final class SpecJudge {
             .with(
                 known.orElseGet(
                     () -> new Accepted(subject.generation(), spec, revision.name(), "")));
-    if (next.ledger().founders() > 0 && next.ledger().goodRevision().isEmpty()) {
-      next = next.with(next.ledger().withGoodRevision(revision.name()));
-    }
-    return new Intent(next, spec, revision.name(), Optional.empty());
+    return new Intent(
+        next.withGoodRevisionOr(revision.name()), spec, revision.name(), Optional.empty());
   }
 
   private Intent fallBack(ClusterRecord record, Accepted last, Refusal refusal) {
     if (last.rejection().isEmpty() && canStillRun(last.spec(), record)) {
       Revision revision = revisionOf(last.spec(), record);
-      return new Intent(record.with(revision), last.spec(), revision.name(), Optional.of(refusal));
+      return new Intent(
+          record.with(revision).withGoodRevisionOr(revision.name()),
+          last.spec(),
+          revision.name(),
+          Optional.of(refusal));
     }
     return new Intent(record, last.spec(), record.ledger().goodRevision(), Optional.of(refusal));
   }
@@ -152,11 +150,14 @@ final class SpecJudge {
       Timetable.check(spec.backup());
     }
     new ClaimSizes(subject, spec.storage()).check();
-    new Services(names, engine).client(spec.service());
-    engine.files(revision.blueprint(record.site(names)), Layout.of(record.ledger()));
+    Services.of(subject).client(spec.service());
+    Blueprint blueprint = revision.blueprint(record.site(names));
+    engine.checkManageable(blueprint);
+    engine.files(blueprint, Layout.of(record.ledger()));
     requireNamesFree(spec, record);
     // One pod more than the cluster will ever have may well exceed a quota.
-    rejectionOf(record, revision)
+    new PodAdmission(subject, record)
+        .rejectionOf(revision)
         .filter(cause -> !cause.contains("exceeded quota"))
         .ifPresent(
             cause -> {
@@ -199,57 +200,29 @@ final class SpecJudge {
     subject.kube().get(type, name).ifPresent(names::requireOurs);
   }
 
-  /** A pod that is never made has no status to say why, so the API server is asked directly. */
-  private ClusterRecord noteRejectedPod(ClusterRecord record, Observation seen) {
-    Accepted last =
-        record.accepted().filter(accepted -> accepted.rejection().isEmpty()).orElse(null);
-    if (last == null) {
+  /** Gives up a revision whose pod Kubernetes turns down in a rollout, for as long as it does. */
+  private ClusterRecord followAdmission(ClusterRecord record, Observation seen) {
+    Accepted last = record.accepted().orElse(null);
+    if (last == null || !record.revisions().containsKey(last.revision())) {
       return record;
+    }
+    var admission = new PodAdmission(subject, record);
+    Revision revision = record.revision(last.revision());
+    if (!last.rejection().isEmpty()) {
+      return admission.mayNowAdmit(revision, last.rejection())
+          ? record.with(last.rejectedFor(""))
+          : record;
     }
     return record
         .ledger()
         .restart()
-        .filter(restart -> restart.revision().equals(last.revision()))
-        .map(restart -> seen.member(restart.member()))
-        .filter(
-            member ->
-                member.pod().isEmpty()
-                    && member.downFor().plus(seen.leaderlessFor()).compareTo(POD_MISSING) > 0)
-        .flatMap(member -> rejectionOf(record, record.revision(last.revision())))
+        .filter(restart -> restart.revision().equals(last.revision()) && !restart.remade())
+        .filter(restart -> !restart.revision().equals(record.ledger().goodRevision()))
+        .filter(restart -> seen.member(restart.member()).podRefused())
+        .flatMap(restart -> admission.rejectionOf(revision))
         .map(
-            cause ->
-                record.with(
-                    new Accepted(
-                        last.generation(),
-                        last.spec(),
-                        last.revision(),
-                        cause + " It is tried again at the next edit.")))
+            cause -> record.with(last.rejectedFor(cause + " It is tried again once that changes.")))
         .orElse(record);
-  }
-
-  private Optional<String> rejectionOf(ClusterRecord record, Revision revision) {
-    PodTemplateSpec template =
-        PodTemplates.of(names, record.site(names), engine, revision.name(), revision);
-    var pod =
-        new PodBuilder()
-            .withMetadata(template.getMetadata())
-            .editMetadata()
-            .withGenerateName(names.name() + "-")
-            .endMetadata()
-            .withSpec(template.getSpec())
-            .editSpec();
-    pod.addAllToVolumes(PodTemplates.claims(names, revision, new MemberId(1)));
-    try {
-      subject.kube().dryRun(pod.endSpec().build());
-      return Optional.empty();
-    } catch (KubernetesClientException e) {
-      if (!Kube.rejected(e)) {
-        throw e;
-      }
-      // The random name would change status at every try.
-      String cause = Kube.causeOf(e).replaceAll("\"" + names.name() + "-[a-z0-9]{5}\" ", "");
-      return Optional.of("Kubernetes does not accept the members' pod: " + cause + ".");
-    }
   }
 
   /**

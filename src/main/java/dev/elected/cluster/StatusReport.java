@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 final class StatusReport {
   private StatusReport() {}
 
-  static ClusterStatus of(
-      Subject subject, Actions stored, Roles roles, Verdict verdict, Instant now) {
+  static ClusterStatus of(Subject subject, Actions stored, Roles roles, Verdict verdict) {
+    Instant now = subject.now();
     ClusterStatus before = subject.resource().getStatus();
     ClusterRecord record = stored.record();
     Site site = record.site(subject.names());
@@ -62,7 +62,9 @@ final class StatusReport {
             subject.resource(),
             verdict,
             leader.map(led -> led.podName() + " leads in term " + term + "."),
+            roles.seen().quorumMayServe(),
             now),
+        lastProgress(verdict),
         record.accepted().isEmpty() ? before.ledger() : Json.write(record));
   }
 
@@ -85,7 +87,8 @@ final class StatusReport {
         before.backup(),
         List.of(),
         before.actions(),
-        conditions(resource, verdict, Optional.empty(), now),
+        conditions(resource, verdict, Optional.empty(), before.ledger() != null, now),
+        lastProgress(verdict),
         before.ledger());
   }
 
@@ -142,27 +145,44 @@ final class StatusReport {
         engineId.orElse(null));
   }
 
+  private static @Nullable String lastProgress(Verdict verdict) {
+    return verdict.lastProgress().map(Instant::toString).orElse(null);
+  }
+
   private static List<Condition> conditions(
-      ElectedCluster resource, Verdict verdict, Optional<String> leader, Instant now) {
+      ElectedCluster resource,
+      Verdict verdict,
+      Optional<String> leader,
+      boolean mayServe,
+      Instant now) {
     Finding headline = verdict.headline();
     Finding stalled =
         verdict.stalled().orElse(new Finding("SpecAccepted", "Nothing in the spec needs an edit."));
     Finding degraded =
         verdict.degraded().orElse(new Finding("NothingToDo", "Nothing needs a person."));
     boolean led = leader.isPresent();
-    return new Conditions(
-            resource.getStatus().conditions(), resource.getMetadata().getGeneration(), now)
-        .set("Ready", verdict.ready(), headline.reason(), headline.message())
-        .set(
-            "Available",
-            led,
-            led ? "QuorumServes" : "NoQuorum",
-            led ? "A quorum serves." : "No quorum serves.")
-        .set(
-            "LeaderElected",
-            led,
-            led ? "LeaderElected" : "NoLeader",
-            leader.orElse("No leader has a quorum."))
+    var conditions =
+        new Conditions(
+                resource.getStatus().conditions(), resource.getMetadata().getGeneration(), now)
+            .set("Ready", verdict.ready(), headline.reason(), headline.message());
+    if (!led && mayServe) {
+      conditions
+          .unknown("Available", "NotObserved", "The operator cannot tell whether a quorum serves.")
+          .unknown("LeaderElected", "NotObserved", "The operator cannot tell who leads.");
+    } else {
+      conditions
+          .set(
+              "Available",
+              led,
+              led ? "QuorumServes" : "NoQuorum",
+              led ? "A quorum serves." : "No quorum serves.")
+          .set(
+              "LeaderElected",
+              led,
+              led ? "LeaderElected" : "NoLeader",
+              leader.orElse("No leader has a quorum."));
+    }
+    return conditions
         .set(
             "Progressing",
             verdict.progressing(),

@@ -4,6 +4,7 @@ import dev.elected.api.ElectedBackup;
 import dev.elected.api.ElectedCluster;
 import dev.elected.engine.Engine;
 import dev.elected.engine.Engines;
+import java.time.Instant;
 import java.util.List;
 
 /** The cluster that a pass is about, as it was read when the pass began. */
@@ -13,9 +14,11 @@ record Subject(
     Engine engine,
     Kube kube,
     Inventory inventory,
-    List<ElectedBackup> backups) {
+    List<ElectedBackup> backups,
+    Instant now) {
 
-  static Subject read(ElectedCluster resource, Kube kube, List<ElectedBackup> backups) {
+  static Subject read(
+      ElectedCluster resource, Kube kube, List<ElectedBackup> backups, Instant now) {
     Names names = Names.of(resource);
     return new Subject(
         resource,
@@ -23,7 +26,12 @@ record Subject(
         Engines.named(resource.getSpec().engine()),
         kube,
         Inventory.read(kube, names),
-        backups);
+        backups,
+        now);
+  }
+
+  Subject with(ElectedCluster written) {
+    return new Subject(written, names, engine, kube, inventory, backups, now);
   }
 
   long generation() {

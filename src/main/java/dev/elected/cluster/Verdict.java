@@ -3,6 +3,8 @@ package dev.elected.cluster;
 import dev.elected.engine.Refusal;
 import dev.elected.quorum.Reason;
 import dev.elected.quorum.Step;
+import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -10,87 +12,130 @@ import java.util.Optional;
  *
  * @param activity what is being done or awaited, or why nothing is
  * @param settled nothing is left to do
+ * @param detail what is known of each member that does not serve; may be empty
+ * @param lastProgress absent at rest
  */
 record Verdict(
     Finding activity,
     boolean progressing,
     boolean settled,
     Optional<Finding> stalled,
-    Optional<Finding> degraded) {
+    Optional<Finding> degraded,
+    String detail,
+    Optional<Instant> lastProgress) {
 
   /** The one refusal that needs no edit. */
   static final String RETRYING = "Retrying";
 
+  static final String LAST_TRY = "The last try failed: ";
+
+  private static final Map<Reason, String> WAYS_OUT =
+      Map.of(
+          Reason.MEMBER_CANNOT_START,
+              "The other members are untouched; mend that, or correct or revert the spec.",
+          Reason.MEMBER_UNOBSERVABLE,
+              "The other members are untouched; revert the spec, or let the operator reach that pod.",
+          Reason.POD_REFUSED,
+              "Lift that limit or change the spec, and the operator goes on by itself.");
+
+  private Verdict(
+      Finding activity, boolean progressing, boolean settled, Optional<Finding> stalled) {
+    this(activity, progressing, settled, stalled, Optional.empty(), "", Optional.empty());
+  }
+
   /** For a pass that could not get as far as a plan. */
-  static Verdict of(Refusal refusal) {
+  static Verdict of(RuntimeException failure) {
+    if (failure instanceof Refusal refusal && !refusal.reason().equals(RETRYING)) {
+      return new Verdict(Finding.of(refusal), false, false, Optional.of(Finding.of(refusal)));
+    }
+    String cause = Failures.causeOf(failure);
     return new Verdict(
-        Finding.of(refusal), false, false, Optional.of(Finding.of(refusal)), Optional.empty());
+        failure instanceof NotYet
+            ? new Finding("WaitingForKubernetes", cause)
+            : new Finding(RETRYING, LAST_TRY + cause),
+        true,
+        false,
+        Optional.empty());
   }
 
-  static Verdict waiting(String reason, String message) {
-    return new Verdict(
-        new Finding(reason, message), true, false, Optional.empty(), Optional.empty());
-  }
-
-  static Verdict of(Names names, Step step, Optional<Refusal> refusal, Optional<Finding> degraded) {
+  static Verdict of(Names names, Step step, Optional<Refusal> refusal) {
     if (refusal.filter(passing -> passing.reason().equals(RETRYING)).isPresent()) {
-      return of(names, step, Optional.empty(), degraded)
-          .afterFailure(refusal.map(Refusal::message));
+      return of(names, step, Optional.empty()).afterFailure(refusal.map(Refusal::message));
     }
-    if (step.reason() == Reason.BACKUP_REFUSED) {
-      return new Verdict(
-          Finding.of(step),
-          false,
-          false,
-          refusal.map(Finding::of).or(() -> Optional.of(Finding.of(step))),
-          degraded);
-    }
-    boolean broken = step.reason() == Reason.MEMBER_CANNOT_START;
     String cause = step.message().replaceFirst("^Member ", names.name() + "-");
-    Finding cannotStart =
-        new Finding(
-            step.reason().title(),
-            cause + " The other members are untouched; correct or revert the spec.");
-    Optional<Finding> stalled =
-        refusal.map(Finding::of).or(() -> Optional.of(cannotStart).filter(unused -> broken));
+    Optional<Finding> blocked =
+        step.reason() == Reason.BACKUP_REFUSED
+            ? Optional.of(Finding.of(step))
+            : Optional.ofNullable(WAYS_OUT.get(step.reason()))
+                .map(
+                    wayOut ->
+                        new Finding(
+                            step.reason().title(), Causes.sentence(cause, 850) + " " + wayOut));
     return new Verdict(
         Finding.of(step),
-        !step.reason().atRest() && !broken,
+        !step.reason().atRest() && blocked.isEmpty(),
         step.reason() == Reason.SETTLED,
-        stalled,
-        degraded);
+        refusal.map(Finding::of).or(() -> blocked));
+  }
+
+  Verdict with(Optional<Finding> health, String memberDetail) {
+    return new Verdict(activity, progressing, settled, stalled, health, memberDetail, lastProgress);
+  }
+
+  Verdict degradedBy(Finding finding) {
+    return with(Optional.of(finding), detail);
+  }
+
+  Verdict progressedAt(Instant last) {
+    return new Verdict(
+        activity, progressing, settled, stalled, degraded, detail, Optional.of(last));
+  }
+
+  private Verdict doing(String reason, String message, boolean moving, boolean done) {
+    return new Verdict(
+        new Finding(reason, message), moving, done, stalled, degraded, detail, lastProgress);
   }
 
   /** Ready needs a spec that is, but for the pause itself, the one that was {@code applied}. */
   Verdict paused(boolean applied) {
-    return new Verdict(
-        new Finding("Paused", "spec.paused is set, so nothing is changed. " + activity.message()),
+    return doing(
+        "Paused",
+        "spec.paused is set, so nothing is changed. " + activity.message(),
         false,
-        settled && applied,
-        stalled,
-        degraded);
+        settled && applied);
   }
 
-  /** A settled plan is not yet applied while this is left to do. */
+  /** A plan that has come to rest is not yet applied while this is left to do. */
   Verdict still(String reason, String message) {
-    return settled
-        ? new Verdict(new Finding(reason, message), true, false, stalled, degraded)
-        : this;
+    return settled || hibernated() ? doing(reason, message, true, false) : this;
+  }
+
+  /** Something worth knowing that holds nothing up. */
+  Verdict noting(String note) {
+    return doing(activity.reason(), activity.message() + " " + note, progressing, settled);
   }
 
   Verdict afterFailure(Optional<String> cause) {
-    if (cause.isEmpty()) {
+    if (cause.isEmpty() || activity.message().contains(LAST_TRY)) {
       return this;
     }
-    String message = activity.message() + " The last try failed: " + cause.get();
-    return settled
+    String message = activity.message() + " " + LAST_TRY + cause.get();
+    return settled || hibernated()
         ? still(RETRYING, message)
-        : new Verdict(
-            new Finding(activity.reason(), message), progressing, false, stalled, degraded);
+        : doing(activity.reason(), message, progressing, false);
+  }
+
+  private boolean hibernated() {
+    return !progressing && activity.reason().equals(Reason.HIBERNATED.title());
   }
 
   boolean ready() {
     return settled && stalled.isEmpty() && degraded.isEmpty();
+  }
+
+  /** Whether nothing is expected of the operator. */
+  boolean atRest() {
+    return ready() || hibernated() || activity.reason().equals("Paused");
   }
 
   /** What matters most. */

@@ -17,10 +17,15 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetBuilder;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a ledger's {@link Layout} into Kubernetes, each object before those that depend on it. */
@@ -29,6 +34,8 @@ final class Workload {
   private static final int LASTING_SERVICES = 7;
 
   private static final String BOOT = "elected.dev/boot";
+  private static final String NUDGE = "elected.dev/nudged";
+  private static final int NUDGE_SECONDS = 5;
 
   private final Subject subject;
   private final Names names;
@@ -42,20 +49,48 @@ final class Workload {
     this.names = subject.names();
     this.objects = objects;
     this.spec = spec;
-    this.services = new Services(names, subject.engine());
+    this.services = Services.of(subject);
     this.claims = new Claims(subject, spec.storage());
   }
 
-  /** What members need in order to start safely. Returns the StatefulSet. */
-  StatefulSet arrange(ClusterRecord record, String password) {
-    Layout layout = Layout.of(record.ledger());
-    startOverIfNothingWasBound(record.ledger());
-    List<PersistentVolumeClaim> marked = claims.arrange(record);
-    if (!password.isEmpty()) {
-      objects.apply(Secret.class, Credentials.secret(subject, password, marked));
+  /**
+   * What members need in order to start safely. Returns the StatefulSet.
+   *
+   * @param nudge any write ends the StatefulSet's back-off after a refused pod, which grows to
+   *     minutes
+   */
+  StatefulSet arrange(ClusterRecord record, String password, boolean nudge, Failures failures) {
+    Ledger ledger = record.ledger();
+    Layout layout = Layout.of(ledger);
+    startOverIfNothingWasBound(ledger);
+    Predicate<Seat> established =
+        seat ->
+            seat.votes()
+                || subject.inventory().claimsOf(seat.id()).size()
+                    >= spec.storage().volumes().size();
+    List<PersistentVolumeClaim> marked = new ArrayList<>(claims.arrange(record, established));
+    List<MemberId> voters = ledger.ids(seat -> seat.votes() || seat.sealed());
+    voters.forEach(id -> objects.apply(Service.class, services.member(id, ledger.wiring())));
+    try {
+      marked.addAll(claims.arrange(record, established.negate()));
+      MemberId.upTo(servicesNeeded(ledger)).stream()
+          .filter(id -> !voters.contains(id))
+          .forEach(id -> objects.apply(Service.class, services.member(id, ledger.wiring())));
+      failures.clear(Failures.Part.JOINER);
+    } catch (KubernetesClientException failure) {
+      // A quota that has no room for a joiner must not hold up the repair of a voter.
+      if (Kube.raced(failure)) {
+        throw failure;
+      }
+      failures.note(Failures.Part.JOINER, failure);
     }
-    for (MemberId id : MemberId.upTo(servicesNeeded(record.ledger()))) {
-      objects.apply(Service.class, services.member(id, record.ledger().wiring()));
+    if (!password.isEmpty()) {
+      objects.apply(
+          Secret.class,
+          Credentials.secret(
+              subject,
+              password,
+              marked.stream().sorted(Comparator.comparing(Inventory::nameOf)).toList()));
     }
     objects.apply(PodDisruptionBudget.class, OwnedObjects.from(record, budget(layout)));
     for (String revision : revisionsInUse(record)) {
@@ -64,6 +99,12 @@ final class Workload {
           OwnedObjects.from(record, RevisionFiles.configMap(subject, record, revision, layout)));
     }
     StatefulSet wish = OwnedObjects.from(record, statefulSet(record, layout));
+    if (nudge) {
+      wish.getMetadata()
+          .getAnnotations()
+          .put(
+              NUDGE, Long.toString(subject.now().getEpochSecond() / NUDGE_SECONDS * NUDGE_SECONDS));
+    }
     StatefulSet applied =
         objects.apply(
             StatefulSet.class,
@@ -74,19 +115,68 @@ final class Workload {
     return applied;
   }
 
-  /** Deletes what a settled cluster has no more use for, and returns the record without it. */
-  ClusterRecord tidy(ClusterRecord record) {
-    Set<String> inUse = revisionsInUse(record);
+  /** Deletes the files of the revisions that nothing needs, and returns the record without them. */
+  ClusterRecord prune(
+      ClusterRecord record, String wanted, boolean settled, UnusedRevisions unused) {
+    Set<String> needed = revisionsInUse(record);
+    needed.add(wanted);
+    record.accepted().ifPresent(last -> needed.add(last.revision()));
+    if (needed.containsAll(record.revisions().keySet())) {
+      unused.forget();
+      return record;
+    }
+    objects
+        .find(StatefulSet.class, names.name())
+        .map(Workload::revisionOf)
+        .filter(live -> !settled)
+        .ifPresent(needed::add);
+    Set<String> kept =
+        settled ? needed : unused.stillKept(record.revisions().keySet(), needed, subject.now());
     record.revisions().keySet().stream()
-        .filter(revision -> !inUse.contains(revision))
+        .filter(revision -> !kept.contains(revision))
         .forEach(revision -> objects.delete(ConfigMap.class, names.files(revision)));
+    return record.keepingRevisions(kept);
+  }
+
+  private static String revisionOf(StatefulSet set) {
+    return set.getSpec().getTemplate().getMetadata().getLabels().getOrDefault(Names.REVISION, "");
+  }
+
+  /**
+   * The pods that an earlier release of the operator made, and that this one would make otherwise.
+   */
+  List<String> podsOfEarlierRelease() {
+    return objects.cached(StatefulSet.class, names.name()).stream()
+        .filter(
+            set ->
+                set.getStatus() != null
+                    && set.getMetadata()
+                        .getGeneration()
+                        .equals(set.getStatus().getObservedGeneration()))
+        .flatMap(
+            set ->
+                subject.inventory().pods().values().stream()
+                    .filter(
+                        pod ->
+                            revisionOf(set)
+                                .equals(pod.getMetadata().getLabels().get(Names.REVISION)))
+                    .filter(
+                        pod ->
+                            !Objects.equals(
+                                set.getStatus().getUpdateRevision(),
+                                pod.getMetadata().getLabels().get("controller-revision-hash"))))
+        .map(Inventory::nameOf)
+        .toList();
+  }
+
+  /** Deletes what else a settled cluster has no more use for. */
+  void tidy(ClusterRecord record) {
     MemberId.upTo(MemberId.HIGHEST).stream()
         .skip(Math.max(LASTING_SERVICES, servicesNeeded(record.ledger())))
         .forEach(id -> objects.delete(Service.class, names.member(id)));
     if (spec.tls() == null && record.ledger().wiring().equals(Wiring.PLAIN)) {
       objects.delete(Secret.class, names.certificates());
     }
-    return record.keepingRevisions(inUse);
   }
 
   private Set<String> revisionsInUse(ClusterRecord record) {

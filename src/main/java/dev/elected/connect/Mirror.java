@@ -18,6 +18,7 @@ public final class Mirror<T> implements AutoCloseable {
   public static final Duration LONGEST_WATCH = Duration.ofSeconds(130);
 
   private static final int PAGE = 100;
+  private static final Duration STALE = Duration.ofSeconds(5);
 
   private final JsonApi api;
   private final String list;
@@ -28,6 +29,7 @@ public final class Mirror<T> implements AutoCloseable {
   private volatile @Nullable Map<String, T> items;
   private volatile String failure = "";
   private volatile String version = "";
+  private volatile long failingSince;
 
   /** Follows {@code list}, a path with a query, and calls {@code changed} after each change. */
   public Mirror(JsonApi api, String list, Function<JsonNode, T> digest, Runnable changed) {
@@ -60,6 +62,13 @@ public final class Mirror<T> implements AutoCloseable {
     return failure;
   }
 
+  /** Why the items have not been kept current for some time, if they have not. */
+  public Optional<String> staleness() {
+    String cause = failure;
+    return Optional.of(cause)
+        .filter(unused -> !cause.isEmpty() && System.nanoTime() - failingSince > STALE.toNanos());
+  }
+
   /** The objects as they are now, for a decision that a stale view would get wrong. */
   public static <T> List<T> fetch(JsonApi api, String list, Function<JsonNode, T> digest)
       throws IOException {
@@ -75,7 +84,8 @@ public final class Mirror<T> implements AutoCloseable {
         version = list(api, list, digest, found);
         items = found;
         failure = "";
-      } catch (IOException e) {
+      } catch (IOException | RuntimeException e) {
+        failingSince = failure.isEmpty() ? System.nanoTime() : failingSince;
         failure = String.valueOf(e.getMessage());
         throw e;
       } finally {
@@ -93,7 +103,9 @@ public final class Mirror<T> implements AutoCloseable {
         throw e;
       }
       if (System.nanoTime() - began < Duration.ofSeconds(1).toNanos()) {
-        return;
+        // A proxy may end every watch with no error, and no change would ever arrive.
+        version = "";
+        throw new IOException("the watch of " + list + " ended at once");
       }
     }
   }

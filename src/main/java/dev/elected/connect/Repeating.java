@@ -1,6 +1,7 @@
 package dev.elected.connect;
 
 import static java.lang.System.Logger.Level.DEBUG;
+import static java.lang.System.Logger.Level.WARNING;
 
 import java.io.IOException;
 import java.time.Duration;
@@ -12,6 +13,11 @@ public final class Repeating implements AutoCloseable {
   public interface Task {
     void run() throws IOException, InterruptedException;
   }
+
+  /** One failure is routine, as when a server ends a stream. This many in a row are not. */
+  private static final int WORTH_A_WARNING = 3;
+
+  private static final Duration BETWEEN_WARNINGS = Duration.ofMinutes(1);
 
   private final Thread thread;
   private volatile boolean closed;
@@ -33,12 +39,29 @@ public final class Repeating implements AutoCloseable {
   }
 
   private void repeat(String name, Duration pause, Task task) {
+    int failures = 0;
+    long warnAt = System.nanoTime();
     try {
       while (!closed) {
+        long began = System.nanoTime();
         try {
           task.run();
+          failures = 0;
         } catch (IOException | RuntimeException e) {
-          System.getLogger(Repeating.class.getName()).log(DEBUG, name + " failed", e);
+          long now = System.nanoTime();
+          failures = now - began > BETWEEN_WARNINGS.toNanos() ? 1 : failures + 1;
+          System.Logger log = System.getLogger(Repeating.class.getName());
+          log.log(DEBUG, name + " failed", e);
+          if (failures >= WORTH_A_WARNING && now - warnAt >= 0 && !closed) {
+            warnAt = now + BETWEEN_WARNINGS.toNanos();
+            log.log(
+                WARNING,
+                name
+                    + " has failed "
+                    + failures
+                    + " times in a row: "
+                    + String.valueOf(e).replaceAll("\\p{Cc}+", " "));
+          }
         }
         Thread.sleep(pause.toMillis());
       }

@@ -54,6 +54,17 @@ public interface Engine {
   List<String> ownedSettings();
 
   /**
+   * Throws a {@link Refusal} for a setting that would keep the operator from observing,
+   * reconfiguring or backing up.
+   */
+  default void checkManageable(Blueprint blueprint) {}
+
+  /** Whether the members' data can be compared. */
+  default boolean hasChecksums() {
+    return false;
+  }
+
+  /**
    * The server's command, environment and readiness probe.
    *
    * @throws Refusal if the blueprint makes no sense for this engine

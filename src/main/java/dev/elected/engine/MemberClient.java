@@ -6,6 +6,7 @@ import dev.elected.quorum.Need;
 import dev.elected.quorum.Report;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Optional;
 
 /**
  * Talks to one member. Every call has a deadline. Changes go to the leader, carry the configuration
@@ -15,7 +16,40 @@ public interface MemberClient extends AutoCloseable {
   Duration OBSERVE_DEADLINE = Duration.ofSeconds(2);
   Duration CHANGE_DEADLINE = Duration.ofSeconds(3);
 
+  /** This member turned a change down on its own view of its peers, so another may take it. */
+  final class Declined extends IOException {
+    private static final long serialVersionUID = 1;
+
+    public Declined(String message) {
+      super(message);
+    }
+  }
+
   Report observe() throws IOException;
+
+  /** Why this member turns the operator's changes away, if it answers and does. Changes nothing. */
+  default Optional<String> accessRefusal() throws IOException {
+    return Optional.empty();
+  }
+
+  /**
+   * Asked of the leader: tells the copy of its data that it is sending from any other, if there is
+   * one.
+   *
+   * @param followers how many are known to need none
+   */
+  default Optional<String> copyInFlight(int followers) throws IOException {
+    return Optional.empty();
+  }
+
+  /**
+   * Only where {@link Engine#hasChecksums}. It reads all of the data, so it may take long.
+   *
+   * @param like another member's, whose revision to cover; absent for the latest
+   */
+  default Checksum checksum(Optional<Checksum> like) throws IOException {
+    throw new UnsupportedOperationException("this engine has no checksums");
+  }
 
   /** For the watch between passes: while role and term stand, the rest may be as last observed. */
   default Report glance() throws IOException {

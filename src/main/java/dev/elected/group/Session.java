@@ -86,6 +86,15 @@ final class Session implements AutoCloseable {
       }
       return SOON;
     }
+    mirror
+        .staleness()
+        .ifPresent(
+            cause ->
+                troubles.add(
+                    Trouble.degraded(
+                        "PodsNotWatched",
+                        "The group runs on its pods as they were last seen, because they cannot be listed: "
+                            + cause)));
     StoreLocation store = StoreLocation.of(api, group);
     Optional.ofNullable(store.trouble()).ifPresent(troubles::add);
     Optional<Election> running =

@@ -36,6 +36,17 @@ record Gauges(PrometheusRegistry registry, Chronicle chronicle, Lags lags) {
         (one, sample) -> sample.of(bit(!one.leader().isEmpty())));
     gauge("term", "The latest term.", (one, sample) -> sample.of((double) one.term()));
     gauge(
+        "spec_pending",
+        "1 while status does not answer the latest spec.",
+        (one, sample) -> sample.of(bit(!one.specAnswered())));
+    gauge(
+        "last_progress_timestamp_seconds",
+        "When a resource that is not at rest last advanced.",
+        (one, sample) ->
+            one.lastProgressTime()
+                .map(Gauges::seconds)
+                .ifPresent(time -> sample.of(time.doubleValue())));
+    gauge(
         "condition",
         "1 if the condition is true, under its present reason.",
         (one, sample) ->

@@ -24,6 +24,7 @@ record Reading(
     long term,
     List<Member> members,
     List<Condition> conditions,
+    boolean specAnswered,
     Optional<ElectedCluster> cluster) {
 
   /** In a group, a member is ready if it could lead. */
@@ -47,6 +48,7 @@ record Reading(
             .map(one -> new Member(one.id(), one.podName(), one.ready()))
             .toList(),
         status.conditions(),
+        status.observedGeneration() == cluster.getMetadata().getGeneration(),
         Optional.of(cluster));
   }
 
@@ -61,7 +63,23 @@ record Reading(
             .map(one -> new Member(one.id(), one.podName(), one.eligible()))
             .toList(),
         status.conditions(),
+        status.observedGeneration() == group.getMetadata().getGeneration(),
         Optional.empty());
+  }
+
+  /** Absent at rest. A group's only progress is to become Ready, which it cannot without pods. */
+  Optional<String> lastProgressTime() {
+    if (cluster.isPresent()) {
+      return Optional.ofNullable(cluster.get().getStatus().lastProgressTime());
+    }
+    return conditions.stream()
+        .filter(
+            one ->
+                one.getType().equals("Ready")
+                    && !one.getStatus().equals("True")
+                    && !members.isEmpty())
+        .map(Condition::getLastTransitionTime)
+        .findFirst();
   }
 
   /** The step or wait that is under way; empty text at rest. */

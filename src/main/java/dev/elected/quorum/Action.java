@@ -6,6 +6,8 @@ import java.util.Set;
  * One thing to do to the engine or to Kubernetes. Doing it twice does no more than doing it once.
  */
 public sealed interface Action {
+  /** The member that it is about. */
+  MemberId member();
 
   /** Adds the member without a vote. */
   record Add(MemberId member, Quorum quorum) implements Action {}
@@ -17,7 +19,7 @@ public sealed interface Action {
   record Remove(MemberId member, Quorum quorum) implements Action {}
 
   /** Makes the member the leader. */
-  record HandOver(MemberId successor, Quorum quorum) implements Action {}
+  record HandOver(MemberId member, Quorum quorum) implements Action {}
 
   /** Gives the member the address that the ledger's route calls for. */
   record Readdress(MemberId member, Quorum quorum) implements Action {}
@@ -25,11 +27,21 @@ public sealed interface Action {
   /** Has the member rewrite its file, unless it is doing so already. */
   record Defragment(MemberId member) implements Action {}
 
-  /** Lets the cluster take writes again. */
-  record ClearAlarm(Quorum quorum) implements Action {}
+  /** Lets the cluster serve again. */
+  record ClearAlarm(Need alarm, Quorum quorum) implements Action {
+    @Override
+    public MemberId member() {
+      return quorum.leader();
+    }
+  }
 
   /** Makes the root user, and has the cluster ask every client who it is. */
-  record EnableAuthentication(Quorum quorum) implements Action {}
+  record EnableAuthentication(Quorum quorum) implements Action {
+    @Override
+    public MemberId member() {
+      return quorum.leader();
+    }
+  }
 
   /** Starts the {@link Errand} on the member's disk. */
   record RunErrand(MemberId member) implements Action {}

@@ -39,21 +39,14 @@ public final class Downtimes {
       if (led && !member.serves()) {
         long since =
             members.computeIfAbsent(member.id(), unused -> new Down(member.podUid(), now)).since();
-        timed.put(
-            member.id(),
-            new Member(
-                member.id(),
-                member.pod(),
-                member.disk(),
-                member.report(),
-                Duration.ofNanos(now - since)));
+        timed.put(member.id(), member.downFor(Duration.ofNanos(now - since)));
       }
     }
-    return new Observation(
-        seen.ledger(),
-        timed,
-        seen.lastTerm(),
-        Duration.ofNanos(now - leaderlessSince.orElse(now)),
-        seen.errands());
+    return seen.with(timed, Duration.ofNanos(now - leaderlessSince.orElse(now)));
+  }
+
+  /** Time spent on receiving a copy of the data counts against no member. */
+  public void excuse(MemberId id) {
+    members.remove(id);
   }
 }

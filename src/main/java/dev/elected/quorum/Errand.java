@@ -19,7 +19,7 @@ public record Errand(State state, List<Long> newness, String message) {
     DONE,
     /** The surveyed disk holds no data. */
     BLANK,
-    /** It cannot start, or has failed, and a person should look. */
+    /** It cannot start, or another try would end the same way, and a person should look. */
     STUCK
   }
 }

@@ -117,6 +117,12 @@ final class Gate {
 
   private Optional<Step> objectionOf(Member member) {
     MemberId id = member.id();
+    if (member.podRefused()) {
+      return Rollout.cannotStart(member);
+    }
+    if (!safety.dataIsSound(id, seen.integrity())) {
+      return wait(Reason.DATA_DIFFERS, "Member %s holds other data than the majority.", id);
+    }
     if (member.report().isEmpty()) {
       return wait(Reason.MEMBER_UNREACHABLE, "Member %s does not answer.", id);
     }
@@ -125,7 +131,7 @@ final class Gate {
     }
     if (!member.serves() || !safety.followsLeader(member, quorum)) {
       return wait(
-          Reason.NO_LEADER,
+          Reason.MEMBER_NOT_FOLLOWING,
           "Member %s does not follow the leader, member %s.",
           id,
           quorum.leader());

@@ -11,7 +11,7 @@ final class GoodRevision {
 
   static Optional<Step> follow(Situation now) {
     return provenRevision(now)
-        .filter(revision -> !revision.equals(now.ledger().goodRevision()))
+        .filter(revision -> !revision.isEmpty() && !revision.equals(now.ledger().goodRevision()))
         .map(
             revision ->
                 Step.of(Reason.RESTARTING_MEMBER, "New pods now get revision %s.", revision)
@@ -28,7 +28,10 @@ final class GoodRevision {
     if (ledger.seats().stream().allMatch(seat -> seat.phase() == Seat.Phase.FOUNDING)) {
       return Optional.of(wanted);
     }
-    List<Member> members = now.seen().seated(Seat::mayStart);
+    // A joiner that has no pod says nothing for or against a revision.
+    List<Member> members =
+        now.seen()
+            .seated(seat -> seat.mayStart() && !(seat.joins() && now.member(seat).pod().isEmpty()));
     Optional<MemberId> last =
         ledger.restart().filter(restart -> restart.revision().equals(wanted)).map(Restart::member);
     if (members.stream()
@@ -46,7 +49,9 @@ final class GoodRevision {
             revision ->
                 last.isEmpty()
                     && members.stream()
-                        .allMatch(member -> member.runs(revision) && member.serves()));
+                        .allMatch(
+                            member ->
+                                member.runs(revision) && member.serves() && !member.terminating()));
   }
 
   /** Gives the good revision back to a pod that cannot start on another one. */

@@ -16,7 +16,8 @@ final class Joins {
         .findFirst()
         .map(
             id ->
-                gate.toAdd()
+                dataInDoubt(now)
+                    .or(gate::toAdd)
                     .orElseGet(
                         () ->
                             Step.of(Reason.ADDING_MEMBER, "Adding member %s.", id)
@@ -49,7 +50,8 @@ final class Joins {
     if (seat.phase() == Phase.JOINING || now.traits().joining() == Traits.Joining.UNAIDED) {
       return Step.waitFor(Reason.CATCHING_UP, "Member %s is catching up.", id);
     }
-    return gate.toPromote(member)
+    return dataInDoubt(now)
+        .or(() -> gate.toPromote(member))
         .orElseGet(
             () ->
                 Step.of(Reason.PROMOTING_MEMBER, "Giving member %s its vote.", id)
@@ -66,5 +68,35 @@ final class Joins {
           : starting.doing(new Action.DeletePod(seat.id(), seat.oldPodUid(), Action.Manner.DELETE));
     }
     return Rollout.cannotStart(member).orElse(starting);
+  }
+
+  private static Optional<Step> dataInDoubt(Situation now) {
+    return now.seen().integrity().objection();
+  }
+
+  /** Under a quota, a joiner's pod can take the room that a voter's needs. */
+  static Optional<Step> yieldToVoter(Situation now) {
+    return now.seen().seated(Seat::votes).stream()
+        .filter(Member::podRefused)
+        .findFirst()
+        .flatMap(
+            voter ->
+                now.seen().seated(seat -> seat.joins() && seat.mayStart()).stream()
+                    .filter(joiner -> Rollout.mayStop(joiner) && !holdsVote(now, joiner))
+                    .findFirst()
+                    .map(
+                        joiner ->
+                            Step.of(
+                                    Reason.RESTARTING_MEMBER,
+                                    "Stopping member %s, which has no vote, to make room for member %s.",
+                                    joiner.id(),
+                                    voter.id())
+                                .doing(
+                                    new Action.DeletePod(
+                                        joiner.id(), joiner.podUid(), Action.Manner.DELETE))));
+  }
+
+  private static boolean holdsVote(Situation now, Member joiner) {
+    return now.gate().map(gate -> gate.voters().contains(joiner.id())).orElse(joiner.podReady());
   }
 }

@@ -22,7 +22,10 @@ public final class Planner {
   }
 
   public Step next(Wanted wanted, Observation seen) {
-    Situation now = Situation.of(wanted, seen, traits, safety);
+    return seen.setbacks().applyTo(next(Situation.of(wanted, seen, traits, safety)));
+  }
+
+  private static Step next(Situation now) {
     return found(now)
         .or(() -> Recovery.next(now))
         .or(() -> Seating.sealFounders(now))
@@ -35,7 +38,7 @@ public final class Planner {
         .or(() -> now.gate().flatMap(gate -> Seating.followConfiguration(now, gate)))
         .or(
             () ->
-                firstThatMoves(
+                now.firstThatMoves(
                     now.gate().map(gate -> changes(now, gate)).orElseGet(() -> repairs(now))))
         .orElseGet(() -> rest(now));
   }
@@ -50,12 +53,15 @@ public final class Planner {
     return Stream.of(
             Succession.fromStoppingLeader(now, gate),
             Upkeep.enableAuthentication(gate),
-            Upkeep.clearAlarm(now, gate),
+            Upkeep.clearSpaceAlarm(now, gate),
+            Upkeep.clearCorruptionAlarm(now, gate),
+            Joins.yieldToVoter(now),
             GoodRevision.rescue(now),
             Removals.beginForDownMember(now, gate),
             Rollout.finish(now),
             Rollout.beginForDownMember(now),
-            roll.filter(unused -> now.wanted().restartsFirst()),
+            roll.filter(unused -> now.restartsFirst()),
+            Rollout.beginToReconnect(now, gate),
             Removals.finish(now, gate),
             Remains.discard(now, gate),
             Joins.finish(now, gate),
@@ -76,19 +82,12 @@ public final class Planner {
   private static List<Step> repairs(Situation now) {
     return Stream.of(
             Remains.recall(now),
+            Joins.yieldToVoter(now),
             GoodRevision.rescue(now),
             Rollout.finish(now),
             Rollout.beginForDownMember(now))
         .flatMap(Optional::stream)
         .toList();
-  }
-
-  /** The first step that does something, or else the first wait. */
-  static Optional<Step> firstThatMoves(List<Step> steps) {
-    return steps.stream()
-        .filter(step -> !step.waits())
-        .findFirst()
-        .or(() -> steps.stream().findFirst());
   }
 
   private static Optional<Step> found(Situation now) {
@@ -167,7 +166,7 @@ public final class Planner {
     List<Member> members = now.seen().seated(Seat::mayStart);
     Optional<Step> founding =
         now.seen().seated(seat -> seat.phase() == Phase.FOUNDING).stream()
-            .min(Comparator.comparing(member -> member.fault().isEmpty()))
+            .min(Comparator.comparing(member -> Rollout.cannotStart(member).isEmpty()))
             .map(
                 member ->
                     Rollout.cannotStart(member)
@@ -177,18 +176,14 @@ public final class Planner {
                                     Reason.FOUNDING,
                                     "Waiting for member %s to start.",
                                     member.id())));
+    Optional<Step> refused =
+        members.stream().filter(Member::podRefused).findFirst().flatMap(Rollout::cannotStart);
     if (now.gate().isEmpty()) {
-      return founding.orElseGet(
-          () ->
-              Step.waitFor(
-                  Reason.NO_LEADER,
-                  "No leader has a quorum, so no member is added or removed. These do not answer: %s.",
-                  members.stream()
-                      .filter(member -> member.report().isEmpty())
-                      .map(Member::id)
-                      .toList()));
+      return founding.or(() -> refused).orElseGet(() -> leaderless(now, members));
     }
     return founding
+        .or(() -> refused)
+        .or(now.seen().integrity()::objection)
         .or(now.gate().get()::toAdd)
         .or(
             () ->
@@ -205,5 +200,19 @@ public final class Planner {
                                             "The pod of member %s is not Ready yet.",
                                             member.id()))))
         .orElseGet(() -> Step.waitFor(Reason.SETTLED, "Every member serves."));
+  }
+
+  private static Step leaderless(Situation now, List<Member> members) {
+    List<MemberId> silent =
+        members.stream().filter(member -> member.report().isEmpty()).map(Member::id).toList();
+    String rest =
+        ", so no member is added or removed."
+            + (silent.isEmpty() ? "" : " These do not answer: " + silent + ".");
+    return now.seen().quorumMayServe()
+        ? Step.waitFor(
+            Reason.LEADER_NOT_OBSERVED,
+            "A quorum may serve, but the operator cannot confirm its leader%s",
+            rest)
+        : Step.waitFor(Reason.NO_LEADER, "No leader has a quorum%s", rest);
   }
 }

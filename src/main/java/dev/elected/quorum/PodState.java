@@ -6,6 +6,7 @@ import java.util.Optional;
 /**
  * What Kubernetes says of a member's pod.
  *
+ * @param revision empty if the operator does not know it
  * @param runningFor absent unless the server's container is running
  * @param readyFor absent unless the pod is Ready
  * @param fault why the server cannot start, if Kubernetes knows
@@ -35,6 +36,10 @@ public record PodState(
 
   public PodState failing(Fault how) {
     return new PodState(uid, revision, life, runningFor, readyFor, Optional.of(how));
+  }
+
+  PodState withRevision(String name) {
+    return new PodState(uid, name, life, runningFor, readyFor, fault);
   }
 
   boolean fails(Kind how) {

@@ -72,7 +72,7 @@ final class Recovery {
                 disks.stream()
                     .filter(id -> is(now, id, Errand.State.STUCK))
                     .findFirst()
-                    .map(id -> unread(now, id)))
+                    .map(id -> unread(now, id, !read.isEmpty())))
         .or(
             () ->
                 read.stream()
@@ -96,11 +96,14 @@ final class Recovery {
   }
 
   /** It may hold the newest writes, and would be deleted once another disk has been chosen. */
-  private static Step unread(Situation now, MemberId id) {
+  private static Step unread(Situation now, MemberId id, boolean anotherHoldsData) {
     return Step.waitFor(
         Reason.RECOVERY_FAILED,
-        "The disk of member %s cannot be read. Mend that; or delete its claims, and the recovery goes on without it. %s",
+        "The disk of member %s cannot be read. %s %s",
         id,
+        anotherHoldsData
+            ? "Mend that; or delete its claims, and the recovery goes on without it."
+            : "No other disk is known to hold the data, so keep it, and mend that.",
         said(now, id));
   }
 

@@ -20,7 +20,7 @@ final class Remains {
     if (!gate.configIsCommitted()) {
       return Optional.empty();
     }
-    return Planner.firstThatMoves(
+    return now.firstThatMoves(
         retired(now).map(seat -> discard(now, seat, now.member(seat))).toList());
   }
 

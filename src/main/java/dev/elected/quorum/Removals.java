@@ -15,31 +15,46 @@ final class Removals {
   /** A joiner that is under way is let in before it is removed; one this late is given up. */
   private static final Duration JOINER_PATIENCE = Duration.ofSeconds(30);
 
-  private static final Duration CRASHING_JOIN = Duration.ofMinutes(1);
-  private static final Duration LONGEST_JOIN = Duration.ofMinutes(15);
+  /**
+   * For the first try at a join. It doubles with each, for a copy that the engine does not show.
+   */
+  private static final Duration FIRST_JOIN = Duration.ofMinutes(1);
+
+  private static final int MOST_DOUBLINGS = 8;
 
   private Removals() {}
 
-  /** Removing a member that is down costs no vote, so it does not queue behind other changes. */
+  /**
+   * Removing a member that is down, damaged or stuck outside costs no vote that counts, so it does
+   * not queue behind other changes.
+   */
   static Optional<Step> beginForDownMember(Situation now, Gate gate) {
-    return begin(now, gate, seat -> !now.member(seat).serves());
+    return begin(
+        now,
+        gate,
+        seat -> !now.member(seat).serves() || now.damaged(seat.id()) || joinIsStuck(now, seat));
   }
 
   /**
    * Disks that are about to go come first, so that a shrink never leaves the data on those alone.
    */
   static Optional<Step> beginForServingMember(Situation now, Gate gate) {
+    Predicate<Seat> serves = seat -> now.member(seat).serves();
+    if (now.seen().integrity().is(Integrity.State.DISPUTED)) {
+      // Nobody joins until a person has picked the disks to give up.
+      return begin(now, gate, serves.and(seat -> seat.condemned() || now.idle()))
+          .filter(unused -> now.ledger().restart().isEmpty());
+    }
     if (!now.idle() || !now.missing().isEmpty()) {
       return Optional.empty();
     }
-    Predicate<Seat> serves = seat -> now.member(seat).serves();
     return begin(now, gate, serves.and(seat -> now.member(seat).disk().deleted()))
         .or(() -> begin(now, gate, serves.and(Seat::condemned)))
         .or(() -> begin(now, gate, serves));
   }
 
   private static Optional<Step> begin(Situation now, Gate gate, Predicate<Seat> which) {
-    return Planner.firstThatMoves(
+    return now.firstThatMoves(
         now.ledger().seats().stream()
             .filter(seat -> seat.votes() || seat.joins())
             .filter(which)
@@ -66,7 +81,13 @@ final class Removals {
     if (seat.condemned()) {
       return Optional.of("its replacement was asked for");
     }
-    if (!now.wanted().includes(seat.id()) && !joinIsUnderWay(seat, member)) {
+    if (seat.votes() && !now.safety().mayChooseAmongDisks(now.seen().integrity())) {
+      return Optional.empty();
+    }
+    if (now.damaged(seat.id())) {
+      return Optional.of("its data differs from that of the majority");
+    }
+    if (!now.wanted().includes(seat.id()) && !joinIsUnderWay(now, seat, member)) {
       return Optional.of("spec.replicas is " + now.wanted().size());
     }
     if (joinHasFailed(now, seat, member)) {
@@ -84,41 +105,46 @@ final class Removals {
 
   /**
    * A joiner's disk is not sealed, so one that was lost halfway shows only in its failure to join.
+   * So does an etcd joiner that took an old ID from a voter that was still replaying its log.
    */
   private static boolean joinHasFailed(Situation now, Seat seat, Member member) {
     Duration patience =
-        member.fault().isPresent() || startedJustAfterAVoter(now, member)
-            ? CRASHING_JOIN
-            : LONGEST_JOIN;
+        FIRST_JOIN.multipliedBy(
+            1L << Math.min(now.seen().setbacks().failedJoins(), MOST_DOUBLINGS));
+    boolean crashes =
+        member.fault().isPresent()
+            && member.pod().filter(pod -> !pod.fails(PodState.Kind.NOT_RUN)).isPresent();
     return seat.phase() == Phase.JOINING
-        && member.pod().filter(pod -> !pod.fails(PodState.Kind.NOT_RUN)).isPresent()
-        && member.downFor().compareTo(patience) > 0;
+        && (crashes
+            ? member.downFor().compareTo(FIRST_JOIN) > 0
+            : member.downFor().compareTo(patience) > 0
+                && Rollout.lasted(member.pod().flatMap(PodState::runningFor), patience));
   }
 
-  /**
-   * A voter that replays its log hands out old member lists, and an etcd joiner keeps the ID that
-   * it finds there. The next try starts too late to count as such, so a long copy is given up only
-   * once.
-   */
-  private static boolean startedJustAfterAVoter(Situation now, Member joiner) {
-    Optional<Duration> own = joiner.pod().flatMap(PodState::runningFor);
-    return own.isPresent()
-        && now.seen().seated(Seat::votes).stream()
-            .flatMap(voter -> voter.pod().flatMap(PodState::runningFor).stream())
-            .map(running -> running.minus(own.get()))
-            .anyMatch(lead -> lead.toSeconds() >= -1 && lead.compareTo(CRASHING_JOIN) < 0);
+  private static boolean joinIsStuck(Situation now, Seat seat) {
+    return seat.joins()
+        && (now.seen().setbacks().resizeIsStuck()
+            || now.gate()
+                .filter(
+                    gate ->
+                        now.seen()
+                            .setbacks()
+                            .keepsFailing(new Action.Promote(seat.id(), gate.quorum())))
+                .isPresent());
   }
 
   // Its vote may be granted at any moment, and a second voter that is then stopped ends the quorum.
-  private static boolean joinIsUnderWay(Seat seat, Member member) {
+  private static boolean joinIsUnderWay(Situation now, Seat seat, Member member) {
     return seat.joins()
+        && !joinIsStuck(now, seat)
+        && !member.podRefused()
         && seat.mayStart()
         && member.fault().isEmpty()
         && member.downFor().compareTo(JOINER_PATIENCE) < 0;
   }
 
   static Optional<Step> finish(Situation now, Gate gate) {
-    return Planner.firstThatMoves(
+    return now.firstThatMoves(
         now.ledger().seats().stream()
             .filter(seat -> seat.phase() == Phase.LEAVING)
             .sorted(Comparator.comparing(seat -> gate.agrees(seat.id())))

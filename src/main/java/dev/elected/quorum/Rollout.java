@@ -4,6 +4,7 @@ import dev.elected.quorum.Action.Manner;
 import dev.elected.quorum.Ledger.Restart;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -17,6 +18,9 @@ final class Rollout {
 
   /** Without a quorum, a running member may be one election away from serving. */
   static final Duration ELECTION_PATIENCE = Duration.ofSeconds(30);
+
+  /** A new pod's address takes far less than this to work. */
+  private static final Duration UNOBSERVED = Duration.ofSeconds(10);
 
   private Rollout() {}
 
@@ -45,6 +49,12 @@ final class Rollout {
         .isEmpty()) {
       return Optional.empty();
     }
+    if (member.podRefused()) {
+      // The wanted revision may be what Kubernetes would take.
+      return Optional.of(
+              new Restart(member.id(), restart.oldPodUid(), now.wanted().revision(), false))
+          .filter(unused -> !now.wanted().revision().equals(now.ledger().goodRevision()));
+    }
     if (member.pod().isEmpty() || member.terminating()) {
       // A pod on a dead node counts as down anyway, and must not hold an unproven template in
       // place.
@@ -63,16 +73,23 @@ final class Rollout {
         !member.runs(now.wanted().revision())
             || (member.serves()
                 ? member.role() == Role.LEARNER || lasted(pod.readyFor(), now.wanted().minReady())
-                : now.gate().isEmpty() && lasted(pod.runningFor(), SURVIVAL));
+                : now.gate().isEmpty() && !member.podReady() && lasted(pod.runningFor(), SURVIVAL));
     return done
         ? Optional.empty()
         : Optional.of(new Restart(member.id(), restart.oldPodUid(), restart.revision(), true));
   }
 
   private static boolean stillSafe(Situation now, Member member) {
+    boolean holdsUpResize =
+        !now.resized()
+            && !now.restartsFirst()
+            && now.seen()
+                .setbacks()
+                .keepsFailing(new Action.DeletePod(member.id(), member.podUid(), Manner.EVICT));
     return mayStop(member)
+        && !holdsUpResize
         && (member.serves()
-            ? (now.wanted().restartsFirst() || now.safety().noOtherChangeInFlight(now.ledger()))
+            ? (now.restartsFirst() || now.safety().noOtherChangeInFlight(now.ledger()))
                 && now.gate().filter(gate -> gate.toRestart(member.id()).isEmpty()).isPresent()
             : isOfNoUse(now, member));
   }
@@ -87,6 +104,7 @@ final class Rollout {
                   Step.waitFor(Reason.RESTARTING_MEMBER, "Restarting member %s.", member.id());
               if (!member.hasPod(restart.oldPodUid()) || member.terminating()) {
                 return cannotStart(member)
+                    .or(() -> cannotBeObserved(member))
                     .orElseGet(
                         () ->
                             member.serves() && restart.remade()
@@ -102,10 +120,11 @@ final class Rollout {
                   member.podReady()
                       && now.ledger().ids(Seat::joins).isEmpty()
                       && now.gate()
-                          .filter(
+                          .map(
                               gate ->
                                   gate.voters().size() > 2 && gate.quorum().isFollowedBy(member))
-                          .isPresent();
+                          .orElse(
+                              now.ledger().ids(Seat::votes).size() > 2 && member.fault().isEmpty());
               return now.gate()
                   .flatMap(gate -> Succession.before(now, gate, member.id()))
                   .orElseGet(
@@ -137,14 +156,60 @@ final class Rollout {
                             now.ledger()
                                 .withRestart(
                                     Optional.of(new Restart(member.id(), "", wanted, true)))));
-    return broken.or(
-        () ->
-            outdated(now)
-                .filter(
-                    member ->
-                        !member.serves() && isOfNoUse(now, member) && !isStarting(now, member))
-                .min(Comparator.comparing(member -> member.fault().isEmpty()))
-                .map(member -> restart(now, member, "first, as it is down")));
+    return broken
+        .or(() -> tryWantedForRefusedPod(now))
+        .or(
+            () ->
+                outdated(now)
+                    .filter(
+                        member ->
+                            !member.serves() && isOfNoUse(now, member) && !isStarting(now, member))
+                    .min(
+                        Comparator.comparing((Member member) -> member.fault().isEmpty())
+                            .thenComparing(Member::podReady)
+                            .thenComparing(member -> member.runs(now.ledger().goodRevision())))
+                    .map(
+                        member ->
+                            restart(
+                                now,
+                                member,
+                                member.podReady()
+                                    ? "first, as it does not answer"
+                                    : "first, as it is down")));
+  }
+
+  private static Optional<Step> tryWantedForRefusedPod(Situation now) {
+    return now.seen().seated(seat -> seat.mayStart() && !now.seen().lostDisk(seat)).stream()
+        .filter(
+            member ->
+                member.podRefused() && !now.wanted().revision().equals(now.ledger().goodRevision()))
+        .findFirst()
+        .map(member -> restart(now, member, "first, as it has no pod"));
+  }
+
+  /**
+   * An etcd member can take a healthy peer for disconnected until one of the two restarts. Where
+   * every voter does, and so declines a change, one follower restarts, once.
+   */
+  static Optional<Step> beginToReconnect(Situation now, Gate gate) {
+    Setbacks setbacks = now.seen().setbacks();
+    List<Member> voters = now.seen().seated(Seat::votes);
+    boolean due =
+        setbacks.everyVoterKeepsDeclining()
+            && now.restartsFirst()
+            && now.ledger().restart().isEmpty()
+            && voters.size() > 2
+            && voters.stream()
+                .allMatch(
+                    voter ->
+                        lasted(
+                            voter.pod().flatMap(PodState::runningFor),
+                            setbacks.resizeStuckFor().minusSeconds(1)));
+    return voters.stream()
+        .filter(voter -> due && !voter.id().equals(gate.quorum().leader()))
+        .filter(voter -> mayStop(voter) && gate.toRestart(voter.id()).isEmpty())
+        .findFirst()
+        .map(voter -> restart(now, voter, "so that it connects to its peers afresh"));
   }
 
   /**
@@ -158,20 +223,34 @@ final class Rollout {
         && member.downFor().plus(now.seen().leaderlessFor()).compareTo(ELECTION_PATIENCE) < 0;
   }
 
-  /** A Ready pod shows a quorum that the operator is merely cut off from. */
+  /** Whether a member that does not serve may be stopped. */
   private static boolean isOfNoUse(Situation now, Member member) {
-    return now.gate().filter(Gate::configIsCommitted).isPresent()
-        || member.fault().isPresent()
-        || (now.seen().seated(Seat::votes).stream().noneMatch(Member::podReady)
-            && now.seen().leaderlessFor().compareTo(ELECTION_PATIENCE) >= 0
-            && lasted(member.pod().flatMap(PodState::runningFor), ELECTION_PATIENCE));
+    if (now.gate().filter(Gate::configIsCommitted).isPresent() || member.fault().isPresent()) {
+      return true;
+    }
+    List<Member> voters = now.seen().seated(Seat::votes);
+    return now.seen().leaderlessFor().compareTo(ELECTION_PATIENCE) >= 0
+        && lasted(member.pod().flatMap(PodState::runningFor), ELECTION_PATIENCE)
+        && (voters.stream().noneMatch(Member::podReady) || mayRestartUnobserved(now, member));
+  }
+
+  /**
+   * A Ready pod shows a quorum that the operator cannot see, perhaps because of the very settings
+   * that the spec now takes back. It goes on only while the new revision lets it see.
+   */
+  private static boolean mayRestartUnobserved(Situation now, Member member) {
+    return now.safety().readyPodsSurviveRestart(member.id(), now.seen())
+        && now.seen().seated(Seat::votes).stream()
+            .noneMatch(other -> isOnTrial(now, other) && !other.serves());
   }
 
   static Optional<Step> beginForServingMember(Situation now, Gate gate) {
     boolean due =
-        now.wanted().restartsFirst()
-            ? now.safety().noRestartInFlight(now.ledger())
-            : now.idle() && now.resized();
+        !now.seen().integrity().is(Integrity.State.CHECKING)
+            && (now.restartsFirst()
+                ? now.safety().noRestartInFlight(now.ledger())
+                    && now.ledger().defragmenting().isEmpty()
+                : now.idle() && now.resized());
     MemberId leader = gate.quorum().leader();
     return outdated(now)
         .filter(member -> due && member.serves())
@@ -198,7 +277,23 @@ final class Rollout {
         .recording(now.ledger().withRestart(Optional.of(restart)));
   }
 
+  private static Optional<Step> cannotBeObserved(Member member) {
+    return member.unobservable() && lasted(member.pod().flatMap(PodState::readyFor), UNOBSERVED)
+        ? Optional.of(
+            Step.waitFor(
+                Reason.MEMBER_UNOBSERVABLE,
+                "Member %s is Ready, but the operator cannot use it: %s",
+                member.id(),
+                member.error()))
+        : Optional.empty();
+  }
+
   static Optional<Step> cannotStart(Member member) {
+    if (member.podRefused()) {
+      return Optional.of(
+          Step.waitFor(
+              Reason.POD_REFUSED, "Member %s has no pod. %s", member.id(), member.error()));
+    }
     return member
         .fault()
         .or(

@@ -67,6 +67,15 @@ interface Safety {
     return member.report().orElseThrow().position().orElse(head) >= head - TOLERATED_LAG;
   }
 
+  default boolean dataIsSound(MemberId member, Integrity integrity) {
+    return !integrity.damaged().contains(member);
+  }
+
+  /** Where the voters' data differs and no majority agrees, any disk may be the right one. */
+  default boolean mayChooseAmongDisks(Integrity integrity) {
+    return integrity.objection().isEmpty();
+  }
+
   default boolean everyVoterAgrees(List<MemberId> voters, Set<MemberId> agreeing) {
     return agreeing.containsAll(voters);
   }
@@ -74,6 +83,17 @@ interface Safety {
   default boolean quorumSurvivesRestart(
       MemberId target, List<MemberId> voters, Set<MemberId> agreeing) {
     return others(target, agreeing) >= Membership.majorityOf(voters.size());
+  }
+
+  /** With no quorum in sight, the readiness probes are all the evidence there is of one. */
+  default boolean readyPodsSurviveRestart(MemberId target, Observation seen) {
+    List<Member> voters = seen.seated(Seat::votes);
+    long staying =
+        voters.stream()
+            .filter(voter -> !voter.id().equals(target) && voter.podReady() && !voter.terminating())
+            .filter(voter -> voter.serves() || voter.report().isEmpty())
+            .count();
+    return voters.size() <= 2 || staying >= Membership.majorityOf(voters.size());
   }
 
   default boolean quorumSurvivesRemoval(

@@ -31,6 +31,33 @@ record Situation(
     return ledger().ids(Seat::votes).equals(MemberId.upTo(wanted.size()));
   }
 
+  /**
+   * A resize that is stuck may need the new revision to get on. But a pod that is given up while
+   * Kubernetes refuses another may not be made again.
+   */
+  boolean restartsFirst() {
+    return wanted.restartsFirst() || (seen.setbacks().resizeIsStuck() && !anyPodRefused());
+  }
+
+  boolean anyPodRefused() {
+    return seen.seated(Seat::mayStart).stream().anyMatch(Member::podRefused);
+  }
+
+  boolean damaged(MemberId id) {
+    return seen.integrity().damaged().contains(id);
+  }
+
+  /**
+   * The first step that does something, or else the first wait. A step that keeps failing takes
+   * turns with those after it.
+   */
+  Optional<Step> firstThatMoves(List<Step> steps) {
+    return steps.stream()
+        .filter(step -> !seen.setbacks().applyTo(step).waits())
+        .findFirst()
+        .or(() -> steps.stream().findFirst());
+  }
+
   /** Whether no join, removal, restart or chore is in flight. */
   boolean idle() {
     return safety.noOtherChangeInFlight(ledger())

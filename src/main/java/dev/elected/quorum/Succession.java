@@ -39,7 +39,7 @@ final class Succession {
       return request
           .successor()
           .or(() -> successor(now, gate))
-          .filter(gate::agrees)
+          .filter(successor -> mayTakeOver(now, gate, successor))
           .map(successor -> handOver(gate, successor))
           .orElse(dropped);
     }
@@ -71,7 +71,7 @@ final class Succession {
   /** The voter that is least likely to have to hand over in its turn. */
   private static Optional<MemberId> successor(Situation now, Gate gate) {
     return gate.voters().stream()
-        .filter(id -> gate.agrees(id) && !id.equals(gate.quorum().leader()))
+        .filter(id -> mayTakeOver(now, gate, id) && !id.equals(gate.quorum().leader()))
         .filter(
             id ->
                 now.ledger()
@@ -83,6 +83,12 @@ final class Succession {
                 .thenComparing(id -> !now.seen().member(id).runs(now.wanted().revision()))
                 .thenComparing(id -> !now.wanted().preferredLeader().equals(Optional.of(id)))
                 .thenComparing(Comparator.naturalOrder()));
+  }
+
+  /** With nobody to take over, a leader stops all the same, which costs one election. */
+  private static boolean mayTakeOver(Situation now, Gate gate, MemberId id) {
+    return gate.agrees(id)
+        && !now.seen().setbacks().keepsFailing(new Action.HandOver(id, gate.quorum()));
   }
 
   private static boolean stays(Situation now, MemberId id) {

@@ -40,7 +40,13 @@ final class Upkeep {
   }
 
   static Optional<Step> begin(Situation now, Gate gate) {
-    if (!now.idle() || !now.resized() || gate.toAdd().isPresent()) {
+    boolean free =
+        (now.idle() && now.resized())
+            || (now.seen().setbacks().resizeIsStuck()
+                && now.ledger().restart().isEmpty()
+                && now.ledger().defragmenting().isEmpty()
+                && now.ledger().ids(seat -> seat.phase() == Seat.Phase.LEAVING).isEmpty());
+    if (!free || gate.toAdd().isPresent()) {
       return Optional.empty();
     }
     return now.seen().seated(Seat::votes).stream()
@@ -54,13 +60,25 @@ final class Upkeep {
   }
 
   /** A member that is down is not waited for: if it is still full, it raises the alarm again. */
-  static Optional<Step> clearAlarm(Situation now, Gate gate) {
+  static Optional<Step> clearSpaceAlarm(Situation now, Gate gate) {
     return gate.quorum().report().needs().contains(Need.SPACE_ALARM)
             && now.seen().seated(Seat::mayStart).stream()
                 .noneMatch(member -> member.needs(Need.MORE_SPACE))
         ? Optional.of(
             Step.of(Reason.CLEARING_ALARM, "There is room again; clearing the NOSPACE alarm.")
-                .doing(new Action.ClearAlarm(gate.quorum())))
+                .doing(new Action.ClearAlarm(Need.SPACE_ALARM, gate.quorum())))
+        : Optional.empty();
+  }
+
+  /** The alarm may name a healthy member, so only the comparison of their data counts. */
+  static Optional<Step> clearCorruptionAlarm(Situation now, Gate gate) {
+    return gate.quorum().report().needs().contains(Need.CORRUPTION_ALARM)
+            && now.seen().integrity().is(Integrity.State.SAME)
+        ? Optional.of(
+            Step.of(
+                    Reason.CLEARING_ALARM,
+                    "The voters hold the same data; clearing the CORRUPT alarm.")
+                .doing(new Action.ClearAlarm(Need.CORRUPTION_ALARM, gate.quorum())))
         : Optional.empty();
   }
 

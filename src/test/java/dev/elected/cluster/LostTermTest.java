@@ -31,7 +31,7 @@ class LostTermTest {
     Pod pod =
         new PodBuilder().withNewMetadata().withName("db-1").withUid("uid").endMetadata().build();
     try (KubernetesClient client = new KubernetesClientBuilder().withConfig(nowhere).build()) {
-      Kube kube = new Kube(client, "shop", past);
+      Kube kube = new ApiServer(client, "shop", past);
       List<Runnable> writes =
           List.of(
               () -> kube.create(pod),

@@ -6,6 +6,7 @@ import dev.elected.api.ElectedCluster;
 import dev.elected.engine.Blueprints;
 import dev.elected.engine.Engines;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
@@ -40,6 +41,7 @@ final class Specs {
         Engines.named(resource.getSpec().engine()),
         null,
         new Inventory(Map.of(), Map.of()),
-        List.of());
+        List.of(),
+        Instant.now());
   }
 }

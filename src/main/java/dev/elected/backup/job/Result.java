@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.api.Conditions;
 import dev.elected.backup.Position;
+import dev.elected.engine.ServerLog;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -67,8 +68,7 @@ public record Result(
           return reported.get();
         }
         if (end.getExitCode() != 0) {
-          // What a program says last is nearest to the cause.
-          String last = words.substring(Math.max(0, words.length() - 500));
+          String last = ServerLog.lastError(words);
           return failed(
               "container %s ended with code %d (%s). %s"
                   .formatted(container.getName(), end.getExitCode(), end.getReason(), last));

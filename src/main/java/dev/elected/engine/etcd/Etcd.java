@@ -1,5 +1,6 @@
 package dev.elected.engine.etcd;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.connect.ClientTls;
 import dev.elected.connect.EtcdChannel;
 import dev.elected.engine.Access;
@@ -102,6 +103,22 @@ public final class Etcd implements Engine {
   }
 
   @Override
+  public void checkManageable(Blueprint blueprint) {
+    for (String key : List.of("max-learners", "experimental-max-learners")) {
+      JsonNode value = blueprint.settings().get(key);
+      if (value != null && value.asLong() < 1) {
+        throw Refusal.invalid(
+            "spec.config." + key + " must be at least 1, because every member joins as a learner.");
+      }
+    }
+  }
+
+  @Override
+  public boolean hasChecksums() {
+    return true;
+  }
+
+  @Override
   public Container container(Blueprint blueprint) {
     blueprint.refuseJvmOptions(name());
     // /health fails on a full disk unless told otherwise, and clients must still get in to make
@@ -157,6 +174,7 @@ public final class Etcd implements Engine {
             new InetSocketAddress(address, CLIENT),
             ClientTls.of(access.certificates()),
             site.service()),
+        new InetSocketAddress(address, METRICS),
         access);
   }
 

@@ -4,7 +4,10 @@ import com.google.protobuf.Empty;
 import com.google.protobuf.Message;
 import dev.elected.connect.EtcdChannel;
 import dev.elected.connect.EtcdLogin;
+import dev.elected.connect.MetricsText;
+import dev.elected.connect.WebPage;
 import dev.elected.engine.Access;
+import dev.elected.engine.Checksum;
 import dev.elected.engine.MemberClient;
 import dev.elected.engine.Site;
 import dev.elected.quorum.MemberId;
@@ -13,6 +16,8 @@ import dev.elected.quorum.Need;
 import dev.elected.quorum.Report;
 import dev.elected.quorum.Role;
 import dev.elected.quorum.Route;
+import io.etcd.jetcd.api.HashKVRequest;
+import io.etcd.jetcd.api.HashKVResponse;
 import io.etcd.jetcd.api.MemberAddRequest;
 import io.etcd.jetcd.api.MemberListRequest;
 import io.etcd.jetcd.api.MemberListResponse;
@@ -22,6 +27,7 @@ import io.etcd.jetcd.api.MoveLeaderRequest;
 import io.etcd.jetcd.api.StatusRequest;
 import io.etcd.jetcd.api.StatusResponse;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,11 +43,13 @@ import org.jspecify.annotations.Nullable;
 final class EtcdMember implements MemberClient {
   private static final int RAFT_APPLIED_INDEX = 7;
   private static final int IS_LEARNER = 10;
+  private static final Duration HASH_DEADLINE = Duration.ofMinutes(1);
   private static final Pattern PEER_URL =
       Pattern.compile("https?://([^:,]+):(" + Etcd.PEER + "|" + Etcd.INTERIM + ")");
 
   private final Site site;
   private final Route route;
+  private final InetSocketAddress metrics;
   private final EtcdLogin channel;
   private final EtcdUpkeep upkeep;
   private final EtcdUsers users;
@@ -55,7 +63,8 @@ final class EtcdMember implements MemberClient {
     }
   }
 
-  EtcdMember(Site site, EtcdChannel channel, Access access) {
+  EtcdMember(Site site, EtcdChannel channel, InetSocketAddress metrics, Access access) {
+    this.metrics = metrics;
     this.site = site;
     this.route = access.route();
     this.channel = new EtcdLogin(channel, access.password(), access.token());
@@ -193,9 +202,10 @@ final class EtcdMember implements MemberClient {
   public void seeTo(Need need) throws IOException {
     switch (need) {
       case DEFRAGMENTING -> upkeep.defragment();
-      case SPACE_ALARM -> upkeep.clearAlarm();
+      case SPACE_ALARM -> upkeep.clearAlarm(EtcdUpkeep.Alarm.NOSPACE);
+      case CORRUPTION_ALARM -> upkeep.clearAlarm(EtcdUpkeep.Alarm.CORRUPT);
       case AUTHENTICATION -> users.enable();
-      case MORE_SPACE, RIGHT_PASSWORD ->
+      case MORE_SPACE, ROOM_TO_DEFRAGMENT, RIGHT_PASSWORD ->
           throw new IllegalArgumentException(need + " takes a person");
     }
   }
@@ -204,8 +214,49 @@ final class EtcdMember implements MemberClient {
     return Etcd.peerUrl(site.host(member), route);
   }
 
+  /**
+   * The strict check runs on the member that is called, against its own record of its peers. That
+   * record marks a peer inactive at any failed dial, even beside a working connection, and active
+   * again only at a new one (rafthttp's peerStatus). So one member can refuse for good.
+   */
   private void change(String method, Message request) throws IOException {
-    channel.call(method, request, Empty.getDefaultInstance(), CHANGE_DEADLINE);
+    try {
+      channel.call(method, request, Empty.getDefaultInstance(), CHANGE_DEADLINE);
+    } catch (IOException e) {
+      String cause = String.valueOf(e.getMessage());
+      throw cause.contains("unhealthy cluster") ? new Declined(cause) : e;
+    }
+  }
+
+  /** A transfer that stands still for five seconds ends, and counts as a failure. */
+  @Override
+  public Optional<String> copyInFlight(int followers) throws IOException {
+    String page = WebPage.get(metrics, "/metrics", null, OBSERVE_DEADLINE);
+    return MetricsText.sum(page, "etcd_network_snapshot_send_inflights_total") > 0
+        ? Optional.of("after " + MetricsText.sum(page, "etcd_network_snapshot_send_failures"))
+        : Optional.empty();
+  }
+
+  /**
+   * For a revision at which it compacted, a member gives the hash that it took then, of the longer
+   * history.
+   */
+  @Override
+  public Checksum checksum(Optional<Checksum> like) throws IOException {
+    long revision =
+        like.filter(other -> other.revision() != other.compacted())
+            .map(Checksum::revision)
+            .orElse(0L);
+    HashKVResponse reply =
+        channel.call(
+            "Maintenance/HashKV",
+            HashKVRequest.newBuilder().setRevision(revision).build(),
+            HashKVResponse.getDefaultInstance(),
+            HASH_DEADLINE);
+    return new Checksum(
+        revision == 0 ? reply.getHeader().getRevision() : revision,
+        reply.getCompactRevision(),
+        reply.getHash());
   }
 
   private static long etcdId(MemberId member, Membership planned) {

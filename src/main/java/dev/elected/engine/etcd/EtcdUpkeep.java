@@ -11,7 +11,6 @@ import dev.elected.quorum.Role;
 import io.etcd.jetcd.api.AlarmMember;
 import io.etcd.jetcd.api.AlarmRequest;
 import io.etcd.jetcd.api.AlarmResponse;
-import io.etcd.jetcd.api.AlarmType;
 import io.etcd.jetcd.api.StatusResponse;
 import java.io.IOException;
 import java.time.Duration;
@@ -37,7 +36,32 @@ final class EtcdUpkeep {
   private final Compactions compactions;
   private final long quota;
   private long unneededAt = System.nanoTime();
-  private volatile long restUntil = System.nanoTime();
+  private volatile Usage usage = new Usage(0, 0);
+  private volatile Optional<Attempt> unfinished = Optional.empty();
+
+  /** By their numbers in the API; jetcd lacks the second. */
+  enum Alarm {
+    NOSPACE(1),
+    CORRUPT(2);
+
+    private final int number;
+
+    Alarm(int number) {
+      this.number = number;
+    }
+  }
+
+  private record Usage(long size, long inUse) {}
+
+  /** A defragmentation that is not known to have worked, and the file as it was before. */
+  private record Attempt(Usage before, long at) {
+    /** Another would stall the member again, to no better end. */
+    boolean standsAt(Usage now) {
+      return System.nanoTime() - at < AFTER_FAILURE.toNanos()
+          && now.size() >= before.size()
+          && now.inUse() >= before.inUse() / 10 * 9;
+    }
+  }
 
   EtcdUpkeep(EtcdLogin member, Map<String, JsonNode> settings) {
     this.member = member;
@@ -47,24 +71,33 @@ final class EtcdUpkeep {
   }
 
   Set<Need> needs(StatusResponse status, Role role) throws IOException {
-    boolean alarm =
-        status.getUnknownFields().getField(ERRORS).getLengthDelimitedList().stream()
-            .anyMatch(error -> error.toStringUtf8().contains("NOSPACE"));
-    Set<Need> needs =
-        needs(status.getDbSize(), EtcdChannel.newerField(status, SIZE_IN_USE), quota, alarm);
+    usage = new Usage(status.getDbSize(), EtcdChannel.newerField(status, SIZE_IN_USE));
+    Set<Need> needs = needs(usage.size(), usage.inUse(), quota, raised(status, Alarm.NOSPACE));
+    if (raised(status, Alarm.CORRUPT)) {
+      needs.add(Need.CORRUPTION_ALARM);
+    }
+    unfinished = unfinished.filter(attempt -> attempt.standsAt(usage));
     Optional<Duration> compacted =
-        needs.contains(Need.MORE_SPACE)
+        needs.contains(Need.MORE_SPACE) && !needs.contains(Need.CORRUPTION_ALARM)
             ? compactions.sinceUnused(status.getHeader().getRevision())
             : Optional.empty();
     compacted.ifPresent(unused -> needs.add(Need.DEFRAGMENTING));
     long now = System.nanoTime();
     unneededAt = needs.contains(Need.DEFRAGMENTING) ? unneededAt : now;
     Duration settled = compacted.orElse(Duration.ofNanos(now - unneededAt));
-    if (now - restUntil < 0
+    if (unfinished.isPresent()) {
+      needs.add(Need.ROOM_TO_DEFRAGMENT);
+    }
+    if (unfinished.isPresent()
         || settled.compareTo(SETTLING.multipliedBy(role == Role.LEADER ? 2 : 1)) < 0) {
       needs.remove(Need.DEFRAGMENTING);
     }
     return needs;
+  }
+
+  private static boolean raised(StatusResponse status, Alarm alarm) {
+    return status.getUnknownFields().getField(ERRORS).getLengthDelimitedList().stream()
+        .anyMatch(error -> error.toStringUtf8().contains(alarm.name()));
   }
 
   /**
@@ -88,9 +121,13 @@ final class EtcdUpkeep {
     return needs;
   }
 
-  /** The member goes on after the deadline, and answers nothing until it is done. */
+  /**
+   * The member goes on after the deadline, and tells a later failure to nobody. Only the file's
+   * size shows it.
+   */
   void defragment() throws IOException {
     compactions.used();
+    Usage before = usage;
     try {
       member.call(
           "Maintenance/Defragment",
@@ -98,22 +135,21 @@ final class EtcdUpkeep {
           Empty.getDefaultInstance(),
           MemberClient.CHANGE_DEADLINE);
     } catch (IOException e) {
+      unfinished = Optional.of(new Attempt(before, System.nanoTime()));
       if (!EtcdChannel.TOO_LATE.equals(e.getMessage())) {
-        restUntil = System.nanoTime() + AFTER_FAILURE.toNanos();
         throw e;
       }
     }
   }
 
-  /** Any other alarm, such as that of corruption, stays for a person to see. */
-  void clearAlarm() throws IOException {
+  void clearAlarm(Alarm type) throws IOException {
     for (AlarmMember raised : alarm(AlarmRequest.newBuilder()).getAlarmsList()) {
-      if (raised.getAlarm() == AlarmType.NOSPACE) {
+      if (raised.getAlarmValue() == type.number) {
         alarm(
             AlarmRequest.newBuilder()
                 .setAction(AlarmRequest.AlarmAction.DEACTIVATE)
                 .setMemberID(raised.getMemberID())
-                .setAlarm(AlarmType.NOSPACE));
+                .setAlarmValue(type.number));
       }
     }
   }

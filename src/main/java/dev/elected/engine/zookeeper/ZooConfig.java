@@ -74,9 +74,10 @@ final class ZooConfig {
     // Closing a TLS socket to a dead peer is slow, and would hold up the election.
     config.put("leader.closeSocketAsync", true);
     config.put("learner.closeSocketAsync", true);
-    config.put("ssl.keyStore.location", Encryption.FILES + "/server.pem");
-    config.put("ssl.trustStore.location", Encryption.FILES + "/server-ca.jks");
     // The start script keeps these copies current.
+    config.put("ssl.keyStore.location", "/tmp/server.pem");
+    config.put("ssl.trustStore.location", "/tmp/server-ca.jks");
+    config.put("client.certReload", true);
     config.put("ssl.quorum.keyStore.location", "/tmp/peer.pem");
     config.put("ssl.quorum.trustStore.location", "/tmp/peer-ca.jks");
     config.put("sslQuorumReloadCertFiles", true);

@@ -95,6 +95,11 @@ public final class ZooKeeper implements Engine {
   }
 
   @Override
+  public void checkManageable(Blueprint blueprint) {
+    LockoutSettings.refuse(blueprint);
+  }
+
+  @Override
   public Container container(Blueprint blueprint) {
     // Without a limit of its own, the pod may still get one from a LimitRange, or else sees its
     // node's.

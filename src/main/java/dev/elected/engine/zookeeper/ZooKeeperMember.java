@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.elected.connect.ClientTls;
 import dev.elected.connect.FourLetterWords;
+import dev.elected.connect.MetricsText;
 import dev.elected.connect.ZooKeeperTls;
 import dev.elected.engine.Access;
 import dev.elected.engine.MemberClient;
@@ -36,6 +37,11 @@ import org.jspecify.annotations.Nullable;
 final class ZooKeeperMember implements MemberClient {
   private static final Pattern SERVER = Pattern.compile("(?m)^server\\.(\\d+)=([^:\\n]*):(.*)$");
   private static final int SESSION_MILLIS = 10_000;
+  private static final Set<KeeperException.Code> REFUSALS =
+      Set.of(
+          KeeperException.Code.SESSIONCLOSEDREQUIRESASLAUTH,
+          KeeperException.Code.AUTHFAILED,
+          KeeperException.Code.NOAUTH);
 
   private final Site site;
   private final InetSocketAddress server;
@@ -153,8 +159,49 @@ final class ZooKeeperMember implements MemberClient {
     reconfigure(member.toString(), null, planned);
   }
 
+  /**
+   * A server counts as a learner from its first contact, and is dropped if its sync outlasts
+   * initLimit.
+   */
+  @Override
+  public Optional<String> copyInFlight(int followers) throws IOException {
+    String metrics = FourLetterWords.ask(server, "mntr", OBSERVE_DEADLINE, tls, site.service());
+    long connected =
+        MetricsText.sum(metrics, "zk_learners") - MetricsText.sum(metrics, "zk_synced_observers");
+    return connected > followers
+        ? Optional.of(
+            "after "
+                + (MetricsText.sum(metrics, "zk_snap_count")
+                    + MetricsText.sum(metrics, "zk_diff_count")))
+        : Optional.empty();
+  }
+
+  /** The four-letter words need no session, so they work where a reconfiguration would not. */
+  @Override
+  public Optional<String> accessRefusal() throws IOException {
+    try {
+      inSession(admin -> admin.getConfig(false, new Stat()));
+      return Optional.empty();
+    } catch (IOException e) {
+      if (e.getCause() instanceof KeeperException answer && REFUSALS.contains(answer.code())) {
+        return Optional.of(String.valueOf(e.getMessage()));
+      }
+      throw e;
+    }
+  }
+
   private void reconfigure(@Nullable String leaving, @Nullable String members, Membership planned)
       throws IOException {
+    inSession(
+        admin ->
+            admin.reconfigure(null, leaving, members, planned.version().orElseThrow(), new Stat()));
+  }
+
+  private interface Request {
+    void send(ZooKeeperAdmin admin) throws KeeperException, InterruptedException;
+  }
+
+  private void inSession(Request request) throws IOException {
     ZKClientConfig config = new ZKClientConfig();
     config.setProperty(ZKClientConfig.ENABLE_CLIENT_SASL_KEY, "false");
     config.setProperty(
@@ -168,7 +215,7 @@ final class ZooKeeperMember implements MemberClient {
     ZooKeeperAdmin admin = new ZooKeeperAdmin(address, SESSION_MILLIS, event -> {}, config);
     try (keys) {
       admin.addAuthInfo("digest", (ZooKeeper.SUPER_USER + ":" + access.password()).getBytes(UTF_8));
-      admin.reconfigure(null, leaving, members, planned.version().orElseThrow(), new Stat());
+      request.send(admin);
     } catch (KeeperException e) {
       throw new IOException("ZooKeeper answered " + e.code(), e);
     } catch (InterruptedException e) {

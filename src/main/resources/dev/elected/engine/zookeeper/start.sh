@@ -52,7 +52,7 @@ metrics=(lib/zookeeper-prometheus-metrics-*.jar)
 # The server notices a new file, but not the link by which the kubelet swaps a Secret. So a member
 # whose restart is held up still gets renewed certificates.
 copy_certificates() {
-  for name in peer.pem peer-ca.jks; do
+  for name in {peer,server}{.pem,-ca.jks}; do
     [ ! "/etc/elected-tls/$name" -nt "/tmp/$name" ] || { cp "/etc/elected-tls/$name" /tmp/.new && mv /tmp/.new "/tmp/$name"; }
   done
 }

@@ -302,7 +302,7 @@ final class Consensus {
         proposeIfViable(committed.without(remove.member()));
       }
     } else {
-      handOver(((Action.HandOver) action).successor());
+      handOver(action.member());
     }
   }
 

@@ -119,8 +119,8 @@ final class Operator implements Effects {
           return new Member(id, member.pod(), member.disk(), report, Duration.ZERO);
         });
     return downtimes.time(
-        new Observation(
-            observed, members, lastTerm, Duration.ZERO, world.errands.observe(observed)),
+        new Observation(observed, members, lastTerm, Duration.ZERO)
+            .withErrands(world.errands.observe(observed)),
         Duration.ofSeconds(kube.now).toNanos());
   }
 

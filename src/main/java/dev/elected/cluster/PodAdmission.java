@@ -1,0 +1,65 @@
+package dev.elected.cluster;
+
+import dev.elected.quorum.MemberId;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A pod that is never made has no status to say why, so the API server is asked directly. */
+record PodAdmission(Subject subject, ClusterRecord record) {
+  private static final Pattern QUOTA =
+      Pattern.compile("exceeded quota: ([^,]+),.* limited: (\\S*[^\\s.])");
+
+  /** Why a member's pod of that revision would be turned down. Throws if that cannot be told. */
+  Optional<String> rejectionOf(Revision revision) {
+    Names names = subject.names();
+    PodTemplateSpec template =
+        PodTemplates.of(names, record.site(names), subject.engine(), revision.name(), revision);
+    var pod =
+        new PodBuilder()
+            .withMetadata(template.getMetadata())
+            .editMetadata()
+            .withGenerateName(names.name() + "-")
+            .endMetadata()
+            .withSpec(template.getSpec())
+            .editSpec();
+    pod.addAllToVolumes(PodTemplates.claims(names, revision, new MemberId(1)));
+    try {
+      subject.kube().dryRun(pod.endSpec().build());
+      return Optional.empty();
+    } catch (KubernetesClientException e) {
+      if (!Kube.rejected(e)) {
+        throw e;
+      }
+      // The random name would change status at every try.
+      String cause =
+          Kube.causeOf(e)
+              .replaceAll("\"[a-z0-9-]+-[a-z0-9]{5}\" is ", "is ")
+              .replace("pods is ", "");
+      return Optional.of("Kubernetes does not accept the members' pod: " + cause + ".");
+    }
+  }
+
+  /**
+   * Whether a revision that was rejected deserves another try. The trial pod is one more than the
+   * cluster needs, so a quota that has changed counts even if that pod still exceeds it.
+   */
+  boolean mayNowAdmit(Revision revision, String rejection) {
+    return rejectionOf(revision)
+        .map(
+            latest -> {
+              Matcher before = QUOTA.matcher(rejection);
+              Matcher after = QUOTA.matcher(latest);
+              return before.find()
+                  && after.find()
+                  && before.group(1).equals(after.group(1))
+                  && !Set.of(after.group(2).split(",", -1))
+                      .containsAll(Set.of(before.group(2).split(",", -1)));
+            })
+        .orElse(true);
+  }
+}

@@ -1,0 +1,99 @@
+package dev.elected.cluster;
+
+import dev.elected.api.ActionStatus;
+import dev.elected.api.ClusterStatus;
+import dev.elected.api.ElectedCluster;
+import dev.elected.quorum.Observation;
+import dev.elected.quorum.Progress;
+import dev.elected.quorum.Wanted;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Lets no wait go on in silence. Whatever a cluster waits for, foreseen or not, it is Degraded once
+ * it has made no progress for a while. Every status passes through here.
+ */
+final class Watchdog {
+  static final String NO_PROGRESS = "NoProgress";
+
+  /** With a pass's longest back-off, that is within two minutes. */
+  static final Duration PATIENCE = Duration.ofSeconds(90);
+
+  /** Progress is noted in status no more often than this. */
+  private static final Duration GRAIN = Duration.ofSeconds(10);
+
+  /** A new operator first tries to end a wait that it finds. */
+  private static final Duration FIRST_TRIES = Duration.ofSeconds(10);
+
+  private final Progress progress = new Progress();
+  private final Time time;
+  private final long startedAt;
+  private boolean advanced;
+
+  Watchdog(Time time) {
+    this.time = time;
+    this.startedAt = time.nanos();
+  }
+
+  void follow(Wanted wanted, List<ActionStatus> answers, Observation seen, Optional<String> copy) {
+    advanced |= progress.advances(List.of(wanted, answers), seen, wanted.minReady(), copy);
+  }
+
+  /** The verdict, with the time of the last progress and any lack of it. */
+  Verdict check(ElectedCluster resource, Verdict verdict, Instant now) {
+    if (verdict.atRest()) {
+      progress.reset();
+      return verdict;
+    }
+    ClusterStatus status = resource.getStatus();
+    boolean edited = status.observedGeneration() != resource.getMetadata().getGeneration();
+    Instant last =
+        Optional.ofNullable(status.lastProgressTime())
+            .map(Instant::parse)
+            .filter(known -> !(advanced || edited) || now.isBefore(known.plus(GRAIN)))
+            .orElse(now.truncatedTo(ChronoUnit.SECONDS));
+    boolean published =
+        status.condition("Degraded").filter(it -> it.getReason().equals(NO_PROGRESS)).isPresent();
+    boolean overdue =
+        now.isAfter(last.plus(PATIENCE))
+            && (published || time.nanos() - startedAt > FIRST_TRIES.toNanos());
+    Verdict timed = verdict.progressedAt(last);
+    return overdue && verdict.stalled().isEmpty() && verdict.degraded().isEmpty()
+        ? timed.degradedBy(
+            new Finding(
+                NO_PROGRESS,
+                "Nothing has advanced since %s. %s %s %s"
+                    .formatted(
+                        last,
+                        Causes.sentence(verdict.activity().message(), 500),
+                        verdict.detail(),
+                        wayOut(verdict))
+                    .replaceAll(" +", " ")))
+        : timed;
+  }
+
+  /** Called once the pass's last status is stored. */
+  void published() {
+    advanced = false;
+  }
+
+  private static String wayOut(Verdict verdict) {
+    if (verdict.activity().message().contains(Verdict.LAST_TRY)) {
+      return "Remove that cause, or revert the last edit; the operator goes on trying.";
+    }
+    return switch (verdict.activity().reason()) {
+      case "Founding", "Waking", "AddingMember", "RestartingMember", "CatchingUp" ->
+          "See that pod's log and Events, and mend what they show; or revert the last edit.";
+      case "RemovingMember", "DiscardingDisk", "WaitingForKubernetes", "Hibernated" ->
+          "Look for a finalizer or a dead node that holds that object.";
+      case "GrowingStorage" -> "See the claims' Events, or restart the members.";
+      case "Restoring", "Recovering" ->
+          "See the log of that member's pod NAME-N-disk. Keep every claim meanwhile.";
+      case "PeerSetsDiffer" -> "Put the engine's list of members right.";
+      default -> "Check those members' logs, and the network between them and to the operator.";
+    };
+  }
+}

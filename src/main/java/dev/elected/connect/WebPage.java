@@ -1,0 +1,39 @@
+package dev.elected.connect;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URLConnection;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** A page of a server's plain HTTP port. */
+public final class WebPage {
+  private static final int LONGEST = 1 << 20;
+
+  private WebPage() {}
+
+  public static String get(
+      InetSocketAddress server, String path, @Nullable String query, Duration deadline)
+      throws IOException {
+    URLConnection request;
+    try {
+      request =
+          new URI("http", null, server.getHostString(), server.getPort(), path, query, null)
+              .toURL()
+              .openConnection(Proxy.NO_PROXY);
+    } catch (URISyntaxException e) {
+      throw new IOException(e);
+    }
+    request.setConnectTimeout((int) deadline.toMillis());
+    request.setReadTimeout((int) deadline.toMillis());
+    try (InputStream answer = request.getInputStream()) {
+      return new String(answer.readNBytes(LONGEST), UTF_8);
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.elected.engine.zookeeper;
+
+import dev.elected.engine.Blueprint;
+import dev.elected.engine.Refusal;
+import dev.elected.engine.Settings;
+import java.util.List;
+import java.util.Optional;
+
+/** The settings with which a server would serve its clients, and not the operator or a backup. */
+final class LockoutSettings {
+  /** Its value, and how to name it to the user. */
+  private record Setting(String field, String value) {}
+
+  private LockoutSettings() {}
+
+  static void refuse(Blueprint blueprint) {
+    refuse(
+        blueprint,
+        "sessionRequireClientSASLAuth",
+        "true",
+        "The operator and backups have no SASL login, so they could do nothing. Remove it; to keep strangers out, use spec.tls.");
+    refuse(blueprint, "leaderServes", "no", "The operator could not reach the leader. Remove it.");
+    if (!meetsAScheme(blueprint)) {
+      refuse(
+          blueprint,
+          "enforce.auth.enabled",
+          "true",
+          "The operator and backups would meet none of enforce.auth.schemes. Add x509 there, with spec.tls and its clientAuth Required.");
+    }
+  }
+
+  private static boolean meetsAScheme(Blueprint blueprint) {
+    List<String> schemes =
+        List.of(
+            find(blueprint, "enforce.auth.schemes")
+                .map(Setting::value)
+                .orElse("")
+                .split(" *, *", -1));
+    return schemes.contains("ip")
+        || (schemes.contains("x509") && blueprint.encryption().clientCertificates());
+  }
+
+  private static void refuse(Blueprint blueprint, String key, String value, String why) {
+    find(blueprint, key)
+        .filter(setting -> setting.value().equalsIgnoreCase(value))
+        .ifPresent(
+            setting -> {
+              throw Refusal.invalid(setting.field() + " is " + setting.value() + ". " + why);
+            });
+  }
+
+  /** zoo.cfg overrides the JVM's options, of which the last one counts. */
+  private static Optional<Setting> find(Blueprint blueprint, String key) {
+    String property = "-Dzookeeper." + key;
+    return Optional.ofNullable(blueprint.settings().get(key))
+        .map(value -> new Setting("spec.config." + key, Settings.text(value).strip()))
+        .or(
+            () ->
+                blueprint.jvmOptions().stream()
+                    .filter(option -> option.startsWith(property + "="))
+                    .reduce((earlier, later) -> later)
+                    .map(
+                        option ->
+                            new Setting(
+                                property + " in spec.jvmOptions",
+                                option.substring(property.length() + 1).strip())));
+  }
+}

@@ -1,0 +1,106 @@
+package dev.elected.quorum;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Tells progress from going round in circles. Progress is a milestone that has not been reached
+ * before on the way to the same goal, or a copy of data that is under way.
+ */
+public final class Progress {
+  /** A copy that has had to begin anew more often than this is going round in circles too. */
+  private static final int MOST_COPIES = 3;
+
+  private final Set<String> reached = new HashSet<>();
+  private final Set<String> copies = new HashSet<>();
+  private final Map<MemberId, Long> leastLags = new HashMap<>();
+  private Optional<Object> goal = Optional.empty();
+
+  /** Forgets the way so far, as when the goal has been reached. */
+  public void reset() {
+    reached.clear();
+    copies.clear();
+    leastLags.clear();
+  }
+
+  /**
+   * Whether the cluster has advanced since the last call. The first look sets the baseline.
+   *
+   * @param next differs whenever a person has asked for something new
+   * @param copy tells the copy of data that is under way from any other
+   */
+  public boolean advances(Object next, Observation seen, Duration minReady, Optional<String> copy) {
+    boolean first = goal.isEmpty();
+    if (!goal.equals(Optional.of(next))) {
+      reset();
+      goal = Optional.of(next);
+    }
+    boolean further = reached.addAll(milestones(seen));
+    if (further) {
+      copies.clear();
+    }
+    copy.filter(unused -> copies.size() < MOST_COPIES).ifPresent(copies::add);
+    boolean gaining = gainsOnLeader(seen);
+    return (further && !first)
+        || gaining
+        || copy.filter(copies::contains).isPresent()
+        || waitsAsAsked(seen, minReady);
+  }
+
+  private static List<String> milestones(Observation seen) {
+    Ledger ledger = seen.ledger();
+    List<String> found = new ArrayList<>();
+    found.add("good revision " + ledger.goodRevision());
+    found.add(ledger.wiring().toString());
+    ledger.refounding().ifPresent(work -> found.add(work.toString()));
+    ledger.defragmenting().ifPresent(id -> found.add(id + " defragments"));
+    for (Seat seat : ledger.seats()) {
+      Member member = seen.member(seat.id());
+      found.add(seat.id() + " " + seat.phase());
+      String running = seat.id() + " on " + member.pod().map(PodState::revision).orElse("nothing");
+      found.add(running);
+      if (member.serves()) {
+        found.add(running + " serves");
+      }
+    }
+    seen.errands()
+        .forEach(
+            (id, errand) -> {
+              if (errand.state() == Errand.State.DONE) {
+                found.add(id + " is done in " + ledger.refounding());
+              }
+            });
+    return found;
+  }
+
+  private boolean gainsOnLeader(Observation seen) {
+    long head = Quorum.in(seen).map(quorum -> quorum.report().position().orElse(0)).orElse(0L);
+    boolean gains = false;
+    for (Member member : seen.seated(Seat::mayStart)) {
+      long lag = head - member.report().map(report -> report.position().orElse(head)).orElse(head);
+      if (lag > Safety.TOLERATED_LAG && lag < leastLags.getOrDefault(member.id(), Long.MAX_VALUE)) {
+        leastLags.put(member.id(), lag);
+        gains = true;
+      }
+    }
+    return gains;
+  }
+
+  private static boolean waitsAsAsked(Observation seen, Duration minReady) {
+    return seen.ledger()
+        .restart()
+        .filter(Ledger.Restart::remade)
+        .map(restart -> seen.member(restart.member()))
+        .filter(Member::serves)
+        .flatMap(Member::pod)
+        .flatMap(PodState::readyFor)
+        .filter(ready -> ready.compareTo(minReady) < 0)
+        .isPresent();
+  }
+}
