@@ -21,7 +21,7 @@ test: ## everything: lint, unit and end-to-end tests, and a short round of chaos
 	$(MVN_LINT) verify
 	@e2e/lint
 	@e2e/deploy
-	@CHAOS_SECONDS=30 SEED=$${SEED:-588691} e2e/run all
+	@CHAOS_SECONDS=30 EDITS=6 SEED=$${SEED:-588691} e2e/run all
 
 down: ## stop the sandbox and delete its data
 	@e2e/sandbox/sandbox down
@@ -45,10 +45,11 @@ soak: deploy ## the slow end-to-end tests, the others for the remaining engines,
 	@[ -n "$(ENGINES)$(TESTS)" ] || ENGINES=zookeeper TESTS=LostMajorityTest,OwnershipTest,TlsTest e2e/run e2e
 	@[ -n "$(ENGINES)$(TESTS)$(EXISTING_KUBECONFIG)" ] || e2e/packages
 
-chaos: deploy ## seeded faults under writing clients: SEED, CHAOS_SECONDS, FAULTS, ENGINES
+chaos: deploy ## seeded faults under writing clients: SEED, CHAOS_SECONDS, FAULTS, EDITS, ENGINES
 	@e2e/run chaos
 
 bench: deploy ## Elected beside its baselines, into target/bench: REPEATS, TESTS
+	@e2e/require kazoo
 	@e2e/run bench
 
 crds: build ## regenerate crds/ and the field reference

@@ -78,4 +78,18 @@ abstract class Bench {
             script)
         .succeeded();
   }
+
+  /** Spins until it is closed. */
+  static AutoCloseable busyCore() {
+    Thread spinner =
+        new Thread(
+            () -> {
+              while (!Thread.currentThread().isInterrupted()) {
+                Thread.onSpinWait();
+              }
+            });
+    spinner.setDaemon(true);
+    spinner.start();
+    return spinner::interrupt;
+  }
 }

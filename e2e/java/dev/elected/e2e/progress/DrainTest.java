@@ -29,14 +29,11 @@ class DrainTest {
         .isPositive();
     // A longer drain, so that the outcome does not depend on this machine's speed.
     cluster.edit(
-        "podTemplate: {spec: {terminationGracePeriodSeconds: 900, containers: [{name: %s, lifecycle: {preStop: {sleep: {seconds: 600}}}}]}}"
+        "podTemplate: {spec: {terminationGracePeriodSeconds: 60, containers: [{name: %s, lifecycle: {preStop: {sleep: {seconds: 40}}}}]}}"
             .formatted(engine));
     cluster.awaitReady();
     Pod pod = cluster.pod(1);
     List<String> services = List.of(cluster.name(), cluster.podName(1), cluster.name() + "-leader");
-    scene.own(
-        () -> cluster.kubectl("delete", "pods", "--all", "--now", "--wait=false").succeeded());
-    scene.own(cluster.resource()::delete);
 
     cluster.podResource(1).delete();
 

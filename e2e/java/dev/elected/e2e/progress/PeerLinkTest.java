@@ -3,9 +3,11 @@ package dev.elected.e2e.progress;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.e2e.support.Cluster;
+import dev.elected.e2e.support.Command;
 import dev.elected.e2e.support.EndToEnd;
 import dev.elected.e2e.support.Engine;
 import dev.elected.e2e.support.EtcdApi;
+import dev.elected.e2e.support.Pods;
 import dev.elected.e2e.support.Sandbox;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Status;
@@ -100,7 +102,12 @@ class PeerLinkTest {
     Wait.until(
         "the stranger to vote",
         () -> !api.call("cluster/member/promote", "{ID: '" + id + "'}").has("error"));
-    api.call("maintenance/transfer-leadership", "{targetID: '" + id + "'}");
+    Command.run(
+            "etcdctl",
+            "--endpoints=" + Pods.address(cluster.pod(1)) + ":2379",
+            "move-leader",
+            Long.toHexString(Long.parseUnsignedLong(id)))
+        .succeeded();
 
     Status status = cluster.await("to be Degraded", now -> now.is("Degraded"));
 

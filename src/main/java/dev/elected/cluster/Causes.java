@@ -67,8 +67,11 @@ record Causes(Subject subject) {
 
   /** Cut to that length if need be, and with one full stop. */
   static String sentence(String text, int longest) {
+    if (text.isBlank()) {
+      return "";
+    }
     return text.length() > longest
         ? text.substring(0, longest) + "..."
-        : text.strip().replaceFirst("\\.*$", ".");
+        : text.strip().replaceFirst("(?<!\\.)$", ".");
   }
 }

@@ -14,6 +14,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jboss.logging.Logger;
@@ -60,10 +61,7 @@ final class ClusterEffects implements Effects {
   /** The planner hears of a refusal, so that it can say so and go round it. */
   @Override
   public void perform(Action action) {
-    boolean admitsJoiner = action instanceof Action.Add || action instanceof Action.Promote;
-    if (admitsJoiner && custody.failures().has(Failures.Part.JOINER)) {
-      return;
-    }
+
     // A call to the engine can take seconds, and a new leader must not wait for it.
     publisher.publish();
     subject.kube().checkTerm();
@@ -85,6 +83,10 @@ final class ClusterEffects implements Effects {
 
   private void send(Action action) throws IOException {
     MemberId id = action.member();
+    Optional<String> unready = custody.failures().causeOf(Failures.Part.JOINER);
+    if (unready.isPresent() && (action instanceof Action.Add || action instanceof Action.Promote)) {
+      throw new IOException(unready.get());
+    }
     if (action instanceof Action.Add add) {
       throughAnyVoter(add.quorum(), id, voter -> voter.add(id, add.quorum().membership()));
     } else if (action instanceof Action.Remove remove) {

@@ -109,6 +109,10 @@ final class Failures {
         : failure.toString().lines().findFirst().orElse("");
   }
 
+  Optional<String> causeOf(Part part) {
+    return Optional.ofNullable(failed.get(part)).map(failure -> causeOf(failure));
+  }
+
   boolean has(Part part) {
     return failed.containsKey(part);
   }
@@ -128,7 +132,7 @@ final class Failures {
   Optional<String> cause() {
     return failed.values().stream()
         .filter(failure -> !(failure instanceof Refusal))
-        .map(Failures::causeOf)
+        .map(failure -> causeOf(failure))
         .findFirst();
   }
 

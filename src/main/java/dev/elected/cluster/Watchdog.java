@@ -32,6 +32,7 @@ final class Watchdog {
   private final Time time;
   private final long startedAt;
   private boolean advanced;
+  private Optional<String> lastingFailure = Optional.empty();
 
   Watchdog(Time time) {
     this.time = time;
@@ -40,6 +41,7 @@ final class Watchdog {
 
   void follow(Wanted wanted, List<ActionStatus> answers, Observation seen, Optional<String> copy) {
     advanced |= progress.advances(List.of(wanted, answers), seen, wanted.minReady(), copy);
+    lastingFailure = seen.setbacks().lastingCause();
   }
 
   /** The verdict, with the time of the last progress and any lack of it. */
@@ -62,17 +64,20 @@ final class Watchdog {
             && (published || time.nanos() - startedAt > FIRST_TRIES.toNanos());
     Verdict timed = verdict.progressedAt(last);
     return overdue && verdict.stalled().isEmpty() && verdict.degraded().isEmpty()
-        ? timed.degradedBy(
-            new Finding(
-                NO_PROGRESS,
-                "Nothing has advanced since %s. %s %s %s"
-                    .formatted(
-                        last,
-                        Causes.sentence(verdict.activity().message(), 500),
-                        verdict.detail(),
-                        wayOut(verdict))
-                    .replaceAll(" +", " ")))
+        ? timed.degradedBy(noProgress(last, verdict.afterFailure(lastingFailure)))
         : timed;
+  }
+
+  private static Finding noProgress(Instant since, Verdict verdict) {
+    return new Finding(
+        NO_PROGRESS,
+        "Nothing has advanced since %s. %s %s %s"
+            .formatted(
+                since,
+                Causes.sentence(verdict.activity().message(), 400),
+                Causes.sentence(verdict.detail(), 400),
+                wayOut(verdict))
+            .replaceAll(" +", " "));
   }
 
   /** Called once the pass's last status is stored. */

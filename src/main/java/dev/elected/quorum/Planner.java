@@ -60,8 +60,7 @@ public final class Planner {
             Removals.beginForDownMember(now, gate),
             Rollout.finish(now),
             Rollout.beginForDownMember(now),
-            roll.filter(unused -> now.restartsFirst()),
-            Rollout.beginToReconnect(now, gate),
+            roll.filter(unused -> now.wanted().restartsFirst()),
             Removals.finish(now, gate),
             Remains.discard(now, gate),
             Joins.finish(now, gate),
@@ -71,6 +70,7 @@ public final class Planner {
             Joins.begin(now, gate),
             Removals.beginForServingMember(now, gate),
             roll,
+            Rollout.beginToReconnect(now, gate),
             Rewiring.advance(now, gate),
             Upkeep.begin(now, gate),
             Succession.toPreferred(now, gate))

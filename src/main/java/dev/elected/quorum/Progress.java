@@ -79,14 +79,18 @@ public final class Progress {
     return found;
   }
 
+  /** Only until a member has caught up once, since under writes its lag goes up and down. */
   private boolean gainsOnLeader(Observation seen) {
     long head = Quorum.in(seen).map(quorum -> quorum.report().position().orElse(0)).orElse(0L);
     boolean gains = false;
     for (Member member : seen.seated(Seat::mayStart)) {
-      long lag = head - member.report().map(report -> report.position().orElse(head)).orElse(head);
-      if (lag > Safety.TOLERATED_LAG && lag < leastLags.getOrDefault(member.id(), Long.MAX_VALUE)) {
-        leastLags.put(member.id(), lag);
-        gains = true;
+      if (head > 0 && member.serves()) {
+        long lag = head - member.report().orElseThrow().position().orElse(head);
+        long least = leastLags.getOrDefault(member.id(), lag);
+        gains |= lag < least && least > Safety.TOLERATED_LAG;
+        leastLags.put(member.id(), Math.min(lag, least));
+      } else if (member.pod().isEmpty()) {
+        leastLags.remove(member.id());
       }
     }
     return gains;

@@ -98,7 +98,7 @@ final class Removals {
             .replaceAfter()
             .filter(limit -> member.downFor().compareTo(limit) >= 0)
             .isPresent();
-    return overdue && !member.serves() && !Rollout.isOnTrial(now, member)
+    return overdue && seat.sealed() && !member.serves() && !Rollout.isOnTrial(now, member)
         ? Optional.of("it was down for longer than spec.replaceAfterSeconds")
         : Optional.empty();
   }

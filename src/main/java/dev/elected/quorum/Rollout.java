@@ -115,10 +115,12 @@ final class Rollout {
                                 : restarting);
               }
               // The budget counts only Ready pods, and allows nothing for two voters or during a
-              // join.
+              // join or a removal.
               boolean budgeted =
                   member.podReady()
-                      && now.ledger().ids(Seat::joins).isEmpty()
+                      && now.ledger()
+                          .ids(seat -> seat.joins() || seat.phase() == Seat.Phase.LEAVING)
+                          .isEmpty()
                       && now.gate()
                           .map(
                               gate ->

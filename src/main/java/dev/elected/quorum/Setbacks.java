@@ -2,6 +2,7 @@ package dev.elected.quorum;
 
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,6 +47,15 @@ public record Setbacks(Duration resizeStuckFor, int failedJoins, Map<String, Fai
   static String keyOf(Action action) {
     String term = action instanceof Action.HandOver move ? "/" + move.quorum().term() : "";
     return action.getClass().getSimpleName() + "/" + action.member() + term;
+  }
+
+  /** Why an action keeps failing, though another wait may hide it for the moment. */
+  public Optional<String> lastingCause() {
+    return failures.values().stream()
+        .filter(Failure::persists)
+        .map(Failure::cause)
+        .filter(cause -> !cause.isEmpty())
+        .min(Comparator.naturalOrder());
   }
 
   boolean resizeIsStuck() {

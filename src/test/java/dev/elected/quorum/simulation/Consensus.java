@@ -35,6 +35,9 @@ final class Consensus {
   long acknowledged;
   long foundings;
 
+  /** The next etcd joiner takes its ID from a voter that is replaying an old member list. */
+  boolean handsOutOldId;
+
   Consensus(Model model, SplittableRandom random) {
     this.model = model;
     this.random = random;
@@ -77,9 +80,15 @@ final class Consensus {
       case KUDU -> committed.peers().containsKey(id) ? null : new Data(newEngineId(), null);
       case ETCD ->
           committed.peers().containsKey(id) && leader != null
-              ? new Data(committed.peers().get(id).engineId(), null)
+              ? new Data(idFromMemberList(id), null)
               : null;
     };
+  }
+
+  private String idFromMemberList(MemberId id) {
+    boolean old = handsOutOldId;
+    handsOutOldId = false;
+    return old ? "removed" + id : committed.peers().get(id).engineId();
   }
 
   private String newEngineId() {
@@ -100,6 +109,8 @@ final class Consensus {
   void advance(Server server) {
     if (server.defragmentingFor > 0) {
       server.defragmentingFor--;
+    } else if (server.copyingFor > 0) {
+      server.copyingFor -= leader == null ? 0 : 1;
     } else if (server == leader) {
       lead();
     } else if (leader != null && !leader.isolated && !server.isolated && admitted(server)) {
@@ -125,6 +136,7 @@ final class Consensus {
   private void follow(Server server, int reach) {
     server.leader = leader;
     server.joining = false;
+    server.data.hash = server.data.logged == null ? leader.data.hash : server.data.hash;
     server.data.foundings = leader.data.foundings;
     server.data.term = term;
     if (!model.raft() || reach > 0 || server.data.logged == null) {

@@ -11,6 +11,9 @@ final class Data {
 
   boolean fragmented;
 
+  /** Of its keys; 0 unless they were damaged. */
+  long hash;
+
   /** The last configuration in its log, by which it elects. */
   Config logged;
 

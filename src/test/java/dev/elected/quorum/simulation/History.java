@@ -1,15 +1,11 @@
 package dev.elected.quorum.simulation;
 
 import dev.elected.quorum.Checks;
-import dev.elected.quorum.Layout;
-import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Reason;
-import dev.elected.quorum.Route;
 import dev.elected.quorum.Step;
 import dev.elected.quorum.simulation.Kubernetes.Pod;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** One seeded life of a cluster: founded, then battered, then left in peace to converge. */
 final class History {
@@ -17,14 +13,16 @@ final class History {
   private static final int CALM_SECONDS = 500;
 
   private final World world;
-  private final Operator operator;
+  private final PlannerOperator operator;
   private final Mishaps mishaps;
+  private final Fate fate;
   private boolean converged;
 
   private History(long seed, Checks checks) {
     world = new World(modelOf(seed), seed);
-    operator = new Operator(world, checks);
+    operator = new PlannerOperator(world, checks);
     mishaps = new Mishaps(world, operator);
+    fate = new Fate(world, mishaps);
   }
 
   /**
@@ -56,7 +54,7 @@ final class History {
     }
   }
 
-  private static Model modelOf(long seed) {
+  static Model modelOf(long seed) {
     return List.of(Model.values()).get((int) (seed % Model.values().length));
   }
 
@@ -66,6 +64,12 @@ final class History {
     for (int second = 0; second < STORM_SECONDS; second++) {
       if (second >= quietFor && world.chance(mishapOneIn)) {
         mishaps.any();
+      }
+      if (world.hasBlackouts && world.chance(10)) {
+        mishaps.blackout();
+      }
+      if (world.hasDamage && world.chance(15)) {
+        mishaps.damage();
       }
       if (world.hasDisasters && world.chance(8)) {
         mishaps.disaster();
@@ -115,77 +119,25 @@ final class History {
       world.tick(50);
       step = operator.pass(Optional.empty());
       world.kube.now += step.waits() ? 2 : 0;
-      if (step.reason() == Reason.SETTLED && isAsWanted()) {
+      if (step.reason() == Reason.SETTLED && fate.isAsWanted()) {
         return true;
       }
       if (step.reason() == Reason.RECOVERY_FAILED || step.reason() == Reason.BACKUP_REFUSED) {
         return false;
       }
-      if (second > 5 && world.kube.ledger.refounding().isEmpty() && beyondSaving()) {
+      if (second > 5 && world.kube.ledger.refounding().isEmpty() && fate.beyondSaving()) {
         Violation.unless(
             !step.waits()
                 || step.reason() == Reason.DISKS_LOST
                 || !new Rules(world.kube, world.engine).mostDisksAreSeenBlank(),
             "most disks are gone, and status does not say so");
-        mishaps.askToRecover();
+        operator.askToRecover();
         if (world.kube.ledger.refounding().isEmpty() && second > 10) {
           return false;
         }
       }
     }
     throw new Violation("the cluster does not converge: " + step.message());
-  }
-
-  private boolean beyondSaving() {
-    Config config = world.engine.committed;
-    boolean blocked =
-        world.kube.claims.values().stream().anyMatch(claim -> claim.deleted)
-            && config != null
-            && config.voters() == 1
-            && world.size == 1
-            && world.kube.claims.entrySet().stream()
-                .anyMatch(
-                    claim ->
-                        claim.getValue().deleted
-                            && config.lists(claim.getKey(), claim.getValue().data));
-    List<Server> usable =
-        mishaps.intact(
-            claim ->
-                !claim.deleted
-                    || world.engine.running.stream().anyMatch(server -> server.data == claim.data));
-    boolean founding = world.kube.files.boots().containsValue(Layout.Boot.FOUND);
-    return config != null
-        && (blocked
-            || (!config.hasMajorityIn(usable) && (!founding || lastChance(config, usable))));
-  }
-
-  /** Founders that have never started can still make up the numbers. */
-  private boolean lastChance(Config config, List<Server> usable) {
-    long unborn =
-        world.kube.files.boots().entrySet().stream()
-            .filter(
-                boot ->
-                    boot.getValue() == Layout.Boot.FOUND
-                        && config.peers().containsKey(boot.getKey()))
-            .filter(boot -> usable.stream().noneMatch(server -> server.id.equals(boot.getKey())))
-            .count();
-    return usable.stream().filter(config::hasVoter).count() + unborn <= config.voters() / 2;
-  }
-
-  private boolean isAsWanted() {
-    Config config = world.engine.committed;
-    Set<MemberId> ids = Set.copyOf(MemberId.upTo(world.size));
-    return config.peers().keySet().equals(ids)
-        && world.kube.pods.keySet().equals(ids)
-        && world.kube.claims.keySet().equals(ids)
-        && world.kube.pods.values().stream()
-            .allMatch(
-                pod ->
-                    pod.server != null
-                        && config.hasVoter(pod.server)
-                        && pod.revision.equals(world.revision + (world.tls ? "-3" : "-0"))
-                        && !pod.server.data.fragmented
-                        && config.routes().get(pod.id) == (world.tls ? Route.SECURE : Route.PLAIN));
   }
 
   /** A broken rollout takes one member, and a healthy pod that is deleted meanwhile comes back. */

@@ -8,11 +8,15 @@ import dev.elected.quorum.PodState;
 import dev.elected.quorum.PodState.Fault;
 import dev.elected.quorum.PodState.Kind;
 import dev.elected.quorum.PodState.Life;
+import dev.elected.quorum.Seat;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** The API server, the StatefulSet controller and the kubelets, for one cluster. */
 final class Kubernetes {
@@ -24,6 +28,9 @@ final class Kubernetes {
     Data data;
     boolean deleted;
     boolean used;
+
+    /** As the real operator last wrote it. */
+    PersistentVolumeClaim written;
   }
 
   static final class Pod {
@@ -44,6 +51,11 @@ final class Kubernetes {
     long runningAt = -1;
     long readyAt = -1;
     Fault fault;
+    long createdAt;
+    int starts;
+
+    /** It goes on serving for this long after its deletion. */
+    int lingers;
 
     boolean terminating() {
       return deletedAt >= 0;
@@ -65,6 +77,21 @@ final class Kubernetes {
   Layout statefulSet = files;
   long statefulSetSequence;
 
+  int podQuota = Integer.MAX_VALUE;
+
+  /** How long a blank joiner takes to copy the data. */
+  int copySeconds;
+
+  /**
+   * After a refused pod, the StatefulSet's controller waits ever longer unless it is written to.
+   */
+  private long backoffUntil;
+
+  private long backoff = 1;
+
+  Consumer<Pod> onCreate = pod -> {};
+  Predicate<Pod> hasFiles = pod -> true;
+
   Kubernetes(Consensus engine) {
     this.engine = engine;
   }
@@ -72,6 +99,49 @@ final class Kubernetes {
   /** "bad" revisions start nowhere; "tight" ones find no node for member 2. */
   static boolean breaks(String revision, MemberId id) {
     return revision.startsWith("bad") || (revision.startsWith("tight") && id.value() == 2);
+  }
+
+  /** Why admission turns down one more pod of that revision, if it does. */
+  Optional<String> refusal(String revision) {
+    if (revision.startsWith("heavy") && podQuota < Integer.MAX_VALUE) {
+      return Optional.of("a LimitRange forbids it");
+    }
+    return Optional.of("exceeded quota: quota, requested: pods=1, limited: pods=" + podQuota)
+        .filter(unused -> pods.size() >= podQuota);
+  }
+
+  void wakeStatefulSet() {
+    backoffUntil = 0;
+  }
+
+  void store(Ledger next) {
+    ledger = next;
+    for (Seat seat : next.seats()) {
+      Claim claim = claims.get(seat.id());
+      if (claim == null || claim.data == null) {
+        continue;
+      }
+      if (seat.phase() == Seat.Phase.RETIRED && seat.oldClaimUids().contains(claim.uid)) {
+        claim.data.outlived = true;
+      } else if (seat.phase() == Seat.Phase.LEAVING) {
+        claim.data.outlived &= !engine.committed.lists(seat.id(), claim.data);
+      }
+    }
+  }
+
+  void deleteForOperator(MemberId id, Claim claim) {
+    Violation.unless(
+        engine.committed == null || !engine.committed.lists(id, claim.data),
+        "the disk of a member is deleted");
+    claim.deleted = true;
+  }
+
+  /** The server that the operator reaches at that pod's address. */
+  Optional<Server> answering(MemberId id, String podUid) {
+    return Optional.ofNullable(pods.get(id))
+        .filter(pod -> pod.uid.equals(podUid))
+        .map(pod -> pod.server != null ? pod.server : pod.impostor)
+        .filter(server -> !server.silent() && engine.running.contains(server));
   }
 
   Claim claim(MemberId id) {
@@ -112,7 +182,7 @@ final class Kubernetes {
     if (pod == null) {
       if (claims.containsKey(id) && claims.get(id).deleted) {
         claims.remove(id);
-      } else if (wanted) {
+      } else if (wanted && now >= backoffUntil) {
         create(id);
       }
       return;
@@ -124,9 +194,10 @@ final class Kubernetes {
       return;
     }
     pod.impostor = null;
-    if (pod.terminating()) {
+    if (pod.terminating() && (pod.server == null || now - pod.deletedAt >= pod.lingers)) {
       kill(pod, false);
       pods.remove(id);
+      wakeStatefulSet();
     } else if (pod.server == null) {
       start(pod);
     } else {
@@ -139,12 +210,20 @@ final class Kubernetes {
   }
 
   private void create(MemberId id) {
+    if (refusal(statefulSet.revision()).isPresent()) {
+      backoff = Math.min(backoff * 4, 1000);
+      backoffUntil = now + backoff;
+      return;
+    }
+    backoff = 1;
     Pod pod = new Pod();
+    pod.createdAt = now;
     pod.id = id;
     pod.uid = "p" + ++uids;
     pod.revision = statefulSet.revision();
     pod.claim = claim(id);
     pods.put(id, pod);
+    onCreate.accept(pod);
   }
 
   private void start(Pod pod) {
@@ -152,7 +231,7 @@ final class Kubernetes {
     pod.runningAt = -1;
     Layout.Boot boot = files.boots().get(pod.id);
     Claim claim = pod.claim;
-    if (breaks(pod.revision, pod.id)) {
+    if (breaks(pod.revision, pod.id) || !hasFiles.test(pod)) {
       pod.fault = new Fault(Kind.NOT_RUN, "revision " + pod.revision);
       return;
     }
@@ -177,6 +256,10 @@ final class Kubernetes {
     pod.fault = null;
     pod.runningAt = now;
     pod.server = new Server(pod.id, claim.data, boot == Layout.Boot.JOIN);
+    pod.starts++;
+    pod.server.blind = pod.revision.startsWith("blind");
+    pod.server.mute = pod.revision.startsWith("mute");
+    pod.server.copyingFor = claim.data.logged == null ? copySeconds : 0;
     engine.running.add(pod.server);
   }
 

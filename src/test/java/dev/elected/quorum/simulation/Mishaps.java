@@ -3,7 +3,6 @@ package dev.elected.quorum.simulation;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
-import dev.elected.quorum.Refounding;
 import dev.elected.quorum.Seat;
 import dev.elected.quorum.simulation.Kubernetes.Claim;
 import dev.elected.quorum.simulation.Kubernetes.Pod;
@@ -39,7 +38,7 @@ record Mishaps(World world, Operator operator) {
     } else if (kind == 12) {
       world.tls = world.engine.model != Model.KUDU && !world.tls;
     } else if (world.chance(2)) {
-      askToRecover();
+      operator.askToRecover();
     } else {
       world.engine.running.forEach(
           server -> server.data.fragmented = world.engine.model == Model.ETCD);
@@ -58,23 +57,24 @@ record Mishaps(World world, Operator operator) {
     } else if (world.chance(2)) {
       world.kube.now += 15;
     } else {
-      askToRecover();
+      operator.askToRecover();
     }
   }
 
-  /** Whenever the operator sees no quorum, though the members may only be out of its reach. */
-  void askToRecover() {
-    Ledger ledger = world.kube.ledger;
-    if (world.engine.model != Model.KUDU
-        && operator.seesNoQuorum()
-        && !ledger.asleep()
-        && ledger.seats().stream().anyMatch(Seat::sealed)
-        && ledger.refounding().isEmpty()) {
-      world.note("recover");
-      operator.store(
-          ledger
-              .withRefounding(Optional.of(Refounding.recovery("t" + ledger.sequence())))
-              .successor());
+  /** The operator loses sight of every member for a while, in which the spec is edited. */
+  void blackout() {
+    world.engine.running.forEach(server -> server.hidden = true);
+    world.revision = "r" + world.random.nextInt(4);
+    world.kube.now += 35;
+    world.note("a blackout, and " + world.wanted());
+  }
+
+  /** Any number of members, so that there may be no majority that agrees. */
+  void damage() {
+    Pod pod = world.kube.pods.get(world.anyId());
+    if (world.engine.model == Model.ETCD && pod != null && pod.server != null) {
+      world.note("member " + pod.id + " is damaged");
+      pod.server.data.hash = pod.id.value();
     }
   }
 
@@ -88,15 +88,12 @@ record Mishaps(World world, Operator operator) {
             .filter(unused -> ledger.ids(Seat::votes).size() > 1 && ledger.refounding().isEmpty());
     if (seat.isPresent()) {
       world.note((replace ? "replace " : "switch over to ") + id);
-      var switchover =
-          new Ledger.Switchover(
-              world.engine.term,
-              Optional.of(id).filter(unused -> world.engine.model.traits.handsOver()));
-      operator.store(
-          (replace
-                  ? ledger.with(seat.get().condemn())
-                  : ledger.withSwitchover(Optional.of(switchover)))
-              .successor());
+      if (replace) {
+        operator.askToReplace(id);
+      } else {
+        operator.askToSwitchOver(
+            Optional.of(id).filter(unused -> world.engine.model.traits.handsOver()));
+      }
     }
   }
 
@@ -200,5 +197,8 @@ record Mishaps(World world, Operator operator) {
     world.kube.pods.values().forEach(Mishaps::heal);
     world.abandoned.forEach(server -> world.engine.stop(server, true));
     world.abandoned.clear();
+    world.kube.claims.values().stream()
+        .filter(claim -> claim.data != null)
+        .forEach(claim -> claim.data.hash = 0);
   }
 }

@@ -16,6 +16,14 @@ enum Model {
     this.traits = traits;
   }
 
+  String release() {
+    return switch (this) {
+      case ZOOKEEPER -> "3.9.4";
+      case ETCD -> "3.5.16";
+      case KUDU -> "1.18.1";
+    };
+  }
+
   /** Followers name their leader and term, and may be behind it. */
   boolean raft() {
     return this != ZOOKEEPER;

@@ -32,7 +32,7 @@ record Reports(Consensus engine) {
         model.raft() || leads ? OptionalLong.of(server.data.term) : OptionalLong.empty(),
         model == Model.ETCD && learner ? Optional.empty() : Optional.of(membership),
         model.raft() ? OptionalLong.of(server.data.index) : OptionalLong.empty(),
-        "1.0.0",
+        model.release(),
         server.data.fragmented ? Set.of(Need.DEFRAGMENTING) : Set.of());
   }
 

@@ -1,16 +1,19 @@
 package dev.elected.quorum.simulation;
 
 import dev.elected.quorum.Action;
+import dev.elected.quorum.Integrity;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.PodState;
-import dev.elected.quorum.Quorum;
 import dev.elected.quorum.Seat;
 import dev.elected.quorum.Wiring;
 import dev.elected.quorum.simulation.Kubernetes.Pod;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The design's rules, judged on the model's own state and never on the planner's view of it. They
@@ -63,8 +66,30 @@ record Rules(Kubernetes kube, Consensus engine) {
     return engine.running.stream().filter(this::sound).toList();
   }
 
-  void checkPublished(Quorum quorum) {
-    Server leader = kube.pods.get(quorum.leader()).server;
+  /** What a comparison of the data of the voters that answer would show. */
+  Integrity integrity() {
+    Config config = engine.committed;
+    Collection<List<Server>> groups =
+        engine.running.stream()
+            .filter(server -> !server.silent() && config.hasVoter(server))
+            .collect(Collectors.groupingBy(server -> server.data.hash))
+            .values();
+    if (groups.size() < 2) {
+      return Integrity.UNKNOWN;
+    }
+    return groups.stream().noneMatch(config::hasMajorityIn)
+        ? new Integrity(Integrity.State.DISPUTED, Set.of())
+        : new Integrity(
+            Integrity.State.DAMAGED,
+            groups.stream()
+                .filter(group -> !config.hasMajorityIn(group))
+                .flatMap(List::stream)
+                .map(server -> server.id)
+                .collect(Collectors.toSet()));
+  }
+
+  void checkPublished(MemberId published) {
+    Server leader = kube.pods.get(published).server;
     List<Server> following =
         engine.running.stream()
             .filter(
@@ -83,6 +108,15 @@ record Rules(Kubernetes kube, Consensus engine) {
       if (seat.phase() == Seat.Phase.ADDING && was == null) {
         requireAgreement();
         Violation.unless(after.ids(Seat::joins).size() == 1, "two members join at once");
+      }
+      if (seat.phase() == Seat.Phase.LEAVING && was == Seat.Phase.VOTING && !seat.condemned()) {
+        Kubernetes.Claim claim = kube.claims.get(seat.id());
+        Violation.unless(
+            claim == null
+                || claim.deleted
+                || claim.data == null
+                || !integrity().is(Integrity.State.DISPUTED),
+            "a disk is given up that may be the right one");
       }
       if (seat.phase() == Seat.Phase.RETIRED
           && was != Seat.Phase.RETIRED
@@ -138,6 +172,9 @@ record Rules(Kubernetes kube, Consensus engine) {
           !new Reports(engine).showsPending(claimant()),
           "a change starts while another is pending");
       requireHandOver(remove.member());
+    } else if (action instanceof Action.HandOver) {
+      Violation.unless(
+          !integrity().damaged().contains(action.member()), "a damaged member is made the leader");
     } else if (action instanceof Action.DeletePod delete) {
       checkStop(kube.pods.get(delete.member()));
     } else if (action instanceof Action.Defragment chore) {
@@ -162,6 +199,9 @@ record Rules(Kubernetes kube, Consensus engine) {
 
   private void checkStop(Pod pod) {
     Violation.unless(!mostDisksAreSeenBlank(), "a pod is deleted while most disks are gone");
+    if (claimant() == null && pod.server != null && engine.committed.voters() > 2) {
+      checkUnobservedStop(pod);
+    }
     if (pod.server == null || !sound(pod.server) || !claimant().data.applied.hasVoter(pod.server)) {
       return;
     }
@@ -173,6 +213,23 @@ record Rules(Kubernetes kube, Consensus engine) {
     requireHandOver(pod.id);
   }
 
+  private void checkUnobservedStop(Pod pod) {
+    List<Server> serving =
+        kube.pods.values().stream()
+            .filter(other -> kube.ready(other) && !other.terminating())
+            .map(other -> other.server)
+            .toList();
+    boolean readinessIsTrue =
+        serving.stream().allMatch(server -> server != null && server.leader != null);
+    Violation.unless(
+        !readinessIsTrue
+            || kube.ledger.ids(Seat::votes).size() != engine.committed.voters()
+            || !engine.committed.hasMajorityIn(serving)
+            || engine.committed.hasMajorityIn(
+                serving.stream().filter(server -> server != pod.server).toList()),
+        "a restart costs a quorum that the operator cannot see");
+  }
+
   private void requireHandOver(MemberId target) {
     Server leader = claimant();
     boolean possible =
@@ -180,10 +237,12 @@ record Rules(Kubernetes kube, Consensus engine) {
             .anyMatch(
                 server ->
                     server != leader
+                        && !server.refusesLeadership
+                        && !integrity().damaged().contains(server.id)
                         && leader.data.applied.hasVoter(server)
                         && kube.ledger.seat(server.id).filter(Seat::votes).isPresent());
     Violation.unless(
-        !(engine.model.traits.handsOver() && leader.id.equals(target) && possible),
+        !(engine.model.traits.handsOver() && !leader.mute && leader.id.equals(target) && possible),
         "the leader stops without handing over");
   }
 

@@ -22,6 +22,20 @@ final class Server {
   /** For this many more of its turns it does nothing, and answers nobody. */
   int defragmentingFor;
 
+  /** Its settings keep the operator out altogether, or only from making changes. */
+  boolean blind;
+
+  boolean mute;
+
+  /** Takes a peer for disconnected until it restarts, and so declines to add or remove any. */
+  boolean declines;
+
+  /** A hand-over to it fails, until it restarts. */
+  boolean refusesLeadership;
+
+  /** For this many more seconds it receives a copy of the data, and does not serve. */
+  int copyingFor;
+
   Server(MemberId id, Data data, boolean joining) {
     this.id = id;
     this.data = data;
@@ -29,6 +43,11 @@ final class Server {
   }
 
   boolean silent() {
-    return hidden || defragmentingFor > 0;
+    return hidden || blind || defragmentingFor > 0;
+  }
+
+  void defragment() {
+    data.fragmented = false;
+    defragmentingFor = 3;
   }
 }

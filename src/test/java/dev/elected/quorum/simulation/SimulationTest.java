@@ -7,6 +7,9 @@ import dev.elected.quorum.simulation.History.Outcome;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongFunction;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -17,15 +20,25 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SimulationTest {
   private static final long FROM = Long.getLong("simulation.from", 0);
   private static final long HISTORIES = Long.getLong("simulation.histories", 10_000);
+  private static final long PASS_HISTORIES = Long.getLong("simulation.histories", 150);
+
+  /** Held, so that its level lasts. */
+  private static final Logger LOG = Logger.getLogger("dev.elected.cluster");
 
   @Test
   void keepsEveryRuleAndConverges() {
-    List<Outcome> outcomes =
-        LongStream.range(FROM, FROM + HISTORIES)
-            .parallel()
-            .mapToObj(seed -> History.of(seed, Checks.ALL))
-            .toList();
+    keepEveryRule(HISTORIES, seed -> History.of(seed, Checks.ALL));
+  }
 
+  @Test
+  void theRealPassKeepsEveryRuleTellsTheTruthAndConverges() {
+    LOG.setLevel(Level.WARNING);
+    keepEveryRule(PASS_HISTORIES, PassHistory::of);
+  }
+
+  private static void keepEveryRule(long histories, LongFunction<Outcome> history) {
+    List<Outcome> outcomes =
+        LongStream.range(FROM, FROM + histories).parallel().mapToObj(history).toList();
     Map<String, List<Outcome>> broken =
         outcomes.stream()
             .filter(outcome -> outcome.violation().isPresent())
@@ -38,7 +51,7 @@ class SimulationTest {
         .isEmpty();
     // Histories that lose most disks excuse themselves from converging, so they must stay few.
     assertThat(outcomes.stream().filter(Outcome::converged).count())
-        .isGreaterThanOrEqualTo(HISTORIES * 8 / 10);
+        .isGreaterThanOrEqualTo(histories * 8 / 10);
   }
 
   @Test

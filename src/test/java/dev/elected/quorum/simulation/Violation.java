@@ -1,7 +1,7 @@
 package dev.elected.quorum.simulation;
 
-/** A broken rule. */
-final class Violation extends RuntimeException {
+/** A broken rule. The operator catches exceptions, so it is none. */
+final class Violation extends Error {
   private static final long serialVersionUID = 1;
 
   Violation(String rule) {

@@ -34,6 +34,8 @@ final class World {
   boolean tls;
   final boolean restores;
   final boolean hasDisasters;
+  final boolean hasBlackouts;
+  final boolean hasDamage;
   final Errands errands;
   Optional<Duration> replaceAfter;
   Optional<MemberId> preferred = Optional.empty();
@@ -45,6 +47,8 @@ final class World {
     size = anySize();
     errands = new Errands(this);
     hasDisasters = chance(10);
+    hasBlackouts = chance(10);
+    hasDamage = chance(5);
     tls = model != Model.KUDU && chance(4);
     restores = model != Model.KUDU && chance(8);
     replaceAfter = chance(3) ? Optional.of(Duration.ofSeconds(40)) : Optional.empty();
@@ -109,6 +113,7 @@ final class World {
   void abandon(Pod pod) {
     kube.pods.remove(pod.id);
     if (pod.server != null) {
+      pod.server.hidden = true;
       abandoned.add(pod.server);
     }
   }

@@ -1,0 +1,184 @@
+package dev.elected.quorum.simulation;
+
+import dev.elected.cluster.Passes;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * One seeded life of a cluster under the real passes: battered, left with its lasting faults,
+ * healed, and then put through one trial that must end well.
+ */
+final class PassHistory {
+  private static final int STORM_SECONDS = 40;
+  private static final int HOLD_SECONDS = 140;
+
+  /** With a valid spec and no faults, not even Stalled or Degraded excuses a wait this long. */
+  private static final int HEALING_SECONDS = 130;
+
+  private static final int LONGEST_SECONDS = 6000;
+
+  final World world;
+  final PassOperator operator;
+  final Mishaps mishaps;
+  private final Fate fate;
+  private final StatusRules rules;
+
+  PassHistory(Model model, long seed) {
+    world = new World(model, seed);
+    world.tls = false;
+    operator = new PassOperator(world);
+    mishaps = new Mishaps(world, operator);
+    fate = new Fate(world, mishaps);
+    rules = new StatusRules(world, operator);
+  }
+
+  static History.Outcome of(long seed) {
+    var history = new PassHistory(History.modelOf(seed), seed);
+    try {
+      history.storm();
+      history.hold();
+      boolean converged = history.heal();
+      if (converged) {
+        new Trials(history).any();
+      }
+      return new History.Outcome(Optional.empty(), "", converged);
+    } catch (Violation broken) {
+      return new History.Outcome(
+          Optional.of(broken.getMessage()),
+          "seed " + seed + ": " + history.describe(broken),
+          false);
+    } catch (RuntimeException crash) {
+      throw new AssertionError("seed " + seed + ": " + history.describe(crash), crash);
+    }
+  }
+
+  String describe(Throwable end) {
+    return world.engine.model
+        + ": "
+        + end.getMessage()
+        + "\n"
+        + world.describe()
+        + "\n"
+        + operator.status().conditions().stream()
+            .map(
+                it ->
+                    it.getType()
+                        + "="
+                        + it.getStatus()
+                        + " "
+                        + it.getReason()
+                        + ": "
+                        + it.getMessage())
+            .collect(Collectors.joining("\n"));
+  }
+
+  private void storm() {
+    run(world.chance(4) ? 1 : 10);
+    operator.line.unreliable = true;
+    operator.line.meanwhile = () -> world.tick(2);
+    int mishapOneIn = 3 + world.random.nextInt(8);
+    for (int second = 0; second < STORM_SECONDS; second++) {
+      if (world.chance(mishapOneIn)) {
+        mishap();
+      }
+      if (world.chance(6)) {
+        operator.line.deliverLateWrite();
+      }
+      rules.disturbed();
+      world.tick(3);
+      rules.check(operator.work());
+    }
+    operator.line.unreliable = false;
+    while (operator.line.deliverLateWrite()) {
+      world.tick(3);
+    }
+    rules.disturbed();
+  }
+
+  private void mishap() {
+    boolean etcd = world.engine.model == Model.ETCD;
+    Optional<Server> server =
+        Optional.ofNullable(world.kube.pods.get(world.anyId())).map(pod -> pod.server);
+    int kind = world.random.nextInt(24);
+    switch (kind) {
+      case 0 ->
+          Optional.ofNullable(world.engine.leader).ifPresent(leader -> leader.declines = etcd);
+      case 1 -> server.ifPresent(one -> one.refusesLeadership = etcd);
+      case 2 -> world.kube.podQuota = 1 + world.random.nextInt(4);
+      case 3 -> world.revision = List.of("blind", "mute", "heavy").get(world.random.nextInt(3));
+      case 4 ->
+          operator.api.refusedKinds.add(
+              List.of(ConfigMap.class, PersistentVolumeClaim.class, Secret.class, StatefulSet.class)
+                  .get(world.random.nextInt(4)));
+      case 5 -> operator.api.deleteClientService();
+      case 6 -> world.engine.handsOutOldId = true;
+      case 7 -> {
+        // The claims learn of a change a moment after status does.
+        if (operator.status().is("Ready")) {
+          operator.recreateResource();
+        }
+      }
+      default -> mishaps.any();
+    }
+    world.tls = false;
+    world.note("mishap " + kind + ", " + world.revision);
+  }
+
+  /** Nothing new happens, and nothing is mended. */
+  private void hold() {
+    run(HOLD_SECONDS);
+    Violation.unless(
+        operator.api.hasClientService() || operator.status().ledger() == null,
+        "a failing step keeps clients out");
+    long inUse = world.kube.pods.values().stream().map(pod -> pod.revision).distinct().count();
+    Violation.unless(Passes.revisionsIn(operator.status()) <= inUse + 3, "old revisions pile up");
+  }
+
+  /** A member that declines for good goes on doing so. Returns false if too much was lost. */
+  private boolean heal() {
+    world.note("the faults end");
+    mishaps.healAll();
+    operator.api.refusedKinds.clear();
+    world.kube.podQuota = Integer.MAX_VALUE;
+    world.hibernate = false;
+    world.preferred = Optional.empty();
+    world.revision = world.chance(2) ? "r0" : "r9";
+    if (world.engine.committed != null && world.engine.committed.voters() < 3) {
+      // With fewer, the restart that cures it would pause the cluster, so that is left to a person.
+      world.engine.running.forEach(server -> server.declines = false);
+    }
+    return converges();
+  }
+
+  boolean converges() {
+    rules.disturbed();
+    for (int second = 0; second < LONGEST_SECONDS; second++) {
+      run(1);
+      if (operator.status().is("Ready") && fate.isAsWanted()) {
+        return true;
+      }
+      if (rules.secondsWithoutProgress() > HEALING_SECONDS) {
+        Violation.unless(
+            fate.beyondSaving(), "the cluster does not converge: " + operator.status().state());
+        return false;
+      }
+    }
+    throw new Violation("the cluster goes round in circles");
+  }
+
+  void disturbed() {
+    rules.disturbed();
+  }
+
+  void run(int seconds) {
+    for (int second = 0; second < seconds; second++) {
+      world.tick(50);
+      rules.check(operator.work());
+    }
+  }
+}

@@ -1,0 +1,178 @@
+package dev.elected.quorum.simulation;
+
+import dev.elected.api.ClusterStatus;
+import dev.elected.cluster.Passes;
+import dev.elected.cluster.Time;
+import dev.elected.quorum.MemberId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The real passes, run when they ask to be and when something changes, as the reconciler runs them.
+ */
+final class PassOperator implements Operator {
+  private static final int MOST_PASSES_A_SECOND = 4;
+
+  final Line line;
+  final SimulatedApi api;
+  final SimulatedMembers members;
+
+  /** When this operator started, or a person last did anything. */
+  long disturbedAt;
+
+  int passes;
+
+  private final World world;
+  private final Deque<Runnable> background = new ArrayDeque<>();
+  private final Map<String, String> annotations = new HashMap<>();
+  private Passes life;
+  private Object applied;
+  private Object seen;
+  private long dueAt;
+  private int tokens;
+
+  PassOperator(World world) {
+    this.world = world;
+    line = new Line(world);
+    api = new SimulatedApi(world, line);
+    members = new SimulatedMembers(world, line);
+  }
+
+  ClusterStatus status() {
+    return api.resource.getStatus();
+  }
+
+  /** Puts the user's wishes into the resource. */
+  private void apply() {
+    String fields =
+        "engine: %s, version: %s, replicas: %d, hibernate: %s, minReadySeconds: 2, replaceAfterSeconds: %s, preferredLeaderID: %s, podTemplate: {metadata: {labels: {variant: %s}}}"
+            .formatted(
+                world.engine.model,
+                world.engine.model.release(),
+                world.size,
+                world.hibernate,
+                world.replaceAfter.map(Duration::toSeconds).orElse(null),
+                world
+                    .preferred
+                    .filter(id -> id.value() <= world.size && world.engine.model.traits.handsOver())
+                    .orElse(null),
+                world.revision);
+    Object wish = List.of(fields, Map.copyOf(annotations));
+    if (api.resource == null || !wish.equals(applied)) {
+      api.apply(Passes.spec(fields), annotations);
+      applied = wish;
+      disturbedAt = world.kube.now;
+    }
+  }
+
+  /** The resource is deleted and applied again, while its pods take their time to stop. */
+  void recreateResource() {
+    world.note("the resource is made again");
+    world.kube.pods.values().forEach(pod -> pod.lingers = 8);
+    api.deleteResource();
+    annotations.clear();
+    life = null;
+    apply();
+  }
+
+  /** Does the operator's work of one second, and says whether its last pass ran undisturbed. */
+  boolean work() {
+    apply();
+    api.tick();
+    while (!background.isEmpty()) {
+      background.remove().run();
+    }
+    boolean judgeable = false;
+    for (int count = 0; count < MOST_PASSES_A_SECOND && isDue(); count++) {
+      judgeable = pass();
+    }
+    return judgeable;
+  }
+
+  private boolean isDue() {
+    List<Object> state = new ArrayList<>(List.of(api.version, members.latest()));
+    world
+        .kube
+        .pods
+        .values()
+        .forEach(
+            pod ->
+                state.addAll(
+                    List.of(
+                        pod.uid,
+                        pod.deletedAt,
+                        pod.runningAt,
+                        world.kube.ready(pod),
+                        pod.fault == null)));
+    world.kube.claims.values().forEach(claim -> state.add(claim.uid + claim.deleted));
+    boolean changed = !state.equals(seen);
+    seen = state;
+    return changed || life == null || world.kube.now >= dueAt;
+  }
+
+  private boolean pass() {
+    if (life == null) {
+      disturbedAt = world.kube.now;
+      life =
+          new Passes(
+              api.resource, api, api.cache(), members, time(), background::add, () -> dueAt = 0);
+    }
+    line.undisturbed = !line.unreliable || !world.chance(4);
+    passes++;
+    try {
+      Duration pause = life.run(api.resource);
+      dueAt = world.kube.now + (pause.toMillis() < 100 ? 0 : Math.max(1, pause.toSeconds()));
+      return !line.unreliable && pause.toMillis() >= 100;
+    } catch (Line.Crash crash) {
+      world.note("the operator crashes");
+      life = null;
+      background.clear();
+      return false;
+    } catch (InterruptedException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  private Time time() {
+    return new Time() {
+      @Override
+      public Instant now() {
+        return PodObjects.at(world.kube.now);
+      }
+
+      @Override
+      public long nanos() {
+        return Duration.ofSeconds(world.kube.now).toNanos();
+      }
+    };
+  }
+
+  @Override
+  public void askToReplace(MemberId id) {
+    ask("replace", ",member=" + id + identity());
+  }
+
+  @Override
+  public void askToSwitchOver(Optional<MemberId> successor) {
+    ask("switchover", successor.map(id -> ",member=" + id).orElse(""));
+  }
+
+  /** Recoveries run pods of their own, which only the planner's histories model. */
+  @Override
+  public void askToRecover() {}
+
+  void ask(String action, String arguments) {
+    annotations.put("elected.dev/" + action, "t" + ++tokens + arguments);
+  }
+
+  String identity() {
+    return ",uid=" + api.resource.getMetadata().getUid() + ",incarnation=1";
+  }
+}

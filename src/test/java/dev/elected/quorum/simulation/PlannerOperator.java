@@ -1,0 +1,271 @@
+package dev.elected.quorum.simulation;
+
+import dev.elected.quorum.Action;
+import dev.elected.quorum.Checks;
+import dev.elected.quorum.Downtimes;
+import dev.elected.quorum.Effects;
+import dev.elected.quorum.Layout;
+import dev.elected.quorum.Ledger;
+import dev.elected.quorum.Member;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.Observation;
+import dev.elected.quorum.Planner;
+import dev.elected.quorum.Quorum;
+import dev.elected.quorum.Refounding;
+import dev.elected.quorum.Report;
+import dev.elected.quorum.Route;
+import dev.elected.quorum.Seat;
+import dev.elected.quorum.SetbackTracker;
+import dev.elected.quorum.Step;
+import dev.elected.quorum.simulation.Kubernetes.Claim;
+import dev.elected.quorum.simulation.Kubernetes.Pod;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Runs the real planner and the real order of effects, over a connection that fails in every way.
+ */
+final class PlannerOperator implements Operator, Effects {
+
+  /** The pass ends here: the operator died, or a write failed or lost its reply. */
+  private static final class Interrupted extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Interrupted() {
+      super(null, null, false, false);
+    }
+  }
+
+  /** Writes that were sent and have not arrived, as from a frozen replica. */
+  final Deque<Runnable> inFlight = new ArrayDeque<>();
+
+  private final World world;
+  private final Kubernetes kube;
+  private final Rules rules;
+  private final Checks checks;
+  private final Planner planner;
+  private Downtimes downtimes = new Downtimes();
+  private SetbackTracker setbacks = new SetbackTracker();
+  private Ledger previous = Ledger.UNFOUNDED;
+  private Ledger observed;
+  private boolean undisturbed;
+  private boolean unreliable;
+  private long lastTerm;
+  private boolean led;
+
+  PlannerOperator(World world, Checks checks) {
+    this.world = world;
+    this.kube = world.kube;
+    this.rules = new Rules(kube, world.engine);
+    this.checks = checks;
+    this.planner = checks.planner(world.engine.model.traits);
+  }
+
+  /**
+   * With {@code meanwhile}, reads may be stale, things happen between them, and writes may fail.
+   */
+  Step pass(Optional<Runnable> meanwhile) {
+    unreliable = meanwhile.isPresent();
+    undisturbed = !unreliable || !world.chance(4);
+    Runnable gap = undisturbed ? () -> {} : meanwhile.get();
+    Observation seen = observe(gap);
+    Step step = planner.next(world.wanted(seen.ledger()), seen);
+    if (!step.waits()) {
+      world.note(step);
+    }
+    Optional<Quorum> quorum = checks.quorum(seen);
+    quorum.filter(unused -> undisturbed).map(Quorum::leader).ifPresent(rules::checkPublished);
+    lastTerm = quorum.map(Quorum::term).orElse(lastTerm);
+    led = quorum.isPresent();
+    gap.run();
+    try {
+      take(step, seen.ledger());
+    } catch (Interrupted e) {
+      world.note("the pass breaks off");
+      if (world.chance(3)) {
+        downtimes = new Downtimes();
+        setbacks = new SetbackTracker();
+      }
+    }
+    return step;
+  }
+
+  @Override
+  public void askToReplace(MemberId id) {
+    store(kube.ledger.with(kube.ledger.seat(id).orElseThrow().condemn()).successor());
+  }
+
+  @Override
+  public void askToSwitchOver(Optional<MemberId> successor) {
+    store(
+        kube.ledger
+            .withSwitchover(Optional.of(new Ledger.Switchover(world.engine.term, successor)))
+            .successor());
+  }
+
+  /** Whenever the operator sees no quorum, though the members may only be out of its reach. */
+  @Override
+  public void askToRecover() {
+    Ledger ledger = kube.ledger;
+    if (world.engine.model != Model.KUDU
+        && !led
+        && !ledger.asleep()
+        && ledger.seats().stream().anyMatch(Seat::sealed)
+        && ledger.refounding().isEmpty()) {
+      world.note("recover");
+      store(
+          ledger
+              .withRefounding(Optional.of(Refounding.recovery("t" + ledger.sequence())))
+              .successor());
+    }
+  }
+
+  private Observation observe(Runnable gap) {
+    observed = !undisturbed && world.chance(3) ? previous : kube.ledger;
+    gap.run();
+    Map<MemberId, Member> members = new TreeMap<>();
+    for (MemberId id : MemberId.upTo(Kubernetes.MOST_MEMBERS)) {
+      if (kube.pods.containsKey(id) || kube.claims.containsKey(id)) {
+        members.put(
+            id, new Member(id, kube.state(id), kube.disk(id), Optional.empty(), Duration.ZERO));
+      }
+    }
+    members.replaceAll(
+        (id, member) -> {
+          if (!undisturbed && world.chance(2)) {
+            gap.run();
+          }
+          Optional<Report> report =
+              kube.answering(id, member.podUid())
+                  .map(
+                      server ->
+                          new Reports(world.engine).report(server, observed.wiring().route()));
+          return new Member(id, member.pod(), member.disk(), report, Duration.ZERO);
+        });
+    long now = Duration.ofSeconds(kube.now).toNanos();
+    return downtimes
+        .time(new Observation(observed, members, lastTerm, Duration.ZERO), now)
+        .withErrands(world.errands.observe(observed))
+        .with(setbacks.follow(observed, world.size, false, now))
+        .with(rules.integrity());
+  }
+
+  /** Sends one write, which says whether it was accepted. */
+  private void send(BooleanSupplier write) {
+    if (unreliable && world.chance(25)) {
+      inFlight.add(
+          () -> {
+            boolean unused = write.getAsBoolean();
+          });
+      throw new Interrupted();
+    }
+    if (!write.getAsBoolean() || (unreliable && world.chance(25))) {
+      throw new Interrupted();
+    }
+  }
+
+  @Override
+  public void record(Ledger next) {
+    if (undisturbed) {
+      rules.checkRecord(observed, next);
+    }
+    send(() -> store(next));
+  }
+
+  private boolean store(Ledger next) {
+    if (next.sequence() != kube.ledger.sequence() + 1) {
+      return false;
+    }
+    previous = kube.ledger;
+    kube.store(next);
+    return true;
+  }
+
+  @Override
+  public void arrange(Ledger ledger) {
+    Layout layout = Layout.of(ledger);
+    if (ledger.sequence() >= kube.filesSequence) {
+      ledger
+          .ids(seat -> seat.phase() != Seat.Phase.RETIRED)
+          .forEach(id -> kube.claim(id).used = true);
+    }
+    if (kube.filesSequence != ledger.sequence()) {
+      send(
+          () -> {
+            if (ledger.sequence() < kube.filesSequence) {
+              return false;
+            }
+            kube.files = layout;
+            kube.filesSequence = ledger.sequence();
+            return true;
+          });
+    }
+    if (kube.statefulSetSequence != ledger.sequence()) {
+      send(
+          () -> {
+            if (ledger.sequence() < kube.statefulSetSequence) {
+              return false;
+            }
+            kube.statefulSet = layout;
+            kube.statefulSetSequence = ledger.sequence();
+            return true;
+          });
+    }
+  }
+
+  @Override
+  public void perform(Action action) {
+    if (undisturbed) {
+      rules.checkAction(action);
+    }
+    Ledger planned = observed;
+    send(() -> deliver(action, planned));
+  }
+
+  private boolean deliver(Action action, Ledger planned) {
+    Route route = planned.wiring().route();
+    Consensus engine = world.engine;
+    if (action instanceof Action.Add add) {
+      engine.receive(action, add.quorum(), route);
+    } else if (action instanceof Action.Promote promote) {
+      engine.receive(action, promote.quorum(), route);
+    } else if (action instanceof Action.Remove remove) {
+      engine.receive(action, remove.quorum(), route);
+    } else if (action instanceof Action.HandOver move) {
+      engine.receive(action, move.quorum(), route);
+    } else if (action instanceof Action.Readdress move) {
+      engine.receive(action, move.quorum(), route);
+    } else if (action instanceof Action.RunErrand errand) {
+      world.errands.start(errand.member(), planned);
+    } else if (action instanceof Action.Defragment chore) {
+      Optional.ofNullable(kube.pods.get(chore.member()))
+          .map(pod -> pod.server)
+          .ifPresent(Server::defragment);
+    } else if (action instanceof Action.DeleteClaims delete) {
+      Claim claim = kube.claims.get(delete.member());
+      if (claim != null && delete.uids().contains(claim.uid)) {
+        kube.deleteForOperator(delete.member(), claim);
+      }
+    } else {
+      deletePod((Action.DeletePod) action);
+    }
+    return true;
+  }
+
+  private void deletePod(Action.DeletePod delete) {
+    Pod pod = kube.pods.get(delete.member());
+    if (pod == null || !pod.uid.equals(delete.uid())) {
+      return;
+    }
+    if (delete.manner() == Action.Manner.FORCE) {
+      world.abandon(pod);
+    } else if (delete.manner() == Action.Manner.DELETE || kube.budgetAllowsEvicting(pod)) {
+      kube.delete(pod);
+    }
+  }
+}

@@ -1,0 +1,443 @@
+package dev.elected.quorum.simulation;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.elected.api.ClusterLabels;
+import dev.elected.api.ClusterSpec;
+import dev.elected.api.ElectedCluster;
+import dev.elected.cluster.Kube;
+import dev.elected.cluster.ObjectCache;
+import dev.elected.cluster.Passes;
+import dev.elected.quorum.Action;
+import dev.elected.quorum.Layout;
+import dev.elected.quorum.Ledger;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.Route;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaimSpecBuilder;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaimStatusBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodStatusBuilder;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.StatusBuilder;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.apps.StatefulSetStatusBuilder;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The API server and the informers' cache, over the model of Kubernetes. */
+final class SimulatedApi implements Kube {
+  static final String NAMESPACE = "shop";
+  private static final Pattern ETCD_FILE =
+      Pattern.compile("initial-cluster-state: \"(\\w+)\"\\s+initial-cluster: \"(.*)\"");
+
+  final PodObjects pods;
+
+  /** Kinds that admission turns down, as a quota or a policy does. */
+  final Set<Class<?>> refusedKinds = new HashSet<>();
+
+  ElectedCluster resource;
+
+  /** Rises with every write, and so tells when a pass is prompted. */
+  int version;
+
+  private final World world;
+  private final Kubernetes kube;
+  private final Line line;
+  private final Rules rules;
+  private final Map<String, HasMetadata> objects = new TreeMap<>();
+  private Map<String, HasMetadata> cached = Map.of();
+  private PodTemplateSpec template;
+
+  SimulatedApi(World world, Line line) {
+    this.world = world;
+    this.kube = world.kube;
+    this.line = line;
+    this.rules = new Rules(kube, world.engine);
+    this.pods = new PodObjects(kube, world.engine.model);
+    kube.onCreate = pod -> pods.created(pod, template);
+    kube.hasFiles =
+        pod ->
+            objects.containsKey("ConfigMap/db-" + pods.labelsOf(pod).get("elected.dev/revision"));
+  }
+
+  /** Applies the spec, to a new resource if there is none. */
+  void apply(ClusterSpec spec, Map<String, String> annotations) {
+    var next = new ElectedCluster();
+    ObjectMeta meta =
+        resource == null
+            ? new ObjectMetaBuilder()
+                .withNamespace(NAMESPACE)
+                .withName("db")
+                .withUid("resource" + version)
+                .withGeneration(0L)
+                .build()
+            : resource.getMetadata();
+    boolean edited = resource == null || !spec.equals(resource.getSpec());
+    next.setMetadata(
+        meta.edit()
+            .withGeneration(meta.getGeneration() + (edited ? 1 : 0))
+            .addToAnnotations(annotations)
+            .withResourceVersion("" + ++version)
+            .build());
+    next.setSpec(spec);
+    if (resource != null) {
+      next.setStatus(resource.getStatus());
+    }
+    resource = next;
+  }
+
+  /** The garbage collector takes all but the claims and what belongs to them. */
+  void deleteResource() {
+    String uid = resource.getMetadata().getUid();
+    objects.values().removeIf(object -> object.hasOwnerReferenceFor(uid));
+    resource = null;
+    kube.statefulSet = Layout.of(Ledger.UNFOUNDED);
+    kube.pods.values().forEach(kube::delete);
+  }
+
+  void deleteClientService() {
+    objects.remove("Service/db");
+    version++;
+  }
+
+  boolean hasClientService() {
+    return objects.containsKey("Service/db");
+  }
+
+  /** The StatefulSet's controller and the informers catch up, unless they lag. */
+  void tick() {
+    if (objects.get("StatefulSet/db") instanceof StatefulSet set
+        && !set.getMetadata().getGeneration().equals(set.getStatus().getObservedGeneration())) {
+      template = set.getSpec().getTemplate();
+      kube.statefulSet =
+          new Layout(
+              set.getSpec().getReplicas(),
+              variantOf(template.getMetadata()),
+              new TreeMap<>(),
+              0,
+              0,
+              Route.PLAIN);
+      objects.put(
+          "StatefulSet/db",
+          set.edit()
+              .editMetadata()
+              .withResourceVersion("" + ++version)
+              .endMetadata()
+              .editStatus()
+              .withObservedGeneration(set.getMetadata().getGeneration())
+              .endStatus()
+              .build());
+    }
+    if (!cached.equals(objects) && (!line.unreliable || world.chance(3))) {
+      cached = new HashMap<>(objects);
+      version++;
+    }
+  }
+
+  private static String variantOf(ObjectMeta pod) {
+    return pod.getLabels().get("variant") + "-0";
+  }
+
+  ObjectCache cache() {
+    return new ObjectCache() {
+      @Override
+      public <T extends HasMetadata> Optional<T> get(Class<T> type, String name) {
+        return Optional.ofNullable(type.cast(cached.get(type.getSimpleName() + "/" + name)));
+      }
+    };
+  }
+
+  @Override
+  public String namespace() {
+    return NAMESPACE;
+  }
+
+  @Override
+  public void checkTerm() {}
+
+  @Override
+  public <T extends HasMetadata> Optional<T> get(Class<T> type, String name) {
+    return all(type).filter(object -> object.getMetadata().getName().equals(name)).findAny();
+  }
+
+  @Override
+  public <T extends HasMetadata> List<T> list(Class<T> type, Map<String, String> labels) {
+    return all(type)
+        .filter(
+            object -> object.getMetadata().getLabels().entrySet().containsAll(labels.entrySet()))
+        .toList();
+  }
+
+  private <T extends HasMetadata> Stream<T> all(Class<T> type) {
+    line.read();
+    Stream<? extends HasMetadata> modelled =
+        type == Pod.class
+            ? kube.pods.values().stream().map(pods::of)
+            : type == PersistentVolumeClaim.class
+                ? kube.claims.keySet().stream().map(this::claim)
+                : Stream.empty();
+    return Stream.concat(modelled, objects.values().stream())
+        .filter(type::isInstance)
+        .map(type::cast);
+  }
+
+  private PersistentVolumeClaim claim(MemberId id) {
+    Kubernetes.Claim claim = kube.claims.get(id);
+    var object = new PersistentVolumeClaim();
+    ObjectMeta meta =
+        claim.written == null
+            ? new ObjectMetaBuilder()
+                .withName("data-db-" + id)
+                .withLabels(ClusterLabels.of("db"))
+                .withResourceVersion("0")
+                .build()
+            : claim.written.getMetadata();
+    object.setMetadata(
+        meta.edit()
+            .withUid(claim.uid)
+            .withDeletionTimestamp(claim.deleted ? "soon" : null)
+            .build());
+    object.setSpec(
+        new PersistentVolumeClaimSpecBuilder()
+            .withNewResources()
+            .addToRequests("storage", new Quantity("8Gi"))
+            .endResources()
+            .build());
+    object.setStatus(new PersistentVolumeClaimStatusBuilder().withPhase("Bound").build());
+    return object;
+  }
+
+  @Override
+  public List<Event> eventsAbout(HasMetadata object) {
+    return List.of();
+  }
+
+  @Override
+  public <T extends HasMetadata> T create(T object) {
+    if (object instanceof Event event) {
+      world.note(event.getReason() + ": " + event.getMessage());
+      return object;
+    }
+    return write(object, null);
+  }
+
+  @Override
+  public <T extends HasMetadata> T update(T object) {
+    return write(object, object.getMetadata().getResourceVersion());
+  }
+
+  private <T extends HasMetadata> T write(T object, String expected) {
+    send(
+        () -> {
+          require(
+              !refusedKinds.contains(object.getClass()),
+              403,
+              "a policy forbids this " + object.getKind());
+          if (object instanceof PersistentVolumeClaim claim) {
+            storeClaim(claim, expected);
+          } else {
+            store(object, expected);
+          }
+        });
+    return object;
+  }
+
+  private void storeClaim(PersistentVolumeClaim object, String expected) {
+    MemberId id = idOf(object);
+    require(
+        kube.claims.containsKey(id)
+            ? claim(id).getMetadata().getResourceVersion().equals(expected)
+                && kube.claims.get(id).uid.equals(object.getMetadata().getUid())
+            : expected == null,
+        409,
+        "conflict");
+    Kubernetes.Claim claim = kube.claim(id);
+    object.getMetadata().setUid(claim.uid);
+    object.getMetadata().setResourceVersion("" + ++version);
+    claim.written = object;
+    claim.used = true;
+  }
+
+  private void store(HasMetadata object, String expected) {
+    HasMetadata live = objects.get(keyOf(object));
+    require(
+        Objects.equals(live == null ? null : live.getMetadata().getResourceVersion(), expected),
+        409,
+        "conflict");
+    ObjectMeta meta = object.getMetadata();
+    meta.setResourceVersion("" + ++version);
+    meta.setUid(live == null ? "object" + version : live.getMetadata().getUid());
+    meta.setCreationTimestamp(PodObjects.at(kube.now).toString());
+    Layout files = kube.files;
+    if (object instanceof StatefulSet set) {
+      StatefulSet old = (StatefulSet) live;
+      meta.setGeneration(
+          old == null
+              ? 1
+              : old.getMetadata().getGeneration() + (old.getSpec().equals(set.getSpec()) ? 0 : 1));
+      set.setStatus(old == null ? new StatefulSetStatusBuilder().build() : old.getStatus());
+      kube.wakeStatefulSet();
+    } else if (object instanceof ConfigMap map) {
+      kube.files =
+          new Layout(
+              0,
+              "",
+              bootsIn(map.getData()),
+              kube.ledger.founders(),
+              files.minAvailable(),
+              Route.PLAIN);
+    } else if (object instanceof PodDisruptionBudget budget) {
+      kube.files =
+          new Layout(
+              0,
+              "",
+              files.boots(),
+              files.founders(),
+              budget.getSpec().getMinAvailable().getIntVal(),
+              Route.PLAIN);
+    } else if (object instanceof Pod helper) {
+      helper.setStatus(new PodStatusBuilder().build());
+    }
+    objects.put(keyOf(object), object);
+  }
+
+  /** As the start script or etcd would read the files. */
+  private static SortedMap<MemberId, Layout.Boot> bootsIn(Map<String, String> files) {
+    SortedMap<MemberId, Layout.Boot> boots = new TreeMap<>();
+    files
+        .getOrDefault("boots", "")
+        .lines()
+        .map(row -> row.split(" ", -1))
+        .forEach(
+            row -> boots.put(MemberId.parse(row[0]).orElseThrow(), Layout.Boot.valueOf(row[1])));
+    for (MemberId id : MemberId.upTo(Kubernetes.MOST_MEMBERS)) {
+      Matcher file = ETCD_FILE.matcher(files.getOrDefault("db-" + id + ".yaml", ""));
+      if (file.find()) {
+        boots.put(
+            id,
+            file.group(1).equals("new")
+                ? Layout.Boot.FOUND
+                : file.group(2).contains(",") ? Layout.Boot.JOIN : Layout.Boot.RESUME);
+      }
+    }
+    return boots;
+  }
+
+  @Override
+  public ElectedCluster updateStatus(ElectedCluster next) {
+    send(
+        () -> {
+          require(
+              next.getMetadata()
+                  .getResourceVersion()
+                  .equals(resource.getMetadata().getResourceVersion()),
+              409,
+              "conflict");
+          if (!Objects.equals(next.getStatus().ledger(), resource.getStatus().ledger())) {
+            Ledger ledger = Passes.ledgerIn(next.getStatus()).orElseThrow();
+            if (line.undisturbed && resource.getStatus().ledger() != null) {
+              rules.checkRecord(kube.ledger, ledger);
+            }
+            kube.store(ledger);
+          }
+          next.setMetadata(next.getMetadata().edit().withResourceVersion("" + ++version).build());
+          resource = next;
+        });
+    return next;
+  }
+
+  @Override
+  public void patchMetadata(Pod pod, ObjectNode metadata) {
+    send(() -> pods.patch(modelOf(pod), metadata));
+  }
+
+  @Override
+  public void dryRun(Pod pod) {
+    kube.refusal(variantOf(pod.getMetadata())).ifPresent(cause -> require(false, 403, cause));
+  }
+
+  @Override
+  public void delete(HasMetadata object) {
+    send(
+        () -> {
+          if (objects.containsKey(keyOf(object))) {
+            objects.remove(keyOf(object));
+          } else if (object instanceof Pod pod) {
+            kube.delete(stopped(pod));
+          } else if (object instanceof PersistentVolumeClaim) {
+            Kubernetes.Claim claim = kube.claims.get(idOf(object));
+            require(
+                claim != null && claim.uid.equals(object.getMetadata().getUid()),
+                409,
+                "another UID");
+            kube.deleteForOperator(idOf(object), claim);
+          }
+          version++;
+        });
+  }
+
+  @Override
+  public void forceDelete(Pod pod) {
+    send(() -> world.abandon(stopped(pod)));
+  }
+
+  @Override
+  public void evict(Pod pod) {
+    send(
+        () -> {
+          require(kube.budgetAllowsEvicting(modelOf(pod)), 429, "the disruption budget forbids it");
+          kube.delete(stopped(pod));
+        });
+  }
+
+  private Kubernetes.Pod stopped(Pod object) {
+    Kubernetes.Pod pod = modelOf(object);
+    if (line.undisturbed) {
+      rules.checkAction(new Action.DeletePod(pod.id, pod.uid, Action.Manner.DELETE));
+    }
+    return pod;
+  }
+
+  private Kubernetes.Pod modelOf(Pod object) {
+    Kubernetes.Pod pod = kube.pods.get(idOf(object));
+    require(pod != null && pod.uid.equals(object.getMetadata().getUid()), 409, "another UID");
+    return pod;
+  }
+
+  private void send(Runnable write) {
+    require(line.send(write), 500, "the reply was lost");
+  }
+
+  private static void require(boolean holds, int code, String otherwise) {
+    if (!holds) {
+      throw new KubernetesClientException(
+          new StatusBuilder().withCode(code).withMessage(otherwise).build());
+    }
+  }
+
+  private static String keyOf(HasMetadata object) {
+    return object.getKind() + "/" + object.getMetadata().getName();
+  }
+
+  private static MemberId idOf(HasMetadata object) {
+    return MemberId.parse(object.getMetadata().getName().replaceFirst(".*-", "")).orElseThrow();
+  }
+}

@@ -1,0 +1,166 @@
+package dev.elected.quorum.simulation;
+
+import dev.elected.api.ClusterStatus;
+import dev.elected.quorum.MemberId;
+import java.util.List;
+import java.util.Optional;
+
+/** What can happen to a cluster that is Ready, and how each must end. */
+record Trials(PassHistory history) {
+
+  void any() {
+    List<Runnable> all =
+        List.of(
+            this::badRollout,
+            this::stuckJoinIsReverted,
+            this::stuckJoinIsMended,
+            this::quota,
+            this::madeAgain,
+            this::allDecline,
+            this::damage,
+            this::longCopy,
+            this::oldId);
+    history.disturbed();
+    all.get(world().random.nextInt(all.size())).run();
+  }
+
+  private World world() {
+    return history.world;
+  }
+
+  private ClusterStatus status() {
+    return history.operator.status();
+  }
+
+  private void converge(String trial) {
+    world().note("trial: " + trial);
+    Violation.unless(history.converges(), trial + " loses the cluster");
+  }
+
+  private void resize(int size) {
+    world().size = size;
+    converge("resizing");
+  }
+
+  private void badRollout() {
+    world().revision = List.of("bad", "blind", "mute").get(world().random.nextInt(3));
+    world().replaceAfter = Optional.empty();
+    history.run(100);
+    Violation.unless(
+        world().kube.pods.values().stream()
+                .filter(pod -> pod.revision.startsWith(world().revision))
+                .count()
+            == 1,
+        "a rollout does not stop at the first member that it breaks");
+    Violation.unless(status().is("Stalled"), "a broken rollout is not Stalled");
+    world().revision = "r0";
+    converge("a revert");
+  }
+
+  /** Returns once the operator has long been unable to give a joiner its vote. */
+  private boolean stickJoin() {
+    if (world().engine.model == Model.KUDU || world().size == Kubernetes.MOST_MEMBERS) {
+      return false;
+    }
+    world().engine.running.forEach(server -> server.mute = true);
+    world().size++;
+    history.run(200);
+    int before = history.operator.members.calls;
+    history.run(60);
+    Violation.unless(
+        history.operator.members.calls - before <= 6, "a failing call is tried with no back-off");
+    Violation.unless(
+        status().condition("Degraded").orElseThrow().getMessage().contains("NOAUTH"),
+        "status hides why a join is stuck");
+    return true;
+  }
+
+  private void stuckJoinIsReverted() {
+    if (stickJoin()) {
+      world().size--;
+      converge("reverting a stuck join");
+    }
+  }
+
+  private void stuckJoinIsMended() {
+    if (stickJoin()) {
+      world().revision = "mended";
+      converge("mending a stuck join");
+    }
+  }
+
+  private void quota() {
+    resize(2);
+    world().kube.podQuota = 2;
+    world().size = 3;
+    history.run(60);
+    Violation.unless(
+        status().condition("Stalled").orElseThrow().getMessage().contains("exceeded quota"),
+        "status hides a quota");
+    world().kube.delete(world().kube.pods.get(new MemberId(1)));
+    history.disturbed();
+    history.run(400);
+    Violation.unless(status().is("Available"), "a joiner keeps a voter's pod from being made");
+    world().kube.podQuota = Integer.MAX_VALUE;
+    history.run(20);
+    Violation.unless(world().kube.pods.size() == 3, "lifting a quota is not followed promptly");
+    converge("a quota");
+  }
+
+  private void madeAgain() {
+    world().revision = "again";
+    history.operator.recreateResource();
+    converge("making the resource again");
+  }
+
+  private void allDecline() {
+    if (world().engine.model == Model.ETCD) {
+      resize(3);
+      boolean all = world().chance(2);
+      world()
+          .engine
+          .running
+          .forEach(server -> server.declines = all || server == world().engine.leader);
+      List<Server> before = List.copyOf(world().engine.running);
+      resize(4);
+      long restarted =
+          before.stream().filter(server -> !world().engine.running.contains(server)).count();
+      Violation.unless(restarted == (all ? 1 : 0), "growth restarts more members than it must");
+    }
+  }
+
+  private void damage() {
+    if (world().engine.model == Model.ETCD && world().size > 2) {
+      Kubernetes.Pod pod = world().kube.pods.get(world().anyId());
+      pod.claim.data.hash = 1;
+      world().kube.kill(pod, false);
+      history.run(10);
+      converge("damage");
+      Violation.unless(
+          world().engine.running.stream().allMatch(server -> server.data.hash == 0),
+          "a damaged member serves under Ready");
+    }
+  }
+
+  private void longCopy() {
+    if (world().size < Kubernetes.MOST_MEMBERS && world().engine.model != Model.KUDU) {
+      world().kube.copySeconds = 20 * 60;
+      world().size++;
+      history.run(15 * 60);
+      Violation.unless(
+          !status().is("Degraded") && !status().is("Stalled"),
+          "a copy that advances is taken for a fault");
+      converge("a long copy");
+    } else if (world().size < Kubernetes.MOST_MEMBERS) {
+      world().kube.copySeconds = 200;
+      resize(world().size + 1);
+    }
+  }
+
+  private void oldId() {
+    if (world().size < Kubernetes.MOST_MEMBERS) {
+      world().engine.handsOutOldId = true;
+      resize(world().size + 1);
+    }
+  }
+}
