@@ -68,6 +68,22 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, kind: ElectedCluster, namespace: a, name: bad}
             exp_annotations: {summary: "bad has been changing or waiting for an hour."}
+  - name: no progress, or no answer to an edit
+    interval: 1m
+    input_series:
+      - {series: 'elected_last_progress_timestamp_seconds{kind="ElectedCluster", namespace="a", name="bad"}', values: 0x9}
+      - {series: 'elected_last_progress_timestamp_seconds{kind="ElectedCluster", namespace="a", name="copying"}', values: 0+60x9}
+      - {series: 'elected_spec_pending{kind="ElectedGroup", namespace="a", name="bad2"}', values: 0 0 0 1x6}
+      - {series: 'elected_spec_pending{kind="ElectedGroup", namespace="a", name="fine"}', values: 1 0x8}
+    alert_rule_test:
+      - {alertname: ElectedNoProgress, eval_time: 7m}
+      - alertname: ElectedNoProgress
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: {severity: warning, kind: ElectedCluster, namespace: a, name: bad}
+            exp_annotations: {summary: "bad is not as its spec says, and gets no nearer: kubectl elected status -n a bad"}
+          - exp_labels: {severity: warning, kind: ElectedGroup, namespace: a, name: bad2}
+            exp_annotations: {summary: "bad2 is not as its spec says, and gets no nearer: kubectl elected status -n a bad2"}
   - name: flapping
     interval: 1m
     input_series:

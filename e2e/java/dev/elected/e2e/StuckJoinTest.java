@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 @EndToEnd
 class StuckJoinTest {
   @Test
-  void startsOverSoonIfAVoterHadJustStarted(Scene scene) {
+  void startsOverOnACleanDisk(Scene scene) {
     Cluster cluster =
         scene.start(Engine.ZOOKEEPER, "podTemplate: {spec: {terminationGracePeriodSeconds: 2}}");
     Writer writer = scene.writeTo(cluster);

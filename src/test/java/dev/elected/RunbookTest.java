@@ -2,12 +2,14 @@ package dev.elected;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.elected.quorum.Reason;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class RunbookTest {
@@ -28,7 +30,14 @@ class RunbookTest {
     assertThat(ofGroups).contains("LeaderLost");
     assertThat(found("(?m)^\\| `(\\w+)` \\|.+\\|.+\\|$", Path.of("docs/runbook.md")))
         .containsAll(ofClusters)
-        .containsAll(ofGroups);
+        .containsAll(ofGroups)
+        .contains("NoProgress");
+  }
+
+  @Test
+  void namesEveryStepAndWait() throws IOException {
+    assertThat(found("`(\\w+)`", Path.of("docs/runbook.md")))
+        .containsAll(Stream.of(Reason.values()).map(Reason::title).toList());
   }
 
   private static List<String> found(String pattern, Path file) throws IOException {

@@ -52,9 +52,9 @@ class DashboardTest {
                 .replace("$__rate_interval", "1m");
         Wait.untilAsserted(filled, () -> assertThat(prometheus.values(filled)).isNotEmpty());
       }
-      // No backup has failed here.
+      // No backup has failed here, and every cluster is at rest.
       Pattern.compile(
-              "\\b(elected_(?!engine|backup_last_failure)|etcd_|kudu_|fsynctime|write_final)\\w+")
+              "\\b(elected_(?!engine|backup_last_failure|last_progress)|etcd_|kudu_|fsynctime|write_final)\\w+")
           .matcher(String.join("\n", Prometheus.rendered("alerts").get(0).findValuesAsText("expr")))
           .results()
           .forEach(

@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Faults of nodes and of the control plane. Tests that cause them are {@code @Isolated}. */
@@ -100,15 +101,32 @@ public final class Sandbox {
 
   /** Ends the one pod's connections to that port of the other, and refuses new ones. */
   public static Outage cut(Pod from, Pod to, int port) {
+    return filter(
+        from, "ip daddr %s tcp dport %d reject with tcp reset".formatted(Pods.address(to), port));
+  }
+
+  /** Limits what the pod sends in bulk from or to that port. */
+  public static Outage throttle(Pod from, int port, int kilobytesPerSecond) {
+    String limit =
+        " %d meta length > 1000 limit rate over %d kbytes/second drop"
+            .formatted(port, kilobytesPerSecond);
+    return filter(from, "tcp sport" + limit, "tcp dport" + limit);
+  }
+
+  private static Outage filter(Pod from, String... rules) {
     String node = number(Pods.node(from));
-    String table = "inet cut" + UUID.randomUUID().toString().substring(0, 8);
-    sandbox(
-            "on",
-            node,
-            "nft",
-            "add table %1$s; add chain %1$s out { type filter hook forward priority -10; }; add rule %1$s out ip saddr %2$s ip daddr %3$s tcp dport %4$d reject with tcp reset"
-                .formatted(table, Pods.address(from), Pods.address(to), port))
-        .succeeded();
+    String table = "inet filter" + UUID.randomUUID().toString().substring(0, 8);
+    String script =
+        Stream.of(rules)
+            .map(
+                rule -> "add rule %s out ip saddr %s %s".formatted(table, Pods.address(from), rule))
+            .collect(
+                Collectors.joining(
+                    "; ",
+                    "add table %1$s; add chain %1$s out { type filter hook forward priority -10; }; "
+                        .formatted(table),
+                    ""));
+    sandbox("on", node, "nft", script).succeeded();
     return new Outage(() -> sandbox("on", node, "nft", "delete table " + table).succeeded());
   }
 }

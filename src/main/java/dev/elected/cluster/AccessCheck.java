@@ -8,14 +8,12 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
-import org.jboss.logging.Logger;
 
 /**
  * Tries the operator's login on each member that a rollout has restarted. A server can tell its
  * state to anyone and yet take no change, and the rollout must not spread that.
  */
 final class AccessCheck {
-  private static final Logger LOG = Logger.getLogger(AccessCheck.class);
 
   /** By server process; empty for one that lets the operator in. */
   private final Map<String, String> refusals = new HashMap<>();
@@ -43,7 +41,7 @@ final class AccessCheck {
             try {
               refusals.put(process, members.client(id).accessRefusal().orElse(""));
             } catch (IOException e) {
-              LOG.debugf(e, "a member's login is tried again at the next pass");
+              found.put(id, "its login cannot be tried. " + Failures.causeOf(e));
             }
           }
           if (!refusals.getOrDefault(process, "").isEmpty()) {

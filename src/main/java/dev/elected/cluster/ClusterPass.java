@@ -10,7 +10,6 @@ import dev.elected.quorum.Ledger;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Planner;
 import dev.elected.quorum.Reason;
-import dev.elected.quorum.Seat;
 import dev.elected.quorum.Step;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
@@ -78,7 +77,11 @@ final class ClusterPass {
     Roles roles = Roles.in(look.seen());
     failures.attempt(
         Part.LABELS,
-        () -> roles.label(custody.kube(), subject.inventory(), custody.observer()::dataHasPassed));
+        () ->
+            roles.label(
+                custody.kube(),
+                subject.inventory(),
+                pod -> custody.observer().dataHasPassed(subject, pod)));
     var unanswered = new Actions(known, status.actions());
     try {
       Duration pause = steer(subject, unanswered, keys, look, roles);
@@ -94,7 +97,9 @@ final class ClusterPass {
                       subject,
                       unanswered,
                       roles,
-                      () -> withHealth(verdict, subject, look.seen(), known, Optional.empty()))
+                      () ->
+                          new Assessment(subject, custody, look.seen())
+                              .withHealth(verdict, known, Optional.empty()))
                   .publish());
     }
   }
@@ -116,7 +121,8 @@ final class ClusterPass {
     failures.clear(Part.PASS);
     Workload workload = new Workload(subject, custody.objects(), intent.spec());
     Frontage frontage = new Frontage(subject, custody.objects(), intent.spec(), installation);
-    Supplier<Verdict> verdict = () -> verdict(subject, intent, seen, step, workload);
+    Supplier<Verdict> verdict =
+        () -> new Assessment(subject, custody, seen).of(intent, step, workload);
 
     if (paused) {
       boolean applied =
@@ -210,57 +216,6 @@ final class ClusterPass {
       failures.note(Part.CLEAN_UP, failure);
       return record;
     }
-  }
-
-  private Verdict verdict(
-      Subject subject, Intent intent, Observation seen, Step step, Workload workload) {
-    Verdict verdict =
-        withHealth(
-            Verdict.of(subject.names(), step, intent.refusal().or(failures::refusal)),
-            subject,
-            seen,
-            intent.record(),
-            Optional.of(step));
-    List<String> growing = workload.growingClaims();
-    if (!growing.isEmpty() && verdict.settled()) {
-      verdict =
-          verdict.still(
-              "GrowingStorage",
-              "Waiting for the volumes of "
-                  + growing
-                  + " to grow. Some drivers finish only when the pod restarts.");
-    }
-    if (step.reason() == Reason.HIBERNATED && !subject.inventory().pods().isEmpty()) {
-      verdict =
-          verdict.still(
-              step.reason().title(),
-              "spec.hibernate is set; waiting for the pods of members "
-                  + subject.inventory().pods().keySet()
-                  + " to stop.");
-    }
-    List<String> older = verdict.settled() ? workload.podsOfEarlierRelease() : List.of();
-    if (!older.isEmpty()) {
-      verdict =
-          verdict.noting(
-              "An update from this release of the operator is pending for "
-                  + older
-                  + ", and reaches each at its next restart.");
-    }
-    return verdict.afterFailure(failures.cause());
-  }
-
-  private static Verdict withHealth(
-      Verdict verdict,
-      Subject subject,
-      Observation seen,
-      ClusterRecord record,
-      Optional<Step> step) {
-    Ledger ledger = seen.ledger();
-    return verdict.with(
-        new Health(subject, seen, record).degraded(step),
-        ledger.asleep() || ledger.refounding().isPresent()
-            ? ""
-            : new Causes(subject).of(seen.seated(Seat::mayStart)));
   }
 
   private Duration nextPass(Step step, ClusterStatus status) {

@@ -21,7 +21,8 @@ import java.util.stream.Collectors;
 
 /**
  * Compares the voters' data in the background: when one has started, when the engine raises its own
- * alarm, and every hour. A difference counts only if the next comparison shows it again.
+ * alarm, before the members change, and every hour. A difference counts only if the next comparison
+ * shows it again.
  */
 final class DataCheck {
   private static final Duration REGULARLY = Duration.ofHours(1);
@@ -44,7 +45,10 @@ final class DataCheck {
   private final Map<MemberId, String> damaged = new HashMap<>();
 
   private Checksums.Outcome last = Checksums.Outcome.UNKNOWN;
-  private State state = State.UNKNOWN;
+  private State state = State.UNCHECKED;
+  private List<Object> request = List.of();
+  private boolean requested;
+  private String error = "";
   private boolean running;
   private boolean alarmCompared;
   private int inconclusive;
@@ -58,7 +62,18 @@ final class DataCheck {
   }
 
   /** Starts a comparison if one is due, and returns what is known so far. */
-  synchronized Integrity follow(Observation seen, Inventory inventory, MemberSource members) {
+  synchronized Integrity follow(
+      Observation seen, int wantedSize, Inventory inventory, MemberSource members) {
+    List<MemberId> doomed =
+        seen.ledger()
+            .ids(
+                seat ->
+                    seat.votes() && (seat.condemned() || seen.member(seat.id()).disk().deleted()));
+    if (!request.equals(List.of(wantedSize, doomed))) {
+      request = List.of(wantedSize, doomed);
+      requested = true;
+      state = state == State.SAME || state == State.UNKNOWN ? State.UNCHECKED : state;
+    }
     if (seen.ledger().refounding().isPresent()) {
       damaged.clear();
       state = State.UNKNOWN;
@@ -79,6 +94,11 @@ final class DataCheck {
     return new Integrity(damaged.isEmpty() ? state : State.DAMAGED, Set.copyOf(damaged.keySet()));
   }
 
+  /** Why the data has not been compared for some time, if it has not. */
+  synchronized Optional<String> lastingError() {
+    return Optional.of(error).filter(unused -> inconclusive > PATIENT_TRIES);
+  }
+
   /** Whether that server process is known to hold the same data as the others. */
   synchronized boolean hasPassed(String process) {
     return passed.contains(process);
@@ -96,13 +116,14 @@ final class DataCheck {
       state = State.CHECKING;
     }
     boolean fewer = !processes.equals(compared) && last.state() != State.SAME;
-    boolean due = time.nanos() - dueAt >= 0;
+    boolean due = requested || time.nanos() - dueAt >= 0;
     if (running || voters.isEmpty() || !(newAlarm || started || fewer || due)) {
       return;
     }
     int unproven = (int) voters.stream().filter(voter -> !passed.contains(voter.process())).count();
     int least = due || alarm || last.state() != State.SAME ? voters.size() : unproven + 1;
     running = true;
+    requested = false;
     compared = processes;
     alarmCompared = alarm;
     var comparison = new Checksums(voters, quorum.majority());
@@ -139,24 +160,26 @@ final class DataCheck {
       List<Checksums.Voter> voters, Checksums.Outcome outcome, boolean whole) {
     running = false;
     if (outcome.state() == State.UNKNOWN) {
+      error = outcome.error();
       dueIn(AGAIN.multipliedBy(1L << Math.min(inconclusive++, 8)));
       boolean suspicious = last.state() == State.DAMAGED || last.state() == State.DISPUTED;
-      if (state == State.CHECKING && inconclusive >= PATIENT_TRIES && !suspicious) {
+      if (inconclusive >= PATIENT_TRIES && !suspicious) {
         state = State.UNKNOWN;
       }
       return;
     }
     inconclusive = 0;
-    boolean confirmed =
-        outcome.state() == State.SAME
-            || (outcome.state() == last.state() && outcome.outliers().equals(last.outliers()));
+    boolean confirmed = outcome.state() == State.SAME || outcome.confirms(last);
     last = outcome;
     if (!confirmed) {
       state = state == State.DISPUTED ? state : State.CHECKING;
       dueIn(AGAIN);
       return;
     }
-    state = outcome.state() == State.DAMAGED ? State.CHECKING : outcome.state();
+    state =
+        outcome.state() == State.DAMAGED
+            ? State.CHECKING
+            : outcome.state() == State.SAME && requested ? State.UNCHECKED : outcome.state();
     passed.retainAll(compared);
     for (Checksums.Voter voter : voters) {
       if (outcome.sound().contains(voter.id())) {

@@ -94,7 +94,7 @@ final class Errands {
    * A try that fails has changed nothing, and is merely made again. So is a restore that cannot
    * start.
    */
-  private static Errand read(Pod pod, Refounding.Stage stage, Instant now) {
+  static Errand read(Pod pod, Refounding.Stage stage, Instant now) {
     Errand.State troubled =
         stage == Refounding.Stage.RESTORING ? Errand.State.RUNNING : Errand.State.STUCK;
     if (!hasEnded(pod)) {

@@ -109,7 +109,7 @@ record Health(Subject subject, Observation seen, ClusterRecord record) {
             .filter(seat -> !seen.lostDisk(seat) && !causes().nodeIsLost(seen.member(seat.id())))
             .count();
     return left >= Membership.majorityOf(seats.size())
-        ? " Their data is intact: mend that, or revert the last edit, and the quorum returns."
+        ? " Enough of them still have their disks, so mend that, or revert the last edit. If their files are damaged, see the runbook."
         : " Bring those nodes back, which loses nothing." + lastResort();
   }
 
@@ -139,7 +139,10 @@ record Health(Subject subject, Observation seen, ClusterRecord record) {
                 when(
                     voters().stream().anyMatch(member -> member.needs(Need.CORRUPTION_ALARM)),
                     "DataCorrupt",
-                    "The CORRUPT alarm is raised, so requests are refused. The operator compares the members' data, rebuilds any that differs, and clears the alarm."));
+                    "The CORRUPT alarm is raised, so requests are refused. The operator compares the members' data, rebuilds any that differs, and clears the alarm."
+                        + (integrity.is(Integrity.State.UNKNOWN)
+                            ? " It has failed to compare them: find the wrong member in their logs, replace it, and run etcdctl alarm disarm."
+                            : "")));
   }
 
   private List<String> pods(Stream<MemberId> ids) {

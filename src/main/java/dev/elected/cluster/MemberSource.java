@@ -34,7 +34,7 @@ public interface MemberSource extends AutoCloseable {
   /** Why the member did not answer the last question; empty if it did. */
   String error(MemberId id);
 
-  /** Of a member that has just answered. */
+  /** Of a member that is followed. */
   MemberClient client(MemberId id);
 
   @Override

@@ -17,7 +17,6 @@ import dev.elected.quorum.Seat;
 import dev.elected.quorum.SetbackTracker;
 import dev.elected.quorum.Wiring;
 import io.fabric8.kubernetes.api.model.Pod;
-import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -33,13 +32,12 @@ import java.util.stream.Stream;
 
 /** Joins what Kubernetes and the members say into one {@link Observation}. */
 final class Observer implements AutoCloseable {
-  /** Sooner than this, a member that does not serve is merely starting. */
-  private static final Duration LONG_START = Duration.ofSeconds(10);
 
   private final MemberSource watch;
   private final DataCheck dataCheck;
   private final Time time;
   private final PodObstacles obstacles = new PodObstacles();
+  private final CopyWatch copyWatch = new CopyWatch();
   private final AccessCheck accessCheck = new AccessCheck();
   private final SetbackTracker setbacks = new SetbackTracker();
   private final Downtimes downtimes = new Downtimes();
@@ -81,7 +79,7 @@ final class Observer implements AutoCloseable {
         join(subject, record, reports, found, id -> lockedOut.getOrDefault(id, watch.error(id)));
     Errands.Seen errands = new Errands(subject).observe(record.ledger());
     Observation timed = downtimes.time(joined, time.nanos());
-    Optional<String> copy = copyToMember(timed);
+    Optional<String> copy = copyWatch.copy(subject, timed, watch);
     if (copy.isPresent()) {
       timed.seated(Seat::mayStart).stream()
           .filter(Member::loading)
@@ -96,32 +94,12 @@ final class Observer implements AutoCloseable {
             .with(setbacks.follow(record.ledger(), size, copy.isPresent(), time.nanos()));
     return new Look(
         subject.engine().hasChecksums()
-            ? seen.with(dataCheck.follow(seen, subject.inventory(), watch))
+            ? seen.with(
+                dataCheck.follow(
+                    seen, subject.resource().getSpec().replicas(), subject.inventory(), watch))
             : seen,
         copy.or(errands::atWork),
         found.overdue());
-  }
-
-  private Optional<String> copyToMember(Observation seen) {
-    List<Member> members = seen.seated(Seat::mayStart);
-    Optional<Quorum> quorum = Quorum.in(seen);
-    if (quorum.isEmpty()
-        || members.stream()
-            .noneMatch(member -> member.loading() && member.downFor().compareTo(LONG_START) > 0)) {
-      return Optional.empty();
-    }
-    int followers =
-        (int)
-                seen.members().values().stream()
-                    .filter(member -> member.serves() || member.podReady())
-                    .count()
-            - 1
-            + quorum.get().membership().strangers().size();
-    try {
-      return watch.client(quorum.get().leader()).copyInFlight(followers);
-    } catch (IOException unknown) {
-      return Optional.empty();
-    }
   }
 
   private Map<MemberId, MemberSource.Target> targets(
@@ -229,8 +207,12 @@ final class Observer implements AutoCloseable {
     return setbacks;
   }
 
-  boolean dataHasPassed(Pod pod) {
-    return dataCheck.hasPassed(PodStates.process(pod));
+  Optional<String> dataCheckError() {
+    return dataCheck.lastingError();
+  }
+
+  boolean dataHasPassed(Subject subject, Pod pod) {
+    return !subject.engine().hasChecksums() || dataCheck.hasPassed(PodStates.process(pod));
   }
 
   MemberClient client(MemberId id) {

@@ -4,11 +4,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.quorum.Member;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Observation;
+import dev.elected.quorum.PodState;
 import dev.elected.quorum.Quorum;
 import dev.elected.quorum.Role;
 import dev.elected.quorum.Seat;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -20,6 +22,8 @@ import java.util.function.Predicate;
 
 /** Each member's role as it is published: a role counts only if a quorum is behind it. */
 record Roles(Observation seen, Optional<Quorum> quorum) {
+
+  private static final Duration ELECTION = Duration.ofSeconds(5);
 
   static Roles in(Observation seen) {
     return new Roles(seen, Quorum.in(seen));
@@ -75,12 +79,25 @@ record Roles(Observation seen, Optional<Quorum> quorum) {
     }
   }
 
-  /** One that was found damaged stays out until it passes a check, also under the next operator. */
+  /**
+   * One that was found damaged stays out until it passes a check, also under the next operator.
+   * Peers use the same Services, so one that is slow to stop returns if it may be needed.
+   */
   private boolean inService(MemberId id, Pod pod, Predicate<Pod> dataHasPassed) {
-    boolean wasOut = "false".equals(pod.getMetadata().getLabels().get(Names.IN_SERVICE));
-    return !pod.isMarkedForDeletion()
-        && !seen.integrity().damaged().contains(id)
-        && (!wasOut || dataHasPassed.test(pod));
+    Member member = seen.member(id);
+    if (seen.integrity().damaged().contains(id)) {
+      return false;
+    }
+    if (member.terminating()) {
+      return member.report().isPresent()
+          && (member.pod().orElseThrow().life() == PodState.Life.OVERDUE
+              || (seen.leaderlessFor().compareTo(ELECTION) > 0 && !seen.ledger().asleep()));
+    }
+    return !isOutOfService(pod) || dataHasPassed.test(pod);
+  }
+
+  static boolean isOutOfService(Pod pod) {
+    return "false".equals(pod.getMetadata().getLabels().get(Names.IN_SERVICE));
   }
 
   private void label(Kube kube, MemberId id, Pod pod, boolean inService) {

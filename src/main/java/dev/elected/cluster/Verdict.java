@@ -32,9 +32,9 @@ record Verdict(
   private static final Map<Reason, String> WAYS_OUT =
       Map.of(
           Reason.MEMBER_CANNOT_START,
-              "The other members are untouched; mend that, or correct or revert the spec.",
+              "No other member is restarted meanwhile; mend that, or correct or revert the spec.",
           Reason.MEMBER_UNOBSERVABLE,
-              "The other members are untouched; revert the spec, or let the operator reach that pod.",
+              "No other member is restarted meanwhile; revert the spec, or let the operator reach that pod.",
           Reason.POD_REFUSED,
               "Lift that limit or change the spec, and the operator goes on by itself.");
 

@@ -43,6 +43,22 @@ public interface MemberClient extends AutoCloseable {
   }
 
   /**
+   * Asked of a member that does not serve yet: how much of the log it has applied, or 0 if that
+   * does not show.
+   */
+  default long entriesLoaded() throws IOException {
+    return 0;
+  }
+
+  /** How much of the log a member has applied, and the revision of its data that came of that. */
+  record Head(long applied, long revision) {}
+
+  /** Only where {@link Engine#hasChecksums}. */
+  default Head head() throws IOException {
+    throw new UnsupportedOperationException("this engine has no revisions");
+  }
+
+  /**
    * Only where {@link Engine#hasChecksums}. It reads all of the data, so it may take long.
    *
    * @param like another member's, whose revision to cover; absent for the latest

@@ -15,6 +15,8 @@ public record Integrity(State state, Set<MemberId> damaged) {
   public enum State {
     /** The engine has no checksums, or they could not be compared. */
     UNKNOWN,
+    /** Nothing speaks against it, but it is to be compared before the members change. */
+    UNCHECKED,
     /** A member has just started, or a difference is yet to be confirmed. */
     CHECKING,
     SAME,
@@ -31,7 +33,7 @@ public record Integrity(State state, Set<MemberId> damaged) {
   /** A joiner would copy, and so add weight to, data that may be wrong. */
   Optional<Step> objection() {
     return switch (state) {
-      case CHECKING ->
+      case UNCHECKED, CHECKING ->
           Optional.of(Step.waitFor(Reason.CHECKING_DATA, "Comparing the members' data."));
       case DISPUTED ->
           Optional.of(

@@ -74,15 +74,22 @@ final class Joins {
     return now.seen().integrity().objection();
   }
 
-  /** Under a quota, a joiner's pod can take the room that a voter's needs. */
+  /**
+   * Under a quota, a joiner's pod can take the room that a voter's needs. The StatefulSet makes the
+   * lower ID first.
+   */
   static Optional<Step> yieldToVoter(Situation now) {
     return now.seen().seated(Seat::votes).stream()
-        .filter(Member::podRefused)
+        .filter(voter -> voter.podRefused() && voter.error().contains("exceeded quota"))
         .findFirst()
         .flatMap(
             voter ->
-                now.seen().seated(seat -> seat.joins() && seat.mayStart()).stream()
-                    .filter(joiner -> Rollout.mayStop(joiner) && !holdsVote(now, joiner))
+                now
+                    .seen()
+                    .seated(
+                        seat -> seat.id().compareTo(voter.id()) > 0 && hasPodAndNoVote(now, seat))
+                    .stream()
+                    .filter(Rollout::mayStop)
                     .findFirst()
                     .map(
                         joiner ->
@@ -96,7 +103,11 @@ final class Joins {
                                         joiner.id(), joiner.podUid(), Action.Manner.DELETE))));
   }
 
-  private static boolean holdsVote(Situation now, Member joiner) {
-    return now.gate().map(gate -> gate.voters().contains(joiner.id())).orElse(joiner.podReady());
+  private static boolean hasPodAndNoVote(Situation now, Seat seat) {
+    return seat.joins()
+        && seat.mayStart()
+        && now.gate()
+            .map(gate -> !gate.voters().contains(seat.id()))
+            .orElse(seat.phase() == Phase.JOINING && !now.member(seat).podReady());
   }
 }

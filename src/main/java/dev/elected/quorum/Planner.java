@@ -183,7 +183,15 @@ public final class Planner {
     }
     return founding
         .or(() -> refused)
-        .or(now.seen().integrity()::objection)
+        .or(
+            () ->
+                now.seen()
+                    .integrity()
+                    .objection()
+                    .filter(
+                        unused ->
+                            !(now.seen().integrity().is(Integrity.State.UNCHECKED)
+                                && now.resized())))
         .or(now.gate().get()::toAdd)
         .or(
             () ->

@@ -15,7 +15,7 @@ import java.util.Set;
  */
 public final class Progress {
   /** A copy that has had to begin anew more often than this is going round in circles too. */
-  private static final int MOST_COPIES = 3;
+  public static final int MOST_COPIES = 3;
 
   private final Set<String> reached = new HashSet<>();
   private final Set<String> copies = new HashSet<>();

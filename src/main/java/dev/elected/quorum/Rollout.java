@@ -80,18 +80,21 @@ final class Rollout {
   }
 
   private static boolean stillSafe(Situation now, Member member) {
-    boolean holdsUpResize =
-        !now.resized()
-            && !now.restartsFirst()
-            && now.seen()
-                .setbacks()
-                .keepsFailing(new Action.DeletePod(member.id(), member.podUid(), Manner.EVICT));
     return mayStop(member)
-        && !holdsUpResize
+        && !holdsUpResize(now, member)
         && (member.serves()
             ? (now.restartsFirst() || now.safety().noOtherChangeInFlight(now.ledger()))
                 && now.gate().filter(gate -> gate.toRestart(member.id()).isEmpty()).isPresent()
             : isOfNoUse(now, member));
+  }
+
+  /** Its pod cannot be deleted, and a resize waits behind that. */
+  private static boolean holdsUpResize(Situation now, Member member) {
+    return !now.resized()
+        && !now.restartsFirst()
+        && now.seen()
+            .setbacks()
+            .keepsFailing(new Action.DeletePod(member.id(), member.podUid(), Manner.EVICT));
   }
 
   static Optional<Step> finish(Situation now) {
@@ -333,7 +336,8 @@ final class Rollout {
   }
 
   private static Stream<Member> outdated(Situation now) {
-    return restartable(now).filter(member -> !member.runs(now.wanted().revision()));
+    return restartable(now)
+        .filter(member -> !member.runs(now.wanted().revision()) && !holdsUpResize(now, member));
   }
 
   static boolean lasted(Optional<Duration> time, Duration least) {

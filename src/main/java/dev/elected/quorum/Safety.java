@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Every check that stands between a plan and harm, each on its own. The simulation leaves out each
@@ -87,13 +88,16 @@ interface Safety {
 
   /** With no quorum in sight, the readiness probes are all the evidence there is of one. */
   default boolean readyPodsSurviveRestart(MemberId target, Observation seen) {
-    List<Member> voters = seen.seated(Seat::votes);
-    long staying =
-        voters.stream()
-            .filter(voter -> !voter.id().equals(target) && voter.podReady() && !voter.terminating())
-            .filter(voter -> voter.serves() || voter.report().isEmpty())
-            .count();
-    return voters.size() <= 2 || staying >= Membership.majorityOf(voters.size());
+    // A member on its way in or out may or may not count.
+    return Stream.of(seen.seated(Seat::votes), seen.seated(seat -> seat.votes() || seat.sealed()))
+        .allMatch(
+            voters ->
+                voters.size() <= 2
+                    || voters.stream()
+                            .filter(voter -> !voter.id().equals(target) && !voter.terminating())
+                            .filter(voter -> voter.serves() || voter.unobservable())
+                            .count()
+                        >= Membership.majorityOf(voters.size()));
   }
 
   default boolean quorumSurvivesRemoval(

@@ -160,4 +160,17 @@ class RealmTest {
   private static InputStream bytes(String pem) {
     return new ByteArrayInputStream(pem.getBytes(UTF_8));
   }
+
+  @Test
+  void renewsDuringAPauseWithNoChangeOfWhomAnyoneTrusts() throws Exception {
+    Realm old = Realm.found(OWN, START);
+    Instant due = START.plus(Duration.ofDays(60));
+
+    Realm renewed = old.renewed(OWN, due);
+
+    assertThat(old.renewed(OWN, due.minusSeconds(1))).isEqualTo(old);
+    assertThat(renewed.expiresAt()).isEqualTo(due.plus(LIFE).getEpochSecond());
+    assertThat(renewed.trustedByServers()).isEqualTo(old.trustedByServers());
+    assertThat(trusts(old, renewed, due)).isTrue();
+  }
 }

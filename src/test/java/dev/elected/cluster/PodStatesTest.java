@@ -69,4 +69,43 @@ class PodStatesTest {
         .contains(new Fault(Kind.NOT_RUN, "image etcd:9 cannot be pulled: not found."));
     assertThat(fault("waiting: {reason: ContainerCreating}", "")).isEmpty();
   }
+
+  @Test
+  void takesAServerThatNeverGotReadyForOneThatCannotStartHoweverLongItRan() {
+    Pod pod =
+        pod(
+            "conditions: [{type: Ready, status: 'False', lastTransitionTime: '2026-01-01T11:00:00Z'}], containerStatuses: [{name: etcd, state: {terminated: {exitCode: 137, reason: OOMKilled, startedAt: '2026-01-01T11:50:00Z', finishedAt: '2026-01-01T11:59:00Z'}}}]");
+
+    assertThat(PodStates.read(pod, Engines.named("etcd"), NOW).fault().orElseThrow().cause())
+        .contains("out of memory");
+  }
+
+  @Test
+  void takesANodeForLostOnlyIfItIsSilentOrNoneIsLeftWithTheVolume() {
+    String unscheduled =
+        "conditions: [{type: PodScheduled, status: 'False', lastTransitionTime: '2026-01-01T11:00:00Z', message: \"0/3 nodes are available: %s node(s) didn't match PersistentVolume's node affinity.\"}]";
+
+    assertThat(
+            PodStates.nodeIsLost(
+                pod(
+                    "conditions: [{type: Ready, status: 'False'}, {type: ContainersReady, status: 'True'}]"),
+                NOW))
+        .isTrue();
+    assertThat(
+            PodStates.nodeIsLost(
+                pod(
+                    "conditions: [{type: Ready, status: 'False'}, {type: ContainersReady, status: 'False'}]"),
+                NOW))
+        .isFalse();
+    assertThat(PodStates.nodeIsLost(pod(unscheduled.formatted("3")), NOW)).isTrue();
+    assertThat(
+            PodStates.nodeIsLost(
+                pod(unscheduled.formatted("1 node(s) were unschedulable, 2")), NOW))
+        .isFalse();
+  }
+
+  private static Pod pod(String status) {
+    return Json.MAPPER.convertValue(
+        Blueprints.yaml("{metadata: {uid: u}, spec: {}, status: {" + status + "}}"), Pod.class);
+  }
 }

@@ -22,7 +22,7 @@ class GateTest {
     return Stream.of(
         Arguments.of(silent(3), Reason.MEMBER_UNREACHABLE),
         Arguments.of(follower(3).being(PodState.Life.TERMINATING), Reason.MEMBER_UNREACHABLE),
-        Arguments.of(follower(3).following(2), Reason.NO_LEADER),
+        Arguments.of(follower(3).following(2), Reason.MEMBER_NOT_FOLLOWING),
         Arguments.of(follower(3).inTerm(4), Reason.TERMS_DIFFER),
         Arguments.of(follower(3).withChangePending(), Reason.CHANGE_PENDING),
         Arguments.of(follower(3).atConfigVersion(0), Reason.CONFIG_VERSIONS_DIFFER),

@@ -170,20 +170,21 @@ class ResizingTest {
   }
 
   @Test
-  void givesUpSoonOnAJoinerThatMayHaveMetAVoterReplayingItsLog() {
-    assertThat(whileJoining(Duration.ofSeconds(70), Duration.ofSeconds(20)))
-        .isEqualTo(Reason.REMOVING_MEMBER);
-    assertThat(whileJoining(Duration.ofSeconds(50), Duration.ofSeconds(20)))
-        .isEqualTo(Reason.ADDING_MEMBER);
-    assertThat(whileJoining(Duration.ofSeconds(70), Duration.ofSeconds(65)))
-        .isEqualTo(Reason.ADDING_MEMBER);
+  void givesUpOnAJoinerThatReceivesNothingAndWaitsTwiceAsLongForTheNext() {
+    assertThat(whileJoining(50, 0)).isEqualTo(Reason.ADDING_MEMBER);
+    assertThat(whileJoining(70, 0)).isEqualTo(Reason.REMOVING_MEMBER);
+    assertThat(whileJoining(110, 1)).isEqualTo(Reason.ADDING_MEMBER);
+    assertThat(whileJoining(130, 1)).isEqualTo(Reason.REMOVING_MEMBER);
   }
 
-  private static Reason whileJoining(Duration waited, Duration afterVoter) {
-    var voter = follower(3).startedAgo(waited.plus(afterVoter)).readyFor(waited);
+  private static Reason whileJoining(int seconds, int failedJoins) {
+    Duration waited = Duration.ofSeconds(seconds);
     var joiner = silent(4).in(Seat.Phase.JOINING).startedAgo(waited).downFor(waited);
     return new Planner(Scenes.RAFT)
-        .next(voters(4), cluster(leader(1), follower(2), voter, joiner))
+        .next(
+            voters(4),
+            cluster(leader(1), follower(2), follower(3), joiner)
+                .with(new Setbacks(Duration.ZERO, failedJoins, Map.of())))
         .reason();
   }
 }

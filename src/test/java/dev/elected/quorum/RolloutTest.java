@@ -108,14 +108,29 @@ class RolloutTest {
   }
 
   @Test
-  void restartsNobodyInAClusterThatItMerelyCannotReach() {
-    var seen = cluster(silent(1), silent(2), silent(3));
-
-    assertThat(
-            planner
-                .next(NEW, new Observation(seen.ledger(), seen.members(), 0, Duration.ofHours(1)))
-                .waits())
+  void restartsOneMemberThatItCannotReachOnlyWhileTheOtherPodsAreReady() {
+    assertThat(longUnobserved(silent(1), silent(2), silent(3)).ledger().orElseThrow().restart())
+        .isPresent();
+    assertThat(longUnobserved(silent(1).on("new"), silent(2), silent(3)).waits())
+        .as("after one that stayed silent")
         .isTrue();
+    assertThat(longUnobserved(silent(1), silent(2), silent(3).being(PodState.Life.OVERDUE)).waits())
+        .isTrue();
+    assertThat(
+            longUnobserved(
+                    silent(1),
+                    silent(2),
+                    silent(3),
+                    silent(4).in(Seat.Phase.LEAVING).being(PodState.Life.OVERDUE))
+                .waits())
+        .as("while a dead member may still count")
+        .isTrue();
+  }
+
+  private Step longUnobserved(Scenes.Draft... members) {
+    var seen = cluster(members);
+    return planner.next(
+        NEW, new Observation(seen.ledger(), seen.members(), 0, Duration.ofHours(1)));
   }
 
   @Test

@@ -43,6 +43,7 @@ import org.jspecify.annotations.Nullable;
 final class EtcdMember implements MemberClient {
   private static final int RAFT_APPLIED_INDEX = 7;
   private static final int IS_LEARNER = 10;
+  private static final Duration METRICS_DEADLINE = Duration.ofMillis(500);
   private static final Duration HASH_DEADLINE = Duration.ofMinutes(1);
   private static final Pattern PEER_URL =
       Pattern.compile("https?://([^:,]+):(" + Etcd.PEER + "|" + Etcd.INTERIM + ")");
@@ -95,13 +96,23 @@ final class EtcdMember implements MemberClient {
     }
   }
 
+  @Override
+  public Head head() throws IOException {
+    StatusResponse status = status();
+    return new Head(
+        EtcdChannel.newerField(status, RAFT_APPLIED_INDEX), status.getHeader().getRevision());
+  }
+
+  private StatusResponse status() throws IOException {
+    return channel.call(
+        "Maintenance/Status",
+        StatusRequest.getDefaultInstance(),
+        StatusResponse.getDefaultInstance(),
+        OBSERVE_DEADLINE);
+  }
+
   private Report report() throws IOException {
-    StatusResponse status =
-        channel.call(
-            "Maintenance/Status",
-            StatusRequest.getDefaultInstance(),
-            StatusResponse.getDefaultInstance(),
-            OBSERVE_DEADLINE);
+    StatusResponse status = status();
     long self = status.getHeader().getMemberId();
     if (status.getLeader() == 0) {
       return Report.NOT_SERVING;
@@ -231,10 +242,20 @@ final class EtcdMember implements MemberClient {
   /** A transfer that stands still for five seconds ends, and counts as a failure. */
   @Override
   public Optional<String> copyInFlight(int followers) throws IOException {
-    String page = WebPage.get(metrics, "/metrics", null, OBSERVE_DEADLINE);
+    String page = metrics();
     return MetricsText.sum(page, "etcd_network_snapshot_send_inflights_total") > 0
         ? Optional.of("after " + MetricsText.sum(page, "etcd_network_snapshot_send_failures"))
         : Optional.empty();
+  }
+
+  /** The metrics port answers long before the client port does. */
+  @Override
+  public long entriesLoaded() throws IOException {
+    return MetricsText.sum(metrics(), "etcd_server_proposals_applied_total");
+  }
+
+  private String metrics() throws IOException {
+    return WebPage.get(metrics, "/metrics", null, METRICS_DEADLINE);
   }
 
   /**

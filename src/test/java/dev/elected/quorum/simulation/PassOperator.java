@@ -131,13 +131,17 @@ final class PassOperator implements Operator {
       dueAt = world.kube.now + (pause.toMillis() < 100 ? 0 : Math.max(1, pause.toSeconds()));
       return !line.unreliable && pause.toMillis() >= 100;
     } catch (Line.Crash crash) {
-      world.note("the operator crashes");
-      life = null;
-      background.clear();
+      crash();
       return false;
     } catch (InterruptedException e) {
       throw new AssertionError(e);
     }
+  }
+
+  void crash() {
+    world.note("the operator crashes");
+    life = null;
+    background.clear();
   }
 
   private Time time() {

@@ -216,14 +216,19 @@ record Rules(Kubernetes kube, Consensus engine) {
   private void checkUnobservedStop(Pod pod) {
     List<Server> serving =
         kube.pods.values().stream()
-            .filter(other -> kube.ready(other) && !other.terminating())
+            .filter(other -> !other.terminating())
+            .filter(
+                other ->
+                    kube.ready(other)
+                        || (other.server != null
+                            && other.server.leader != null
+                            && !other.server.silent()))
             .map(other -> other.server)
             .toList();
     boolean readinessIsTrue =
         serving.stream().allMatch(server -> server != null && server.leader != null);
     Violation.unless(
         !readinessIsTrue
-            || kube.ledger.ids(Seat::votes).size() != engine.committed.voters()
             || !engine.committed.hasMajorityIn(serving)
             || engine.committed.hasMajorityIn(
                 serving.stream().filter(server -> server != pod.server).toList()),

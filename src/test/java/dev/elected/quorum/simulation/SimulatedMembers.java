@@ -118,6 +118,11 @@ final class SimulatedMembers implements MemberSource {
     }
 
     @Override
+    public Head head() {
+      return new Head(1, 1);
+    }
+
+    @Override
     public Checksum checksum(Optional<Checksum> like) throws IOException {
       return new Checksum(1, 0, server().data.hash);
     }

@@ -18,6 +18,8 @@ record Trials(PassHistory history) {
             this::madeAgain,
             this::allDecline,
             this::damage,
+            this::dispute,
+            this::endlessCopy,
             this::longCopy,
             this::oldId);
     history.disturbed();
@@ -139,6 +141,40 @@ record Trials(PassHistory history) {
       Violation.unless(
           world().engine.running.stream().allMatch(server -> server.data.hash == 0),
           "a damaged member serves under Ready");
+    }
+  }
+
+  private void dispute() {
+    if (world().engine.model == Model.ETCD) {
+      resize(2);
+      List<Kubernetes.Claim> claims = List.copyOf(world().kube.claims.values());
+      claims.get(0).data.hash = 1;
+      world().size = 1;
+      history.run(30);
+      history.operator.crash();
+      history.run(30);
+      Violation.unless(
+          claims.stream().noneMatch(claim -> claim.deleted),
+          "a shrink keeps a disk that may be the wrong one");
+      Violation.unless(
+          "DataDiffers".equals(status().state()), "status hides that the data differs");
+    }
+  }
+
+  /** The leader drops the joiner halfway, again and again. */
+  private void endlessCopy() {
+    if (world().size < Kubernetes.MOST_MEMBERS && world().engine.model != Model.KUDU) {
+      world().kube.copySeconds = 1000;
+      var joiner = new MemberId(++world().size);
+      for (int round = 0; round < 6; round++) {
+        history.run(50);
+        Optional.ofNullable(world().kube.pods.get(joiner))
+            .ifPresent(pod -> world().kube.kill(pod, false));
+      }
+      Violation.unless(status().is("Degraded"), "a copy that never ends counts as progress");
+      world().size--;
+      history.run(60);
+      Violation.unless(status().is("Ready"), "a revert does not end a copy");
     }
   }
 

@@ -1,0 +1,96 @@
+package dev.elected.cluster;
+
+import dev.elected.quorum.Member;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.Observation;
+import dev.elected.quorum.Progress;
+import dev.elected.quorum.Quorum;
+import dev.elected.quorum.Seat;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jboss.logging.Logger;
+
+/**
+ * Finds out whether members that do not serve are receiving the data, which takes as long as it
+ * takes.
+ */
+final class CopyWatch {
+  private static final Logger LOG = Logger.getLogger(CopyWatch.class);
+
+  /** Sooner than this, a member that does not serve is merely starting. */
+  private static final Duration LONG_START = Duration.ofSeconds(10);
+
+  private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(5);
+
+  private Map<String, Long> loadedByProcess = Map.of();
+  private final Set<String> copies = new HashSet<>();
+  private Instant lookAt = Instant.MIN;
+
+  /** Tells the copy that is under way from any other, if one was seen just now. */
+  Optional<String> copy(Subject subject, Observation seen, MemberSource members) {
+    if (seen.seated(Seat::mayStart).stream().allMatch(Member::serves)) {
+      copies.clear();
+    }
+    int size = subject.resource().getSpec().replicas();
+    List<MemberId> loading =
+        seen.seated(seat -> seat.mayStart() && seat.id().value() <= size).stream()
+            .filter(member -> member.loading() && member.downFor().compareTo(LONG_START) > 0)
+            .filter(member -> !new Causes(subject).nodeIsLost(member))
+            .map(Member::id)
+            .toList();
+    Optional<Quorum> quorum = Quorum.in(seen);
+    if (loading.isEmpty() || quorum.isEmpty() || subject.now().isBefore(lookAt)) {
+      return Optional.empty();
+    }
+    lookAt = subject.now().plus(BETWEEN_LOOKS);
+    Optional<String> copy =
+        sentByLeader(seen, quorum.get(), members)
+            .or(() -> replayed(subject.inventory(), loading, members));
+    copy.filter(unused -> copies.size() < Progress.MOST_COPIES).ifPresent(copies::add);
+    return copy.filter(copies::contains);
+  }
+
+  private static Optional<String> sentByLeader(
+      Observation seen, Quorum quorum, MemberSource members) {
+    long serving =
+        seen.members().values().stream()
+            .filter(member -> member.serves() || member.podReady())
+            .count();
+    try {
+      return members
+          .client(quorum.leader())
+          .copyInFlight((int) serving - 1 + quorum.membership().strangers().size());
+    } catch (IOException e) {
+      LOG.debugf(e, "the leader did not tell of its copies");
+      return Optional.empty();
+    }
+  }
+
+  private Optional<String> replayed(
+      Inventory inventory, List<MemberId> loading, MemberSource members) {
+    Map<String, Long> before = loadedByProcess;
+    loadedByProcess = new TreeMap<>();
+    for (MemberId id : loading) {
+      Pod pod = inventory.pod(id).orElseThrow();
+      try {
+        if (pod.getStatus().getPodIP() != null) {
+          loadedByProcess.put(PodStates.process(pod), members.client(id).entriesLoaded());
+        }
+      } catch (IOException e) {
+        LOG.debugf(e, "a member did not tell how far it is");
+      }
+    }
+    return loadedByProcess.entrySet().stream()
+        .filter(now -> now.getValue() > before.getOrDefault(now.getKey(), Long.MAX_VALUE))
+        .map(Map.Entry::getKey)
+        .findFirst();
+  }
+}

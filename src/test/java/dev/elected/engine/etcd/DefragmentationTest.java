@@ -1,0 +1,52 @@
+package dev.elected.engine.etcd;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.elected.connect.EtcdChannel;
+import dev.elected.connect.EtcdLogin;
+import dev.elected.connect.Proto;
+import dev.elected.quorum.Need;
+import dev.elected.quorum.Role;
+import io.etcd.jetcd.api.StatusResponse;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Against a server whose defragmentation outlasts the call, as a real one with a full disk does.
+ */
+class DefragmentationTest {
+  private static final long GIB = 1 << 30;
+
+  @Test
+  void leavesAMemberAloneAfterADefragmentationThatFreedNothing() throws IOException {
+    try (var silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        var channel =
+            new EtcdChannel(
+                new InetSocketAddress(silent.getInetAddress(), silent.getLocalPort()))) {
+      var upkeep = new EtcdUpkeep(new EtcdLogin(channel, "", new AtomicReference<>("")), Map.of());
+      StatusResponse sparse = status(GIB, GIB / 4);
+      Awaitility.await()
+          .until(() -> upkeep.needs(sparse, Role.FOLLOWER).contains(Need.DEFRAGMENTING));
+
+      upkeep.defragment();
+
+      assertThat(upkeep.needs(sparse, Role.FOLLOWER)).containsExactly(Need.ROOM_TO_DEFRAGMENT);
+      assertThat(upkeep.needs(status(GIB, GIB / 8), Role.FOLLOWER))
+          .as("after a compaction")
+          .containsExactly(Need.DEFRAGMENTING);
+    }
+  }
+
+  private static StatusResponse status(long size, long inUse) {
+    return StatusResponse.newBuilder()
+        .setDbSize(size)
+        .setUnknownFields(Proto.EMPTY.with(9, inUse).fields())
+        .build();
+  }
+}
