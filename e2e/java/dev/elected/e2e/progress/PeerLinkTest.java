@@ -99,15 +99,12 @@ class PeerLinkTest {
         """
             .replace("THEIRS", theirs)
             .replace("OURS", ours));
+    String endpoint = "--endpoints=" + Pods.address(cluster.pod(1)) + ":2379";
+    String hex = Long.toHexString(Long.parseUnsignedLong(id));
     Wait.until(
         "the stranger to vote",
-        () -> !api.call("cluster/member/promote", "{ID: '" + id + "'}").has("error"));
-    Command.run(
-            "etcdctl",
-            "--endpoints=" + Pods.address(cluster.pod(1)) + ":2379",
-            "move-leader",
-            Long.toHexString(Long.parseUnsignedLong(id)))
-        .succeeded();
+        () -> Command.run("etcdctl", endpoint, "member", "promote", hex).exitCode() == 0);
+    Command.run("etcdctl", endpoint, "move-leader", hex).succeeded();
 
     Status status = cluster.await("to be Degraded", now -> now.is("Degraded"));
 

@@ -30,7 +30,9 @@ final class CopyWatch {
 
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(5);
 
-  private Map<String, Long> loadedByProcess = Map.of();
+  private static final long MORE_THAN_HEARTBEATS = 64 << 10;
+
+  private Map<String, Long> receivedByProcess = Map.of();
   private final Set<String> copies = new HashSet<>();
   private Instant lookAt = Instant.MIN;
 
@@ -53,7 +55,7 @@ final class CopyWatch {
     lookAt = subject.now().plus(BETWEEN_LOOKS);
     Optional<String> copy =
         sentByLeader(seen, quorum.get(), members)
-            .or(() -> replayed(subject.inventory(), loading, members));
+            .or(() -> received(subject.inventory(), loading, members));
     copy.filter(unused -> copies.size() < Progress.MOST_COPIES).ifPresent(copies::add);
     return copy.filter(copies::contains);
   }
@@ -74,22 +76,25 @@ final class CopyWatch {
     }
   }
 
-  private Optional<String> replayed(
+  private Optional<String> received(
       Inventory inventory, List<MemberId> loading, MemberSource members) {
-    Map<String, Long> before = loadedByProcess;
-    loadedByProcess = new TreeMap<>();
+    Map<String, Long> before = receivedByProcess;
+    receivedByProcess = new TreeMap<>();
     for (MemberId id : loading) {
       Pod pod = inventory.pod(id).orElseThrow();
       try {
         if (pod.getStatus().getPodIP() != null) {
-          loadedByProcess.put(PodStates.process(pod), members.client(id).entriesLoaded());
+          receivedByProcess.put(PodStates.process(pod), members.client(id).bytesReceived());
         }
       } catch (IOException e) {
         LOG.debugf(e, "a member did not tell how far it is");
       }
     }
-    return loadedByProcess.entrySet().stream()
-        .filter(now -> now.getValue() > before.getOrDefault(now.getKey(), Long.MAX_VALUE))
+    return receivedByProcess.entrySet().stream()
+        .filter(
+            now ->
+                now.getValue() - MORE_THAN_HEARTBEATS
+                    > before.getOrDefault(now.getKey(), Long.MAX_VALUE))
         .map(Map.Entry::getKey)
         .findFirst();
   }

@@ -43,10 +43,10 @@ public interface MemberClient extends AutoCloseable {
   }
 
   /**
-   * Asked of a member that does not serve yet: how much of the log it has applied, or 0 if that
-   * does not show.
+   * Asked of a member that does not serve yet: what it has got from its peers, or 0 if that does
+   * not show.
    */
-  default long entriesLoaded() throws IOException {
+  default long bytesReceived() throws IOException {
     return 0;
   }
 

@@ -141,9 +141,7 @@ public final class Planner {
     if (now.gate().isPresent()) {
       return Optional.empty();
     }
-    // A member on its way in or out may or may not count.
-    boolean unaided = now.traits().joining() == Traits.Joining.UNAIDED;
-    Predicate<Seat> mayVote = seat -> seat.mayStart() && (unaided || seat.phase() != Phase.JOINING);
+    Predicate<Seat> mayVote = now.traits()::mayVote;
     return enoughDisks(now, Seat::votes) || enoughDisks(now, mayVote)
         ? Optional.empty()
         : Optional.of(

@@ -244,7 +244,7 @@ final class Rollout {
    * that the spec now takes back. It goes on only while the new revision lets it see.
    */
   private static boolean mayRestartUnobserved(Situation now, Member member) {
-    return now.safety().readyPodsSurviveRestart(member.id(), now.seen())
+    return now.safety().readyPodsSurviveRestart(member.id(), now.seen(), now.traits())
         && now.seen().seated(Seat::votes).stream()
             .noneMatch(other -> isOnTrial(now, other) && !other.serves());
   }

@@ -87,9 +87,8 @@ interface Safety {
   }
 
   /** With no quorum in sight, the readiness probes are all the evidence there is of one. */
-  default boolean readyPodsSurviveRestart(MemberId target, Observation seen) {
-    // A member on its way in or out may or may not count.
-    return Stream.of(seen.seated(Seat::votes), seen.seated(seat -> seat.votes() || seat.sealed()))
+  default boolean readyPodsSurviveRestart(MemberId target, Observation seen, Traits traits) {
+    return Stream.of(seen.seated(Seat::votes), seen.seated(traits::mayVote))
         .allMatch(
             voters ->
                 voters.size() <= 2

@@ -17,6 +17,11 @@ public record Traits(Joining joining, boolean handsOver, boolean fencesRemoved, 
     this(joining, handsOver, fencesRemoved, MOST_FOUNDERS);
   }
 
+  /** Without a quorum to ask, a member on its way in or out may or may not count. */
+  boolean mayVote(Seat seat) {
+    return seat.mayStart() && (joining == Joining.UNAIDED || seat.phase() != Seat.Phase.JOINING);
+  }
+
   /** How a member gets into the configuration. */
   public enum Joining {
     /** Added as a learner, then started, then promoted. */

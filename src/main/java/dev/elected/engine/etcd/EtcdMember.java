@@ -248,10 +248,13 @@ final class EtcdMember implements MemberClient {
         : Optional.empty();
   }
 
-  /** The metrics port answers long before the client port does. */
+  /**
+   * The metrics port answers long before the client port does. A snapshot counts only once it is
+   * whole.
+   */
   @Override
-  public long entriesLoaded() throws IOException {
-    return MetricsText.sum(metrics(), "etcd_server_proposals_applied_total");
+  public long bytesReceived() throws IOException {
+    return MetricsText.sum(metrics(), "etcd_network_peer_received_bytes_total");
   }
 
   private String metrics() throws IOException {
