@@ -11,6 +11,8 @@ tests:
       - {series: 'elected_condition{kind="ElectedCluster", namespace="a", name="asleep", type="Progressing", reason="Hibernated"}', values: 0x3}
       - {series: 'elected_has_leader{kind="ElectedCluster", namespace="a", name="empty"}', values: 0x3}
       - {series: 'elected_condition{kind="ElectedCluster", namespace="a", name="empty", type="LeaderElected", reason="NoPods"}', values: 0x3}
+      - {series: 'elected_has_leader{kind="ElectedCluster", namespace="a", name="unseen"}', values: 0x3}
+      - {series: 'elected_condition{kind="ElectedCluster", namespace="a", name="unseen", type="LeaderElected", reason="NotObserved"}', values: 0x3}
     alert_rule_test:
       - {alertname: ElectedNoLeader, eval_time: 1m}
       - alertname: ElectedNoLeader
@@ -29,6 +31,17 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, kind: ElectedCluster, namespace: a, name: bad, reason: MemberDown}
             exp_annotations: {summary: "bad needs a person (MemberDown): kubectl elected status -n a bad"}
+  - name: different data, at once
+    interval: 1m
+    input_series:
+      - {series: 'elected_condition{kind="ElectedCluster", namespace="a", name="bad", type="Degraded", reason="DataDiffers"}', values: 1}
+      - {series: 'elected_condition{kind="ElectedCluster", namespace="a", name="down", type="Degraded", reason="MemberDown"}', values: 1}
+    alert_rule_test:
+      - alertname: ElectedDataCorrupt
+        eval_time: 0m
+        exp_alerts:
+          - exp_labels: {severity: critical, kind: ElectedCluster, namespace: a, name: bad, reason: DataDiffers}
+            exp_annotations: {summary: "Members of bad hold different data: kubectl elected status -n a bad"}
   - name: stalled
     interval: 1m
     input_series:

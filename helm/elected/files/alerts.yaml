@@ -7,7 +7,7 @@ groups:
         expr: |
           max by (kind, namespace, name) (elected_has_leader) == 0
             unless on (kind, namespace, name) elected_condition{type="Progressing", reason=~"Hibernated|Founding"}
-            unless on (kind, namespace, name) elected_condition{type="LeaderElected", reason="NoPods"}
+            unless on (kind, namespace, name) elected_condition{type="LeaderElected", reason=~"NoPods|NotObserved"}
         for: 1m
         labels: {severity: critical}
         annotations:
@@ -18,6 +18,11 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.name }} needs a person ({{ $labels.reason }}): kubectl elected status -n {{ $labels.namespace }} {{ $labels.name }}"
+      - alert: ElectedDataCorrupt
+        expr: max by (kind, namespace, name, reason) (elected_condition{type="Degraded", reason=~"DataCorrupt|DataDiffers"}) == 1
+        labels: {severity: critical}
+        annotations:
+          summary: "Members of {{ $labels.name }} hold different data: kubectl elected status -n {{ $labels.namespace }} {{ $labels.name }}"
       - alert: ElectedStalled
         expr: max by (kind, namespace, name, reason) (elected_condition{type="Stalled"}) == 1
         for: 5m

@@ -7,6 +7,7 @@ import dev.elected.e2e.support.Disks;
 import dev.elected.e2e.support.EndToEnd;
 import dev.elected.e2e.support.Engine;
 import dev.elected.e2e.support.EtcdApi;
+import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Store;
 import dev.elected.e2e.support.Wait;
@@ -28,24 +29,30 @@ class CorruptionTest {
     String doomed = claims.remove("data-" + cluster.podName(damaged));
     var api = new EtcdApi(cluster.pod(leader));
 
+    cluster.edit("paused: true");
+    cluster.awaitReason("Progressing", "Paused");
+
     Disks.corrupt(cluster, damaged, "canary-right", "canary-wrong");
 
-    Wait.until("the damaged disk to go", () -> !cluster.claims().containsValue(doomed));
-    cluster.awaitRecovery();
-    assertThat(cluster.keysOn(damaged)).containsExactly("canary-right");
-    assertThat(cluster.claims()).containsAllEntriesOf(claims);
-    cluster.awaitEvents("Warning", "DataCorrupt");
-
-    claims = cluster.claims();
+    assertThat(cluster.awaitReason("Degraded", "DataCorrupt"))
+        .contains("[" + cluster.podName(damaged) + "]");
+    Wait.until(
+        "it to leave its Service",
+        () -> Kube.podsBehind(scene.namespace(), cluster.podName(damaged)).isEmpty());
     assertThat(
             api.call(
                     "maintenance/alarm",
                     "{action: ACTIVATE, alarm: CORRUPT, memberID: '" + api.id() + "'}")
                 .has("alarms"))
         .isTrue();
-    Wait.until("the alarm to be cleared", () -> !api.call("maintenance/alarm", "{}").has("alarms"));
+    cluster.edit("paused: null");
+    Wait.until("the damaged disk to go", () -> !cluster.claims().containsValue(doomed));
     cluster.awaitRecovery();
-    assertThat(cluster.claims()).isEqualTo(claims);
+    assertThat(cluster.keysOn(damaged)).containsExactly("canary-right");
+    assertThat(cluster.claims()).containsAllEntriesOf(claims);
+    cluster.awaitEvents("Warning", "DataCorrupt");
+
+    assertThat(api.call("maintenance/alarm", "{}").has("alarms")).isFalse();
   }
 
   @Test
@@ -53,6 +60,13 @@ class CorruptionTest {
     Cluster cluster = scene.start(Engine.ETCD, "replicas: 2");
     writeCanary(cluster);
     Map<String, String> claims = cluster.claims();
+
+    // An idle cluster is compacted up to its last write, where members keep an older hash.
+    assertThat(
+            new EtcdApi(cluster.pod(1))
+                .call("kv/compaction", "{revision: 2, physical: true}")
+                .has("header"))
+        .isTrue();
 
     Disks.corrupt(cluster, 1, "canary-right", "canary-wrong");
 

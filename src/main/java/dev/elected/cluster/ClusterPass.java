@@ -130,6 +130,7 @@ final class ClusterPass {
               .accepted()
               .filter(last -> last.isBesidesPause(subject.resource().getSpec()))
               .isPresent();
+      failures.keepOnly(Part.LABELS);
       failures.attempt(Part.STORAGE, workload::whilePaused);
       if (known.ledger().wiring().offersTls()) {
         failures.attempt(Part.CONNECTION, () -> frontage.connectionSecret(known, keys));

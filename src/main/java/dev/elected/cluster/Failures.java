@@ -12,6 +12,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.jboss.logging.Logger;
 
 /**
@@ -66,6 +67,11 @@ final class Failures {
 
   void clear(Part part) {
     failed.remove(part);
+  }
+
+  /** For a pass that tries no other parts. */
+  void keepOnly(Part part) {
+    failed.keySet().retainAll(Set.of(part));
   }
 
   void note(Part part, RuntimeException failure) {

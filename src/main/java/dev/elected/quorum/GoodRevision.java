@@ -82,7 +82,7 @@ final class GoodRevision {
         now.gate().isEmpty()
             && ledger.ids(Seat::votes).size() > 2
             && now.seen().seated(Seat::votes).stream()
-                .noneMatch(other -> Rollout.isStarting(now, other))
+                .noneMatch(other -> DownRestarts.isStarting(now, other))
             && now.seen().seated(Seat::votes).stream()
                 .anyMatch(
                     other ->

@@ -59,7 +59,7 @@ public final class Planner {
             GoodRevision.rescue(now),
             Removals.beginForDownMember(now, gate),
             Rollout.finish(now),
-            Rollout.beginForDownMember(now),
+            DownRestarts.begin(now),
             roll.filter(unused -> now.wanted().restartsFirst()),
             Removals.finish(now, gate),
             Remains.discard(now, gate),
@@ -85,7 +85,7 @@ public final class Planner {
             Joins.yieldToVoter(now),
             GoodRevision.rescue(now),
             Rollout.finish(now),
-            Rollout.beginForDownMember(now))
+            DownRestarts.begin(now))
         .flatMap(Optional::stream)
         .toList();
   }

@@ -16,9 +16,6 @@ final class Rollout {
   /** A server that rejects its settings exits well within this time. */
   static final Duration SURVIVAL = Duration.ofSeconds(10);
 
-  /** Without a quorum, a running member may be one election away from serving. */
-  static final Duration ELECTION_PATIENCE = Duration.ofSeconds(30);
-
   /** A new pod's address takes far less than this to work. */
   private static final Duration UNOBSERVED = Duration.ofSeconds(10);
 
@@ -85,7 +82,7 @@ final class Rollout {
         && (member.serves()
             ? (now.restartsFirst() || now.safety().noOtherChangeInFlight(now.ledger()))
                 && now.gate().filter(gate -> gate.toRestart(member.id()).isEmpty()).isPresent()
-            : isOfNoUse(now, member));
+            : DownRestarts.isOfNoUse(now, member));
   }
 
   /** Its pod cannot be deleted, and a resize waits behind that. */
@@ -142,56 +139,6 @@ final class Rollout {
             });
   }
 
-  static Optional<Step> beginForDownMember(Situation now) {
-    if (!now.safety().noRestartInFlight(now.ledger())) {
-      return Optional.empty();
-    }
-    String wanted = now.wanted().revision();
-    Optional<Step> broken =
-        restartable(now)
-            .filter(
-                member ->
-                    member.fault().isPresent() && member.runs(wanted) && isOnTrial(now, member))
-            .findFirst()
-            .map(
-                member ->
-                    cannotStart(member)
-                        .orElseThrow()
-                        .recording(
-                            now.ledger()
-                                .withRestart(
-                                    Optional.of(new Restart(member.id(), "", wanted, true)))));
-    return broken
-        .or(() -> tryWantedForRefusedPod(now))
-        .or(
-            () ->
-                outdated(now)
-                    .filter(
-                        member ->
-                            !member.serves() && isOfNoUse(now, member) && !isStarting(now, member))
-                    .min(
-                        Comparator.comparing((Member member) -> member.fault().isEmpty())
-                            .thenComparing(Member::podReady)
-                            .thenComparing(member -> member.runs(now.ledger().goodRevision())))
-                    .map(
-                        member ->
-                            restart(
-                                now,
-                                member,
-                                member.podReady()
-                                    ? "first, as it does not answer"
-                                    : "first, as it is down")));
-  }
-
-  private static Optional<Step> tryWantedForRefusedPod(Situation now) {
-    return now.seen().seated(seat -> seat.mayStart() && !now.seen().lostDisk(seat)).stream()
-        .filter(
-            member ->
-                member.podRefused() && !now.wanted().revision().equals(now.ledger().goodRevision()))
-        .findFirst()
-        .map(member -> restart(now, member, "first, as it has no pod"));
-  }
-
   /**
    * An etcd member can take a healthy peer for disconnected until one of the two restarts. Where
    * every voter does, and so declines a change, one follower restarts, once.
@@ -215,38 +162,6 @@ final class Rollout {
         .filter(voter -> mayStop(voter) && gate.toRestart(voter.id()).isEmpty())
         .findFirst()
         .map(voter -> restart(now, voter, "so that it connects to its peers afresh"));
-  }
-
-  /**
-   * A member that is merely on its way back is not unhealthy, and is not to be put on trial for it.
-   */
-  static boolean isStarting(Situation now, Member member) {
-    return !member.serves()
-        && member.fault().isEmpty()
-        && (member.terminating()
-            || !lasted(member.pod().flatMap(PodState::runningFor), ELECTION_PATIENCE))
-        && member.downFor().plus(now.seen().leaderlessFor()).compareTo(ELECTION_PATIENCE) < 0;
-  }
-
-  /** Whether a member that does not serve may be stopped. */
-  private static boolean isOfNoUse(Situation now, Member member) {
-    if (now.gate().filter(Gate::configIsCommitted).isPresent() || member.fault().isPresent()) {
-      return true;
-    }
-    List<Member> voters = now.seen().seated(Seat::votes);
-    return now.seen().leaderlessFor().compareTo(ELECTION_PATIENCE) >= 0
-        && lasted(member.pod().flatMap(PodState::runningFor), ELECTION_PATIENCE)
-        && (voters.stream().noneMatch(Member::podReady) || mayRestartUnobserved(now, member));
-  }
-
-  /**
-   * A Ready pod shows a quorum that the operator cannot see, perhaps because of the very settings
-   * that the spec now takes back. It goes on only while the new revision lets it see.
-   */
-  private static boolean mayRestartUnobserved(Situation now, Member member) {
-    return now.safety().readyPodsSurviveRestart(member.id(), now.seen(), now.traits())
-        && now.seen().seated(Seat::votes).stream()
-            .noneMatch(other -> isOnTrial(now, other) && !other.serves());
   }
 
   static Optional<Step> beginForServingMember(Situation now, Gate gate) {
@@ -335,7 +250,7 @@ final class Rollout {
         .filter(Rollout::mayStop);
   }
 
-  private static Stream<Member> outdated(Situation now) {
+  static Stream<Member> outdated(Situation now) {
     return restartable(now)
         .filter(member -> !member.runs(now.wanted().revision()) && !holdsUpResize(now, member));
   }
