@@ -42,12 +42,15 @@ class TlsChangeTest {
 
   @Test
   void bringsZooKeeperBackAfterItsCertificatesHaveExpiredDuringAPause(Scene scene) {
-    Cluster cluster = scene.start(Engine.ZOOKEEPER, "tls: {certificateLifetimeSeconds: 90}");
+    // A pause renews certificates, but none beyond the end of its CA.
+    Cluster cluster =
+        scene.start(
+            Engine.ZOOKEEPER, "tls: {certificateLifetimeSeconds: 90, caLifetimeSeconds: 180}");
     Writer writer = scene.writeTo(cluster);
     cluster.edit("paused: true");
     cluster.awaitReason("Degraded", "CertificateExpiring");
     cluster.await("to be out of reach", status -> !status.is("Available"));
-    cluster.edit("paused: false, tls: {certificateLifetimeSeconds: 9000}");
+    cluster.edit("paused: false, tls: {certificateLifetimeSeconds: 9000, caLifetimeSeconds: null}");
     cluster.awaitReady();
     writer.verify();
   }
