@@ -14,6 +14,7 @@ import dev.elected.e2e.support.Store;
 import dev.elected.e2e.support.Wait;
 import dev.elected.quorum.MemberId;
 import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -43,6 +44,9 @@ class RecoveryTest {
       cluster.awaitReady();
     }
     Pods.freeze(cluster.pod(1));
+    // An etcd leader that has lost its quorum still brings a follower up to date for a moment.
+    scene.own(Sandbox.cut(cluster.pod(1), cluster.pod(2), 2380));
+    scene.own(Sandbox.cut(cluster.pod(2), cluster.pod(1), 2380));
     Wait.forValue(
         "a write that member 1 lacks",
         () -> {
@@ -74,12 +78,9 @@ class RecoveryTest {
                               status ->
                                   status.incarnation() == 2
                                       || status.condition("Progressing").message().contains(stage));
-                          API.resource(
-                                  Operator.pods().stream()
-                                      .filter(pod -> Operator.holder().contains(Pods.name(pod)))
-                                      .findAny()
-                                      .orElseThrow())
-                              .delete();
+                          Pod leading = Operator.awaitLeader();
+                          API.resource(leading).delete();
+                          Operator.awaitTakeoverFrom(leading);
                         }
                         cluster.await(
                             "to be founded anew",
