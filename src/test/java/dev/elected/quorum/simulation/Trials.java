@@ -2,6 +2,7 @@ package dev.elected.quorum.simulation;
 
 import dev.elected.api.ClusterStatus;
 import dev.elected.quorum.MemberId;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,6 +17,7 @@ record Trials(PassHistory history) {
             this::stuckJoinIsMended,
             this::quota,
             this::madeAgain,
+            this::failingStep,
             this::allDecline,
             this::damage,
             this::dispute,
@@ -113,6 +115,18 @@ record Trials(PassHistory history) {
     world().revision = "again";
     history.operator.recreateResource();
     converge("making the resource again");
+  }
+
+  private void failingStep() {
+    SimulatedApi api = history.operator.api;
+    api.refusedKinds.add(ConfigMap.class);
+    world().revision = "refused";
+    history.run(10);
+    api.deleteClientService();
+    history.run(5);
+    Violation.unless(api.hasClientService(), "a failing step keeps clients out");
+    api.refusedKinds.clear();
+    converge("a failing step");
   }
 
   private void allDecline() {
