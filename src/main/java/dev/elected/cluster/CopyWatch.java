@@ -1,20 +1,18 @@
 package dev.elected.cluster;
 
+import dev.elected.quorum.CopyLimit;
 import dev.elected.quorum.Member;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.Progress;
 import dev.elected.quorum.Quorum;
 import dev.elected.quorum.Seat;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jboss.logging.Logger;
 
@@ -33,13 +31,13 @@ final class CopyWatch {
   private static final long MORE_THAN_HEARTBEATS = 64 << 10;
 
   private Map<String, Long> receivedByProcess = Map.of();
-  private final Set<String> copies = new HashSet<>();
+  private final CopyLimit copies = new CopyLimit();
   private Instant lookAt = Instant.MIN;
 
   /** Tells the copy that is under way from any other, if one was seen just now. */
   Optional<String> copy(Subject subject, Observation seen, MemberSource members) {
     if (seen.seated(Seat::mayStart).stream().allMatch(Member::serves)) {
-      copies.clear();
+      copies.reset();
     }
     int size = subject.resource().getSpec().replicas();
     List<MemberId> loading =
@@ -53,11 +51,9 @@ final class CopyWatch {
       return Optional.empty();
     }
     lookAt = subject.now().plus(BETWEEN_LOOKS);
-    Optional<String> copy =
-        sentByLeader(seen, quorum.get(), members)
-            .or(() -> received(subject.inventory(), loading, members));
-    copy.filter(unused -> copies.size() < Progress.MOST_COPIES).ifPresent(copies::add);
-    return copy.filter(copies::contains);
+    return sentByLeader(seen, quorum.get(), members)
+        .or(() -> received(subject.inventory(), loading, members))
+        .filter(copies::admits);
   }
 
   private static Optional<String> sentByLeader(

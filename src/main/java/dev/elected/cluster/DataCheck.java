@@ -64,11 +64,7 @@ final class DataCheck {
   /** Starts a comparison if one is due, and returns what is known so far. */
   synchronized Integrity follow(
       Observation seen, int wantedSize, Inventory inventory, MemberSource members) {
-    List<MemberId> doomed =
-        seen.ledger()
-            .ids(
-                seat ->
-                    seat.votes() && (seat.condemned() || seen.member(seat.id()).disk().deleted()));
+    List<MemberId> doomed = seen.votersToReplace();
     if (!request.equals(List.of(wantedSize, doomed))) {
       request = List.of(wantedSize, doomed);
       requested = true;

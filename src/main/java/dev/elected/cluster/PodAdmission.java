@@ -1,18 +1,14 @@
 package dev.elected.cluster;
 
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.Quotas;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Optional;
-import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** A pod that is never made has no status to say why, so the API server is asked directly. */
 record PodAdmission(Subject subject, ClusterRecord record) {
-  private static final Pattern QUOTA =
-      Pattern.compile("exceeded quota: ([^,]+),.* limited: (\\S*[^\\s.])");
 
   /** Why a member's pod of that revision would be turned down. Throws if that cannot be told. */
   Optional<String> rejectionOf(Revision revision) {
@@ -49,17 +45,6 @@ record PodAdmission(Subject subject, ClusterRecord record) {
    * cluster needs, so a quota that has changed counts even if that pod still exceeds it.
    */
   boolean mayNowAdmit(Revision revision, String rejection) {
-    return rejectionOf(revision)
-        .map(
-            latest -> {
-              Matcher before = QUOTA.matcher(rejection);
-              Matcher after = QUOTA.matcher(latest);
-              return before.find()
-                  && after.find()
-                  && before.group(1).equals(after.group(1))
-                  && !Set.of(after.group(2).split(",", -1))
-                      .containsAll(Set.of(before.group(2).split(",", -1)));
-            })
-        .orElse(true);
+    return rejectionOf(revision).map(latest -> Quotas.limitChanged(rejection, latest)).orElse(true);
   }
 }

@@ -11,6 +11,7 @@ import dev.elected.engine.Release;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Observation;
+import dev.elected.quorum.Quotas;
 import dev.elected.quorum.Seat;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -158,7 +159,7 @@ final class SpecJudge {
     // One pod more than the cluster will ever have may well exceed a quota.
     new PodAdmission(subject, record)
         .rejectionOf(revision)
-        .filter(cause -> !cause.contains("exceeded quota"))
+        .filter(cause -> !Quotas.isExceeded(cause))
         .ifPresent(
             cause -> {
               throw Refusal.invalid(cause);

@@ -11,12 +11,14 @@ import java.util.Optional;
  * Where a cluster stands against its spec.
  *
  * @param activity what is being done or awaited, or why nothing is
+ * @param failing the activity names a try that failed
  * @param settled nothing is left to do
  * @param detail what is known of each member that does not serve; may be empty
  * @param lastProgress absent at rest
  */
 record Verdict(
     Finding activity,
+    boolean failing,
     boolean progressing,
     boolean settled,
     Optional<Finding> stalled,
@@ -26,8 +28,6 @@ record Verdict(
 
   /** The one refusal that needs no edit. */
   static final String RETRYING = "Retrying";
-
-  static final String LAST_TRY = "The last try failed: ";
 
   private static final Map<Reason, String> WAYS_OUT =
       Map.of(
@@ -40,7 +40,7 @@ record Verdict(
 
   private Verdict(
       Finding activity, boolean progressing, boolean settled, Optional<Finding> stalled) {
-    this(activity, progressing, settled, stalled, Optional.empty(), "", Optional.empty());
+    this(activity, false, progressing, settled, stalled, Optional.empty(), "", Optional.empty());
   }
 
   /** For a pass that could not get as far as a plan. */
@@ -49,13 +49,10 @@ record Verdict(
       return new Verdict(Finding.of(refusal), false, false, Optional.of(Finding.of(refusal)));
     }
     String cause = Failures.causeOf(failure);
-    return new Verdict(
-        failure instanceof NotYet
-            ? new Finding("WaitingForKubernetes", cause)
-            : new Finding(RETRYING, LAST_TRY + cause),
-        true,
-        false,
-        Optional.empty());
+    return failure instanceof NotYet
+        ? new Verdict(new Finding("WaitingForKubernetes", cause), true, false, Optional.empty())
+        : new Verdict(new Finding(RETRYING, ""), true, false, Optional.empty())
+            .afterFailure(Optional.of(cause));
   }
 
   static Verdict of(Names names, Step step, Optional<Refusal> refusal) {
@@ -72,14 +69,16 @@ record Verdict(
                         new Finding(
                             step.reason().title(), Causes.sentence(cause, 850) + " " + wayOut));
     return new Verdict(
-        Finding.of(step),
-        !step.reason().atRest() && blocked.isEmpty(),
-        step.reason() == Reason.SETTLED,
-        refusal.map(Finding::of).or(() -> blocked));
+            Finding.of(step),
+            !step.reason().atRest() && blocked.isEmpty(),
+            step.reason() == Reason.SETTLED,
+            refusal.map(Finding::of).or(() -> blocked))
+        .afterFailure(step.failure());
   }
 
   Verdict with(Optional<Finding> health, String memberDetail) {
-    return new Verdict(activity, progressing, settled, stalled, health, memberDetail, lastProgress);
+    return new Verdict(
+        activity, failing, progressing, settled, stalled, health, memberDetail, lastProgress);
   }
 
   Verdict degradedBy(Finding finding) {
@@ -88,12 +87,19 @@ record Verdict(
 
   Verdict progressedAt(Instant last) {
     return new Verdict(
-        activity, progressing, settled, stalled, degraded, detail, Optional.of(last));
+        activity, failing, progressing, settled, stalled, degraded, detail, Optional.of(last));
   }
 
   private Verdict doing(String reason, String message, boolean moving, boolean done) {
     return new Verdict(
-        new Finding(reason, message), moving, done, stalled, degraded, detail, lastProgress);
+        new Finding(reason, message),
+        failing,
+        moving,
+        done,
+        stalled,
+        degraded,
+        detail,
+        lastProgress);
   }
 
   /** Ready needs a spec that is, but for the pause itself, the one that was {@code applied}. */
@@ -116,13 +122,16 @@ record Verdict(
   }
 
   Verdict afterFailure(Optional<String> cause) {
-    if (cause.isEmpty() || activity.message().contains(LAST_TRY)) {
+    if (cause.isEmpty() || failing) {
       return this;
     }
-    String message = activity.message() + " " + LAST_TRY + cause.get();
-    return settled || hibernated()
-        ? still(RETRYING, message)
-        : doing(activity.reason(), message, progressing, false);
+    boolean rested = settled || hibernated();
+    var next =
+        new Finding(
+            rested ? RETRYING : activity.reason(),
+            (activity.message() + " The last try failed: " + cause.get()).strip());
+    return new Verdict(
+        next, true, rested || progressing, false, stalled, degraded, detail, lastProgress);
   }
 
   private boolean hibernated() {

@@ -86,7 +86,7 @@ final class Watchdog {
   }
 
   private static String wayOut(Verdict verdict) {
-    if (verdict.activity().message().contains(Verdict.LAST_TRY)) {
+    if (verdict.failing()) {
       return "Remove that cause, or revert the last edit; the operator goes on trying.";
     }
     return switch (verdict.activity().reason()) {

@@ -80,7 +80,7 @@ final class Joins {
    */
   static Optional<Step> yieldToVoter(Situation now) {
     return now.seen().seated(Seat::votes).stream()
-        .filter(voter -> voter.podRefused() && voter.error().contains("exceeded quota"))
+        .filter(voter -> voter.podRefused() && Quotas.isExceeded(voter.error()))
         .findFirst()
         .flatMap(
             voter ->

@@ -56,10 +56,26 @@ public record Observation(
             || (member.disk().deleted() && member.pod().flatMap(PodState::runningFor).isEmpty()));
   }
 
+  /** The voters whose replacement was asked for, or whose claim was deleted. */
+  public List<MemberId> votersToReplace() {
+    return ledger.ids(
+        seat -> seat.votes() && (seat.condemned() || member(seat.id()).disk().deleted()));
+  }
+
+  /** What was known of the data does not vouch for a replacement that is asked for just now. */
   public Observation with(Ledger next) {
     boolean sameWork = next.refounding().equals(ledger.refounding());
+    boolean newRequest = !ledger.ids(Seat::condemned).containsAll(next.ids(Seat::condemned));
     return new Observation(
-        next, members, lastTerm, leaderlessFor, sameWork ? errands : Map.of(), setbacks, integrity);
+        next,
+        members,
+        lastTerm,
+        leaderlessFor,
+        sameWork ? errands : Map.of(),
+        setbacks,
+        newRequest && integrity.is(Integrity.State.SAME)
+            ? new Integrity(Integrity.State.UNCHECKED, Set.of())
+            : integrity);
   }
 
   public Observation withErrands(Map<MemberId, Errand> next) {

@@ -189,7 +189,8 @@ public final class Planner {
                     .filter(
                         unused ->
                             !(now.seen().integrity().is(Integrity.State.UNCHECKED)
-                                && now.resized())))
+                                && now.resized()
+                                && now.seen().votersToReplace().isEmpty())))
         .or(now.gate().get()::toAdd)
         .or(
             () ->

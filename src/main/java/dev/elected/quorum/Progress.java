@@ -14,18 +14,16 @@ import java.util.Set;
  * before on the way to the same goal, or a copy of data that is under way.
  */
 public final class Progress {
-  /** A copy that has had to begin anew more often than this is going round in circles too. */
-  public static final int MOST_COPIES = 3;
 
   private final Set<String> reached = new HashSet<>();
-  private final Set<String> copies = new HashSet<>();
+  private final CopyLimit copies = new CopyLimit();
   private final Map<MemberId, Long> leastLags = new HashMap<>();
   private Optional<Object> goal = Optional.empty();
 
   /** Forgets the way so far, as when the goal has been reached. */
   public void reset() {
     reached.clear();
-    copies.clear();
+    copies.reset();
     leastLags.clear();
   }
 
@@ -43,14 +41,11 @@ public final class Progress {
     }
     boolean further = reached.addAll(milestones(seen));
     if (further) {
-      copies.clear();
+      copies.reset();
     }
-    copy.filter(unused -> copies.size() < MOST_COPIES).ifPresent(copies::add);
+    boolean copying = copy.filter(copies::admits).isPresent();
     boolean gaining = gainsOnLeader(seen);
-    return (further && !first)
-        || gaining
-        || copy.filter(copies::contains).isPresent()
-        || waitsAsAsked(seen, minReady);
+    return (further && !first) || gaining || copying || waitsAsAsked(seen, minReady);
   }
 
   private static List<String> milestones(Observation seen) {

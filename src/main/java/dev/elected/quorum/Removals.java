@@ -48,6 +48,10 @@ final class Removals {
     if (!now.idle() || !now.missing().isEmpty()) {
       return Optional.empty();
     }
+    if (!now.safety().mayChooseAmongDisks(now.seen().integrity())) {
+      // The disk that is to go may be the one that outvotes a damaged member.
+      return begin(now, gate, serves.and(Seat::joins));
+    }
     return begin(now, gate, serves.and(seat -> now.member(seat).disk().deleted()))
         .or(() -> begin(now, gate, serves.and(Seat::condemned)))
         .or(() -> begin(now, gate, serves));

@@ -78,15 +78,15 @@ public record Setbacks(Duration resizeStuckFor, int failedJoins, Map<String, Fai
         .filter(failure -> failure.persists() || !failure.cause().isEmpty())
         .map(
             failure -> {
-              String message =
-                  step.message()
-                      + (failure.cause().isEmpty()
-                          ? " That has had no effect."
-                          : " The last try failed: " + failure.cause());
+              boolean accepted = failure.cause().isEmpty();
               boolean early =
                   failure.persists() && failure.idleFor().compareTo(backoff(failure.lasted())) < 0;
               return new Step(
-                  step.reason(), message, step.ledger(), step.action().filter(unused -> !early));
+                  step.reason(),
+                  step.message() + (accepted ? " That has had no effect." : ""),
+                  step.ledger(),
+                  step.action().filter(unused -> !early),
+                  Optional.of(failure.cause()).filter(unused -> !accepted));
             })
         .orElse(step);
   }

@@ -5,13 +5,24 @@ import java.util.Optional;
 /**
  * The outcome of planning: a ledger to store, an action to take after that, or neither, which is a
  * wait.
+ *
+ * @param failure why the last try of the action failed
  */
 @SuppressWarnings("AnnotateFormatMethod") // this package depends on nothing, annotations included
 public record Step(
-    Reason reason, String message, Optional<Ledger> ledger, Optional<Action> action) {
+    Reason reason,
+    String message,
+    Optional<Ledger> ledger,
+    Optional<Action> action,
+    Optional<String> failure) {
 
   static Step waitFor(Reason reason, String message, Object... arguments) {
-    return new Step(reason, String.format(message, arguments), Optional.empty(), Optional.empty());
+    return new Step(
+        reason,
+        String.format(message, arguments),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty());
   }
 
   static Step of(Reason reason, String message, Object... arguments) {
@@ -19,11 +30,11 @@ public record Step(
   }
 
   public Step recording(Ledger next) {
-    return new Step(reason, message, Optional.of(next), action);
+    return new Step(reason, message, Optional.of(next), action, failure);
   }
 
   Step doing(Action next) {
-    return new Step(reason, message, ledger, Optional.of(next));
+    return new Step(reason, message, ledger, Optional.of(next), failure);
   }
 
   /** Whether this records the restart of a voter that one or two voters cannot do without. */

@@ -20,6 +20,7 @@ record Trials(PassHistory history) {
             this::failingStep,
             this::allDecline,
             this::damage,
+            this::replaceBesideDamage,
             this::dispute,
             this::endlessCopy,
             this::longCopy,
@@ -155,6 +156,20 @@ record Trials(PassHistory history) {
       Violation.unless(
           world().engine.running.stream().allMatch(server -> server.data.hash == 0),
           "a damaged member serves under Ready");
+    }
+  }
+
+  /** Nothing has given the damage away, and a healthy disk is asked to go. */
+  private void replaceBesideDamage() {
+    if (world().engine.model == Model.ETCD) {
+      resize(3);
+      world().kube.claims.get(new MemberId(1)).data.hash = 1;
+      history.operator.askToReplace(new MemberId(2));
+      history.run(300);
+      Violation.unless(
+          status().is("Ready")
+              && world().engine.running.stream().allMatch(server -> server.data.hash == 0),
+          "a replace gives up the disk that would have outvoted a damaged one");
     }
   }
 
