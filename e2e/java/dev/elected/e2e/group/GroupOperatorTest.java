@@ -100,6 +100,23 @@ class GroupOperatorTest {
     assertThat(group.awaitMembers(3).term()).isEqualTo(before.term());
   }
 
+  @Test
+  @Tag("soak")
+  void saysSoWhileItCannotWatchThePodsAndKeepsTheLeader(Scene scene) {
+    Workloads.web(scene, "Deployment", "web", 2);
+    Group group = Group.apply(scene, "web", "web", PROBED);
+    Status before = group.awaitMembers(2);
+
+    Operator.revoke("pods", "list", "watch")
+        .during(
+            () -> {
+              Wait.lasting(Duration.ofMinutes(1)); // A watch outlives the right to it by up to two.
+              assertThat(group.awaitReason("Degraded", "PodsNotWatched")).contains("forbidden");
+            });
+
+    assertThat(group.awaitMembers(2).term()).isEqualTo(before.term());
+  }
+
   private static void nft(Pod on, String commands) {
     Command.run(
             "e2e/sandbox/sandbox", "on", Pods.node(on).substring("node".length()), "nft", commands)

@@ -15,6 +15,7 @@ import dev.elected.e2e.support.Wait;
 import dev.elected.e2e.support.Writer;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** etcd members that lose some of their links to each other. */
@@ -59,6 +60,26 @@ class PeerLinkTest {
             status -> status.condition("Progressing").message().contains("does not follow"));
     assertThat(parted.is("Available")).isTrue();
     assertThat(parted.at("/state").asText()).isEqualTo("MemberNotFollowing");
+  }
+
+  @Test
+  @Tag("soak")
+  void restartsOneFollowerWhenEveryVoterTakesAPeerForInactive(Scene scene) {
+    Cluster cluster = scene.start(Engine.ETCD, "");
+    Writer writer = scene.writeTo(cluster);
+    Status before = cluster.status();
+    Map<String, String> lives = cluster.lives();
+    for (int id = 1; id <= 3; id++) {
+      scene.own(Sandbox.cut(cluster.pod(id), cluster.pod(id % 3 + 1), PEER));
+      Wait.until("a member to mark its peer inactive", new EtcdApi(cluster.pod(id))::missesAPeer);
+    }
+
+    cluster.scale(4);
+
+    assertThat(cluster.awaitReady().term()).isEqualTo(before.term());
+    lives.entrySet().removeAll(cluster.lives().entrySet());
+    assertThat(lives).hasSize(1).doesNotContainKey(before.leaderPod());
+    writer.verify();
   }
 
   @Test

@@ -4,8 +4,14 @@ import static dev.elected.e2e.support.Kube.API;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
+import io.fabric8.kubernetes.api.model.rbac.PolicyRule;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The release under test. Tests that disturb it are {@code @Isolated}. */
@@ -83,6 +89,35 @@ public final class Operator {
               .as("replicas that start with the Lease free")
               .allMatch(container -> container.getRestartCount() == 0);
         });
+  }
+
+  /** Takes those verbs on a resource out of its ClusterRoles. */
+  public static Sandbox.Outage revoke(String resource, String... verbs) {
+    List<ClusterRole> roles =
+        API.rbac().clusterRoles().withLabel(INSTANCE, Settings.RELEASE).list().getItems();
+    for (ClusterRole role : roles) {
+      List<PolicyRule> kept = new ArrayList<>();
+      for (PolicyRule rule : role.getRules()) {
+        for (String one : rule.getResources()) {
+          var own = rule.edit().withResources(one);
+          kept.add((one.equals(resource) ? own.removeFromVerbs(verbs) : own).build());
+        }
+      }
+      setRules(role, kept);
+    }
+    return new Sandbox.Outage(() -> roles.forEach(role -> setRules(role, role.getRules())));
+  }
+
+  private static void setRules(ClusterRole role, List<PolicyRule> rules) {
+    API.rbac()
+        .clusterRoles()
+        .withName(role.getMetadata().getName())
+        .patch(
+            new PatchContext.Builder()
+                .withPatchType(PatchType.JSON_MERGE)
+                .withFieldManager("helm")
+                .build(),
+            Kube.json(Map.of("rules", rules)).toString());
   }
 
   private static void scale(int replicas) {
