@@ -40,6 +40,7 @@ e2e: deploy ## the end-to-end tests, or only TESTS=SomeTest[#method],...
 
 soak: export SANDBOX_DOMAIN ?= soak.test
 soak: deploy ## the slow end-to-end tests, the others for the remaining engines, and the packages
+	@[ -n "$(EXISTING_KUBECONFIG)" ] || e2e/deploy-released --build-only
 	@e2e/run soak
 	@[ -n "$(ENGINES)$(TESTS)" ] || ENGINES=kudu e2e/run e2e
 	@[ -n "$(ENGINES)$(TESTS)" ] || ENGINES=zookeeper TESTS=LostMajorityTest,OwnershipTest,TlsTest e2e/run e2e

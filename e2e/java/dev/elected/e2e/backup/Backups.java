@@ -16,14 +16,14 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** A scene's ElectedBackups, with a claim and an S3 server for them. */
-final class Backups {
+public final class Backups {
   static final String CLAIM = "{persistentVolumeClaim: {claimName: backups}, path: 'a $(HOME) b'}";
 
   final S3Server s3;
 
   private final Scene scene;
 
-  Backups(Scene scene, Path directory) throws IOException {
+  public Backups(Scene scene, Path directory) throws IOException {
     this.scene = scene;
     s3 = scene.own(new S3Server(directory, addressForPods()));
     scene.apply(
@@ -56,7 +56,7 @@ final class Backups {
                 .formatted(name, content)));
   }
 
-  String bucket(String secret) {
+  public String bucket(String secret) {
     return Json.write(s3.at("elected", secret));
   }
 
@@ -66,7 +66,7 @@ final class Backups {
             .formatted(metadata, cluster, destination));
   }
 
-  void create(String name, Cluster cluster, String destination) {
+  public void create(String name, Cluster cluster, String destination) {
     scene.apply(manifest("name: " + name, cluster.name(), destination));
   }
 
@@ -75,7 +75,7 @@ final class Backups {
   }
 
   /** Waits for the backup to end, which it must do in that condition. */
-  Status await(String name, String condition) {
+  public Status await(String name, String condition) {
     Status status =
         Wait.forValue(
             "backup " + name + " to end",

@@ -33,11 +33,22 @@ public final class Workloads {
   /** Pods on those nodes, whose command is {@code elected} with those arguments. */
   public static void agents(
       Scene scene, String app, int replicas, List<String> nodes, String... arguments) {
+    agents(IMAGE, scene, app, replicas, nodes, arguments);
+  }
+
+  /** With the agent of that image. */
+  public static void agents(
+      String image,
+      Scene scene,
+      String app,
+      int replicas,
+      List<String> nodes,
+      String... arguments) {
     List<String> command =
         Stream.concat(Stream.of("/elected/elected"), Stream.of(arguments)).toList();
     scene.apply(
         template("agent", app, replicas)
-            .replace("IMAGE", IMAGE)
+            .replace("IMAGE", image)
             .replace("NODES", Kube.json(nodes).toString())
             .replace("COMMAND", Kube.json(command).toString()));
   }

@@ -73,8 +73,13 @@ public final class Scene implements AutoCloseable {
 
   /** Applies the engine's example with these spec fields, in YAML, and watches its terms. */
   public Cluster apply(Engine engine, String spec) {
+    return apply(engine, engine.example("").at("/metadata/name").asText(), spec);
+  }
+
+  public Cluster apply(Engine engine, String name, String spec) {
     ObjectNode manifest = engine.example(spec);
-    var cluster = new Cluster(engine, namespace, manifest.at("/metadata/name").asText());
+    manifest.withObjectProperty("metadata").put("name", name);
+    var cluster = new Cluster(engine, namespace, name);
     apply(manifest.toString());
     watches.computeIfAbsent(cluster, first -> own(new LeaderWatch(cluster.resource())));
     return cluster;
