@@ -2,7 +2,7 @@ package dev.elected;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.quorum.Reason;
+import dev.elected.api.Reason;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

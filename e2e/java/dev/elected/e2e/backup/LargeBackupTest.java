@@ -2,7 +2,6 @@ package dev.elected.e2e.backup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.backup.Outcome;
 import dev.elected.backup.job.Result;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -55,7 +54,7 @@ class LargeBackupTest {
       source.close();
       assertThat(large.taken()).as(large.message()).isNotNull();
       assertThat(large.taken().sizeBytes()).isGreaterThan(1000L * VALUE);
-      assertThat(pods.restore(target, "t", s3.at("large", "s3"))).isInstanceOf(Outcome.Done.class);
+      assertThat(pods.restore(target, "t", s3.at("large", "s3"))).returns(Result.Ending.DONE, Result::ending);
       System.out.printf(
           "%s: %d MB backed up in %.0f s and restored in %.0f s, in %d MiB; 5 MB took %d MiB%n",
           server,
@@ -64,7 +63,7 @@ class LargeBackupTest {
           (System.nanoTime() - middle) / 1e9,
           pods.peakKib >> 10,
           small >> 10);
-      assertThat(pods.refound(target, "u")).isInstanceOf(Outcome.Done.class);
+      assertThat(pods.refound(target, "u")).returns(Result.Ending.DONE, Result::ending);
       assertThat(pods.peakKib).isLessThan(small + (48 << 10));
 
       target.resume();
@@ -104,7 +103,7 @@ class LargeBackupTest {
       assertThat(pods.take(source, LocalPods.onClaim("b")).taken()).isNotNull();
       assertThat(pods.store.resolve("b")).isDirectoryContaining("glob:**." + method);
       assertThat(pods.restore(target, "t", LocalPods.onClaim("b")))
-          .isInstanceOf(Outcome.Done.class);
+          .returns(Result.Ending.DONE, Result::ending);
       target.resume();
       try (var client = target.connect()) {
         assertThat(client.read()).isEqualTo(load.asOf(Long.MAX_VALUE));

@@ -3,7 +3,6 @@ package dev.elected.e2e.backup;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.api.BackupDestination;
-import dev.elected.backup.Outcome;
 import dev.elected.backup.job.Result;
 import dev.elected.backup.job.Task;
 import dev.elected.backup.store.LocalFiles;
@@ -81,8 +80,8 @@ class LocalBackupTest {
 
   @Test
   void restoresExactlyTheReportedPointOnceAndWithAMargin() throws Exception {
-    Outcome first = pods.restore(target, "t1", WHOLE);
-    assertThat(first).isInstanceOf(Outcome.Done.class);
+    Result first = pods.restore(target, "t1", WHOLE);
+    assertThat(first).returns(Result.Ending.DONE, Result::ending);
     Map<Path, Long> installed = LocalPods.contents(target.home);
     assertThat(pods.restore(target, "t1", WHOLE)).isEqualTo(first);
     assertThat(pods.restore(target, "t2", WHOLE).message()).contains("never overwrites");
@@ -165,7 +164,7 @@ class LocalBackupTest {
     LocalFiles.copy(
         etcd ? altered.resolve("snapshot.db") : source.disks.data(), pods.store.resolve("plain"));
     assertThat(pods.restore(target, "t", LocalPods.onClaim("plain")))
-        .isInstanceOf(Outcome.Done.class);
+        .returns(Result.Ending.DONE, Result::ending);
     target.resume();
     try (var client = target.connect()) {
       assertThat(client.read()).isEqualTo(load.asOf(etcd ? point : Long.MAX_VALUE));
@@ -173,8 +172,8 @@ class LocalBackupTest {
   }
 
   private void assertRefused(String cause) throws Exception {
-    Outcome outcome = pods.restore(target, "t", ALTERED);
-    assertThat(outcome).isInstanceOf(Outcome.Refused.class);
+    Result outcome = pods.restore(target, "t", ALTERED);
+    assertThat(outcome).returns(Result.Ending.REFUSED, Result::ending);
     assertThat(outcome.message()).contains(cause);
     assertThat(LocalPods.contents(target.home)).isEmpty();
   }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.api.BackupDestination;
 import dev.elected.api.RestoreSource;
-import dev.elected.backup.Outcome;
 import dev.elected.backup.Seeds;
 import dev.elected.backup.job.Json;
 import dev.elected.backup.job.Mounts;
@@ -72,21 +71,21 @@ final class LocalPods {
     return Result.of(pod(List.of(status("take", program(Json.write(task), root), root))));
   }
 
-  Outcome restore(LocalMember member, String token, BackupDestination location) throws Exception {
+  Result restore(LocalMember member, String token, BackupDestination location) throws Exception {
     return run(
         Seeds.restore(member.seed(token), RestoreSource.at(location)), member, Integer.MAX_VALUE);
   }
 
-  Outcome survey(LocalMember member) throws Exception {
+  Result survey(LocalMember member) throws Exception {
     return run(Seeds.survey(member.seed("survey")), member, Integer.MAX_VALUE);
   }
 
-  Outcome refound(LocalMember member, String token) throws Exception {
+  Result refound(LocalMember member, String token) throws Exception {
     return run(Seeds.refound(member.seed(token)), member, Integer.MAX_VALUE);
   }
 
   /** The pod is deleted after that many containers. */
-  Outcome run(PodSpec spec, LocalMember member, int most) throws Exception {
+  Result run(PodSpec spec, LocalMember member, int most) throws Exception {
     Path root = root(member);
     List<ContainerStatus> statuses = new ArrayList<>();
     for (Container container :
@@ -103,7 +102,7 @@ final class LocalPods {
       }
     }
     LocalFiles.deleteTree(root);
-    return Seeds.outcome(pod(statuses));
+    return Result.of(pod(statuses));
   }
 
   private Path root(LocalMember member) throws IOException {

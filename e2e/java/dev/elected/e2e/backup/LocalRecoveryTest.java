@@ -1,9 +1,9 @@
 package dev.elected.e2e.backup;
 
+import dev.elected.backup.job.Result;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.backup.Outcome;
 import dev.elected.backup.Position;
 import dev.elected.backup.Seeds;
 import dev.elected.backup.store.LocalFiles;
@@ -35,8 +35,8 @@ class LocalRecoveryTest {
     try (LocalMember one = LocalMember.of(server, home.resolve("1"), 1, logDisk);
         LocalMember two = LocalMember.of(server, home.resolve("2"), 2, logDisk)) {
       assertThat(pods.survey(one))
-          .isEqualTo(new Outcome.Done(Optional.empty(), "c-1's disk is blank."));
-      assertThat(pods.refound(one, "t")).isInstanceOf(Outcome.Refused.class);
+          .isEqualTo(new Result(1, Result.Ending.DONE, "c-1's disk is blank.", null, null));
+      assertThat(pods.refound(one, "t")).returns(Result.Ending.REFUSED, Result::ending);
       LocalMember.found(one, two);
       LocalMember lost = one.leads() ? one : two;
       LocalMember survivor = one.leads() ? two : one;
@@ -53,11 +53,11 @@ class LocalRecoveryTest {
       assertThat(position(pods.survey(survivor)).index()).isBetween(last, last + 20);
       PodSpec refound = Seeds.refound(survivor.seed("t"));
       assertThat(pods.run(refound, survivor, refound.getInitContainers().size()))
-          .isInstanceOf(Outcome.Failed.class);
+          .returns(Result.Ending.FAILED, Result::ending);
       assertThat(LocalPods.contents(survivor.disks.data())).isEqualTo(before);
 
-      Outcome done = pods.refound(survivor, "t");
-      assertThat(done).isInstanceOf(Outcome.Done.class);
+      Result done = pods.refound(survivor, "t");
+      assertThat(done).returns(Result.Ending.DONE, Result::ending);
       assertThat(pods.refound(survivor, "t")).isEqualTo(done);
       assertThat(LocalPods.contents(survivor.disks.data().resolve("before-recovery-t")))
           .isEqualTo(before);
@@ -85,11 +85,11 @@ class LocalRecoveryTest {
         file.write(ByteBuffer.wrap("not what was written".getBytes(UTF_8)), 0);
       }
       assertThat(pods.survey(lost))
-          .isInstanceOf(Outcome.Refused.class)
-          .extracting(Outcome::message)
+          .returns(Result.Ending.REFUSED, Result::ending)
+          .extracting(Result::message)
           .asString()
           .contains("unreadable");
-      assertThat(pods.refound(lost, "t")).isInstanceOf(Outcome.Refused.class);
+      assertThat(pods.refound(lost, "t")).returns(Result.Ending.REFUSED, Result::ending);
     }
   }
 
@@ -107,7 +107,7 @@ class LocalRecoveryTest {
       removed.close();
       staying.close();
 
-      assertThat(pods.refound(removed, "t")).isInstanceOf(Outcome.Done.class);
+      assertThat(pods.refound(removed, "t")).returns(Result.Ending.DONE, Result::ending);
 
       removed.resume();
       try (var client = removed.connect()) {
@@ -116,10 +116,9 @@ class LocalRecoveryTest {
     }
   }
 
-  private static Position position(Outcome survey) {
-    assertThat(survey).isInstanceOf(Outcome.Done.class);
-    return ((Outcome.Done) survey)
-        .position()
+  private static Position position(Result survey) {
+    assertThat(survey).returns(Result.Ending.DONE, Result::ending);
+    return Optional.ofNullable(survey.position())
         .orElseThrow(() -> new AssertionError(survey.message()));
   }
 
@@ -138,7 +137,7 @@ class LocalRecoveryTest {
           last = revision;
         }
         member.close();
-        assertThat(pods.refound(member, token)).isInstanceOf(Outcome.Done.class);
+        assertThat(pods.refound(member, token)).returns(Result.Ending.DONE, Result::ending);
         member.resume();
       }
     }

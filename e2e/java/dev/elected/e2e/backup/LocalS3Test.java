@@ -3,7 +3,6 @@ package dev.elected.e2e.backup;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.api.BackupDestination;
-import dev.elected.backup.Outcome;
 import dev.elected.backup.job.Result;
 import dev.elected.backup.job.Task;
 import java.nio.file.Path;
@@ -28,7 +27,7 @@ class LocalS3Test {
           .contains("Secret s3 needs the key AWS_ACCESS_KEY_ID");
       pods.useKey("test-wrong-key");
       assertThat(pods.take(source, place).ending()).isEqualTo(Result.Ending.REFUSED);
-      assertThat(pods.restore(target, "t", place)).isInstanceOf(Outcome.Failed.class);
+      assertThat(pods.restore(target, "t", place)).returns(Result.Ending.FAILED, Result::ending);
 
       pods.useKey(S3Server.KEY);
       s3.put("é +%/b/INCOMPLETE", new byte[1]);
@@ -40,7 +39,7 @@ class LocalS3Test {
       assertThat(pods.restore(target, "t", s3.at("é +%", "s3")).message())
           .contains("above the backups");
       assertThat(pods.restore(target, "t", place.resolve("snapshot.db")))
-          .isInstanceOf(Outcome.Done.class);
+          .returns(Result.Ending.DONE, Result::ending);
 
       assertThat(pods.run(Task.erase(place, List.of()), source).ending())
           .isEqualTo(Result.Ending.DONE);

@@ -1,5 +1,6 @@
 package dev.elected.e2e.group;
 
+import dev.elected.support.Threads;
 import dev.elected.connect.Json;
 import dev.elected.connect.KubernetesJsonApi;
 import dev.elected.e2e.support.EndToEnd;
@@ -23,7 +24,7 @@ class LeaseStoreTest extends StoreContract {
 
   @Override
   protected Store open(String name) {
-    return new LeaseStore(new KubernetesJsonApi(Kube.API), namespace, name, Json.object());
+    return new LeaseStore(new KubernetesJsonApi(Kube.API, Threads.dedicated("watch")), namespace, name, Json.object());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.elected.agent;
 
+import dev.elected.candidacy.Commands;
 import dev.elected.api.Conditions;
 import dev.elected.candidacy.HookCall;
 import dev.elected.election.Leadership;
@@ -25,16 +26,17 @@ public record CommandDuty(List<String> command, Kind kind, Duration stopTimeout)
 
   @Override
   public Shift begin(Agent agent, Leadership leadership, HookCall.Subject subject) {
-    var builder = new ProcessBuilder(command).inheritIO();
-    builder.environment().putAll(subject.environment());
-    if (kind == Kind.CONTROLLER) {
-      builder.redirectInput(Redirect.PIPE).redirectOutput(Redirect.PIPE);
-    }
+    
     var guard = new Guard(leadership, stopTimeout, agent.signal()::raise);
     if (!guard.timeLeft()) {
       return ended(OptionalInt.empty());
     }
     try {
+      ProcessBuilder builder = Commands.of(command);
+      builder.environment().putAll(subject.environment());
+      if (kind == Kind.CONTROLLER) {
+        builder.redirectInput(Redirect.PIPE).redirectOutput(Redirect.PIPE);
+      }
       Process process = builder.start();
       guard.watch(process);
       if (kind == Kind.CONTROLLER) {

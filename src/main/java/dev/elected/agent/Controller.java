@@ -3,7 +3,7 @@ package dev.elected.agent;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.candidacy.Threads;
+import dev.elected.support.Threads;
 import dev.elected.connect.Json;
 import dev.elected.election.LeaderRecord;
 import dev.elected.election.Leadership;

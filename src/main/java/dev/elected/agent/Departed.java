@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.elected.candidacy.GroupPod;
 import dev.elected.candidacy.Roster;
-import dev.elected.candidacy.Threads;
+import dev.elected.support.Threads;
 import dev.elected.election.Member;
 import java.io.IOException;
 import java.time.Duration;

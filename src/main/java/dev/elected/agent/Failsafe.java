@@ -1,7 +1,7 @@
 package dev.elected.agent;
 
 import dev.elected.candidacy.GroupPod;
-import dev.elected.candidacy.Threads;
+import dev.elected.support.Threads;
 import dev.elected.connect.Repeating;
 import dev.elected.election.Campaign;
 import dev.elected.election.Round;

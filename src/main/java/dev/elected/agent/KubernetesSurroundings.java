@@ -1,5 +1,6 @@
 package dev.elected.agent;
 
+import dev.elected.support.Threads;
 import static java.lang.System.Logger.Level.INFO;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -59,9 +60,7 @@ public final class KubernetesSurroundings implements Surroundings {
             secret -> secret.at("/data/key").asText(),
             news::raise);
     var surroundings = new KubernetesSurroundings(account, usable(name, groups, news));
-    Thread follower = new Thread(() -> surroundings.follow(groups, keys, news), "surroundings");
-    follower.setDaemon(true);
-    follower.start();
+    Threads.start("surroundings", () -> surroundings.follow(groups, keys, news));
     return surroundings;
   }
 

@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.elected.candidacy.Threads;
+import dev.elected.support.Threads;
 import dev.elected.connect.Json;
 import java.io.IOException;
 import java.net.InetSocketAddress;

@@ -40,18 +40,13 @@ public record BackupStatus(
         @JsonPropertyDescription(
             "Complete and Failed. Each message says what happened or is awaited.")
         List<Condition> conditions) {
-  public static final String COMPLETE = "Complete";
-  public static final String FAILED = "Failed";
+  
 
   static final BackupStatus NONE =
       new BackupStatus(
           -1, null, null, null, null, null, null, null, null, null, null, 0, List.of());
 
-  public boolean holds(String type) {
-    return conditions.stream()
-        .anyMatch(
-            condition -> condition.getType().equals(type) && condition.getStatus().equals("True"));
-  }
+  public boolean is(BackupPhase phase) { return phase.title().equals(state); }
 
   /** What happened, or what is awaited. */
   public String message() {
@@ -60,6 +55,6 @@ public record BackupStatus(
 
   /** What to restore from; absent unless the backup is complete. */
   public Optional<RestoreSource> source() {
-    return Optional.ofNullable(location).filter(unused -> holds(COMPLETE)).map(RestoreSource::at);
+    return Optional.ofNullable(location).filter(unused -> is(BackupPhase.COMPLETE)).map(RestoreSource::at);
   }
 }

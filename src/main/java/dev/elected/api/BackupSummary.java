@@ -38,16 +38,16 @@ public record BackupSummary(
                         .map(backup -> backup.getMetadata().getCreationTimestamp()))
                 .max(Comparator.naturalOrder())
                 .orElse(null),
-            latest(ofOneCluster, BackupStatus.COMPLETE, known.lastSuccess),
-            latest(ofOneCluster, BackupStatus.FAILED, known.lastFailure));
+            latest(ofOneCluster, BackupPhase.COMPLETE, known.lastSuccess),
+            latest(ofOneCluster, BackupPhase.FAILED, known.lastFailure));
     return summary.equals(NONE) ? null : summary;
   }
 
   private static @Nullable Entry latest(
-      List<ElectedBackup> backups, String condition, @Nullable Entry before) {
+      List<ElectedBackup> backups, BackupPhase phase, @Nullable Entry before) {
     Stream<Entry> entries =
         backups.stream()
-            .filter(backup -> backup.getStatus().holds(condition))
+            .filter(backup -> backup.getStatus().is(phase))
             .map(BackupSummary::entry);
     return Stream.concat(Stream.ofNullable(before), entries)
         .max(Comparator.comparing(Entry::completionTime).thenComparing(Entry::name))

@@ -49,9 +49,7 @@ import org.jspecify.annotations.Nullable;
 public record ClusterSpec(
     @Required
         @Size(max = 32)
-        @ValidationRule(
-            value = "self.lowerAscii() in ['zookeeper', 'etcd', 'kudu']",
-            message = "must be zookeeper, etcd or kudu")
+        
         @ValidationRule(
             value = "self.lowerAscii() == oldSelf.lowerAscii()",
             message = "cannot change, because the data belongs to the engine")

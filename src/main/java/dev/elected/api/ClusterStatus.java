@@ -1,5 +1,6 @@
 package dev.elected.api;
 
+import java.util.stream.Stream;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
@@ -85,11 +86,12 @@ public record ClusterStatus(
           boolean ready,
       @JsonPropertyDescription("The engine's own ID for it.") @Nullable String engineID) {}
 
-  public Optional<Condition> condition(String type) {
-    return conditions.stream().filter(condition -> condition.getType().equals(type)).findFirst();
+  public boolean is(ConditionType type) {
+    return type.trueIn(conditions).isPresent();
   }
 
-  public boolean is(String type) {
-    return condition(type).filter(condition -> condition.getStatus().equals("True")).isPresent();
+  public boolean isDegradedBy(Reason... reasons) {
+    return ConditionType.DEGRADED.in(conditions)
+        .filter(found -> Stream.of(reasons).map(Reason::title).anyMatch(found.getReason()::equals)).isPresent();
   }
 }

@@ -21,23 +21,16 @@ public final class Conditions {
     this.now = now.truncatedTo(ChronoUnit.SECONDS).toString();
   }
 
-  public Conditions set(String type, boolean holds, String reason, String message) {
-    return add(type, holds ? "True" : "False", reason, message);
-  }
+  public Conditions set(ConditionType type, boolean holds, ConditionReason cause) {
+ return add(type, holds ? "True" : "False", cause); }
 
   /** For what was not observed. */
-  public Conditions unknown(String type, String reason, String message) {
-    return add(type, "Unknown", reason, message);
+  public Conditions unknown(ConditionType type, String message) { return add(type, "Unknown", new ConditionReason(Reason.NOT_OBSERVED, message));
   }
 
-  private Conditions add(String type, String status, String reason, String message) {
-    String since =
-        before.stream()
-            .filter(old -> old.getType().equals(type) && old.getStatus().equals(status))
-            .map(Condition::getLastTransitionTime)
-            .findFirst()
-            .orElse(now);
-    gathered.add(new Condition(since, oneLine(message), generation, reason, status, type));
+  private Conditions add(ConditionType type, String status, ConditionReason cause) {
+    String since = type.in(before).filter(old -> old.getStatus().equals(status)).map(Condition::getLastTransitionTime).orElse(now);
+    gathered.add(new Condition(since, oneLine(cause.message()), generation, cause.reason().title(), status, type.title()));
     return this;
   }
 

@@ -1,5 +1,6 @@
 package dev.elected.backup;
 
+import dev.elected.kube.Kube;
 import dev.elected.backup.job.Result;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;

@@ -1,5 +1,6 @@
 package dev.elected.backup;
 
+import dev.elected.kube.Owner;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -151,18 +152,7 @@ record BackupJobs(ElectedBackup backup, String image) {
     labels.put(ClusterLabels.HELPER_OF, backup.getSpec().clusterRef().name());
     labels.put(ClusterLabels.MANAGED_BY, ClusterLabels.OPERATOR);
     return new JobBuilder()
-        .withNewMetadata()
-        .withNamespace(backup.getMetadata().getNamespace())
-        .withName(name)
-        .withLabels(labels)
-        .addNewOwnerReference()
-        .withApiVersion(backup.getApiVersion())
-        .withKind(backup.getKind())
-        .withName(backup.getMetadata().getName())
-        .withUid(backup.getMetadata().getUid())
-        .withController(true)
-        .endOwnerReference()
-        .endMetadata()
+        .withMetadata(Owner.byReference(backup, labels).meta(name))
         .withNewSpec()
         .withBackoffLimit(0)
         .withActiveDeadlineSeconds(limit.toSeconds() + 1)

@@ -1,5 +1,10 @@
 package dev.elected.backup;
 
+import dev.elected.engine.Engines;
+import dev.elected.kube.EventRecorder;
+import dev.elected.kube.Kube;
+import dev.elected.kube.KubeErrors;
+import dev.elected.api.Reason;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.api.BackupStatus;
@@ -7,7 +12,7 @@ import dev.elected.api.ElectedBackup;
 import dev.elected.api.ElectedCluster;
 import dev.elected.backup.job.EngineData;
 import dev.elected.backup.job.Result;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -20,7 +25,8 @@ import java.util.Set;
  * One step of one backup. Each attempt is a Job whose name follows from the count of failures in
  * status, so a pass that is repeated starts no second one.
  */
-record BackupPass(Duty duty, Kube kube, ElectedBackup backup, Instant now) {
+record BackupPass(ClusterScope scope, Kube kube, ElectedBackup backup, Instant now) {
+ static final Duration SOON = Duration.ofSeconds(2);
   private static final int FEWEST_ATTEMPTS = 3;
   private static final int MOST_ATTEMPTS = 7;
   private static final Duration BETWEEN_ATTEMPTS = Duration.ofSeconds(5);
@@ -34,7 +40,7 @@ record BackupPass(Duty duty, Kube kube, ElectedBackup backup, Instant now) {
     }
     Optional<ElectedCluster> cluster =
         kube.get(ElectedCluster.class, backup.getSpec().clusterRef().name());
-    if (cluster.isPresent() && !duty.covers(kube, cluster.get())) {
+    if (cluster.isPresent() && !scope.covers(cluster.get())) {
       return Optional.of(WHILE_NOT_OURS);
     }
     Optional<Job> job =
@@ -51,90 +57,83 @@ record BackupPass(Duty duty, Kube kube, ElectedBackup backup, Instant now) {
   private Optional<Duration> begin(Optional<ElectedCluster> found) {
     removeJobs();
     if (found.isEmpty()) {
-      return await(
-          "ClusterNotFound",
+      return await(Reason.CLUSTER_NOT_FOUND,
           "There is no ElectedCluster " + backup.getSpec().clusterRef().name() + ".");
     }
     ElectedCluster cluster = found.get();
-    EngineData engine = EngineData.of(cluster.getSpec().engine());
+    EngineData engine = Engines.data(cluster.getSpec().engine());
     var origins = new Origins(kube, cluster, backup.getSpec().destination());
     Optional<String> missing = origins.missingPartOfDestination();
     if (missing.isPresent()) {
-      return await("DestinationNotFound", missing.get());
+      return await(Reason.DESTINATION_NOT_FOUND, missing.get());
     }
     Optional<Pod> member = origins.member(backup.getStatus().failedAttempts());
     if (member.isEmpty()) {
-      return await(
-          "ClusterUnavailable", "No member of " + cluster.getMetadata().getName() + " serves.");
+      return await(Reason.CLUSTER_UNAVAILABLE, "No member of " + cluster.getMetadata().getName() + " serves.");
     }
     if (remaining().isNegative()) {
       return timeOut(backup.getStatus().message());
     }
     // The location is recorded first, so that whatever the Job leaves there can be pruned.
-    kube.publish(backup, report().running(running(member.get().getMetadata().getName())));
+    report().running(running(member.get().getMetadata().getName()));
     try {
       kube.create(jobs().take(cluster, engine, member.get(), remaining()));
     } catch (KubernetesClientException e) {
-      if (!Set.of(400, 403, 422).contains(e.getCode())) {
+      if (!KubeErrors.rejected(e)) {
         throw e;
       }
-      return fail("JobRejected", "Its Job was not admitted: " + Kube.causeOf(e));
+      return fail(Reason.JOB_REJECTED, "Its Job was not admitted: " + KubeErrors.causeOf(e));
     }
-    return Optional.of(Duty.SOON);
+    return Optional.of(SOON);
   }
 
   private Optional<Duration> follow(Attempt attempt, Optional<ElectedCluster> cluster) {
     Result result = attempt.result().orElse(null);
     if (result != null && result.taken() != null) {
-      return end(report().complete(result.taken(), result.message()), "Normal", "Complete");
+      report().complete(result.taken(), result.message());
+ return end();
     }
     if (remaining().isNegative()) {
       return timeOut(attempt.obstacle().orElse(backup.getStatus().message()));
     }
     if (result == null) {
-      kube.publish(backup, report().running(attempt.obstacle().orElse(running(attempt.member()))));
-      return Optional.of(Duty.SOON);
+      report().running(attempt.obstacle().orElse(running(attempt.member())));
+      return Optional.of(SOON);
     }
     if (result.ending() == Result.Ending.REFUSED) {
-      return fail("Refused", result.message());
+      return fail(Reason.REFUSED, result.message());
     }
     // Each member gets a turn, since the destination's claim may be within reach of only one.
     int members = cluster.map(found -> found.getSpec().replicas()).orElse(0);
     int failures = backup.getStatus().failedAttempts() + 1;
     if (failures >= Math.max(FEWEST_ATTEMPTS, Math.min(members, MOST_ATTEMPTS))) {
-      return end(
-          report()
-              .oneMoreFailure()
-              .failed(
-                  "AttemptsFailed", failures + " attempts failed. The last: " + result.message()),
-          "Warning",
-          "AttemptsFailed");
+      report().oneMoreFailure().failed(Reason.ATTEMPTS_FAILED, failures + " attempts failed. The last: " + result.message());
+ return end();
     }
-    kube.publish(backup, report().oneMoreFailure().pending("AttemptFailed", result.message()));
-    kube.tell(backup, "Warning", "AttemptFailed", result.message());
+    report().oneMoreFailure().pending(Reason.ATTEMPT_FAILED, result.message());
+ new EventRecorder(kube).warning(Reason.ATTEMPT_FAILED, result.message());
     removeJobs();
     return Optional.of(BETWEEN_ATTEMPTS.multipliedBy(failures));
   }
 
-  private Optional<Duration> await(String reason, String message) {
+  private Optional<Duration> await(Reason reason, String message) {
     if (remaining().isNegative()) {
       return timeOut(message);
     }
-    kube.publish(backup, report().pending(reason, message));
-    return Optional.of(Duty.SOON);
+    report().pending(reason, message);
+    return Optional.of(SOON);
   }
 
   private Optional<Duration> timeOut(String lastState) {
-    return fail("TimedOut", "It was not complete after " + timeoutSeconds() + " s. " + lastState);
+    return fail(Reason.TIMED_OUT, "It was not complete after " + timeoutSeconds() + " s. " + lastState);
   }
 
-  private Optional<Duration> fail(String reason, String message) {
-    return end(report().failed(reason, message), "Warning", reason);
+  private Optional<Duration> fail(Reason reason, String message) {
+    report().failed(reason, message);
+ return end();
   }
 
-  private Optional<Duration> end(BackupStatus last, String eventType, String reason) {
-    kube.publish(backup, last);
-    kube.tell(backup, eventType, reason, last.message());
+  private Optional<Duration> end() {
     removeJobs();
     return Optional.empty();
   }
@@ -159,10 +158,10 @@ record BackupPass(Duty duty, Kube kube, ElectedBackup backup, Instant now) {
   }
 
   private BackupJobs jobs() {
-    return new BackupJobs(backup, duty.image());
+    return new BackupJobs(backup, scope.config().image());
   }
 
   private BackupReport report() {
-    return new BackupReport(backup, now, backup.getStatus().failedAttempts());
+    return new BackupReport(kube, backup, now, backup.getStatus().failedAttempts());
   }
 }

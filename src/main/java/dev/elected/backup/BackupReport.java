@@ -1,55 +1,57 @@
 package dev.elected.backup;
 
+import dev.elected.api.BackupPhase;
 import dev.elected.api.BackupStatus;
+import java.time.temporal.ChronoUnit;
+import dev.elected.api.ConditionReason;
+import dev.elected.api.ConditionType;
 import dev.elected.api.Conditions;
 import dev.elected.api.ElectedBackup;
-import dev.elected.backup.job.Result;
+import dev.elected.kube.EventRecorder;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import dev.elected.kube.Kube;
 import org.jspecify.annotations.Nullable;
-
-/** A backup's next status. */
-record BackupReport(ElectedBackup backup, Instant now, int failedAttempts) {
-  static final String PRUNING = "Pruning";
-
-  private static final String RUNNING = "Running";
-
+import dev.elected.api.Reason;
+import dev.elected.backup.job.Result;
+/** Writes a backup's next status if it differs, and leaves the resource as it was stored. */
+record BackupReport(Kube kube, ElectedBackup backup, Instant now, int failedAttempts) {
   BackupReport oneMoreFailure() {
-    return new BackupReport(backup, now, failedAttempts + 1);
+    return new BackupReport(kube, backup, now, failedAttempts + 1);
   }
 
-  BackupStatus pending(String reason, String message) {
-    return status("Pending", reason, message, null);
+  void pending(Reason reason, String message) {
+    publish(BackupPhase.PENDING, new ConditionReason(reason, message), null);
   }
 
-  BackupStatus running(String message) {
-    return status(RUNNING, RUNNING, message, null);
+  void running(String message) {
+    publish(BackupPhase.RUNNING, new ConditionReason(Reason.RUNNING, message), null);
   }
 
-  BackupStatus complete(Result.Taken taken, String message) {
-    return status(BackupStatus.COMPLETE, BackupStatus.COMPLETE, message, taken);
+  void complete(Result.Taken taken, String message) {
+    publish(BackupPhase.COMPLETE, new ConditionReason(Reason.COMPLETE, message), taken);
+    new EventRecorder(kube).normal(Reason.COMPLETE, message);
   }
 
-  BackupStatus failed(String reason, String message) {
-    return status(BackupStatus.FAILED, reason, message, null);
+  void failed(Reason reason, String message) {
+    publish(BackupPhase.FAILED, new ConditionReason(reason, message), null);
+    new EventRecorder(kube).warning(reason, message);
   }
 
   /** It is no longer complete, so nothing is restored from it. */
-  BackupStatus pruning(String message) {
-    return status(PRUNING, PRUNING, message, null);
+  void pruning(String message) {
+    publish(BackupPhase.PRUNING, new ConditionReason(Reason.PRUNING, message), null);
   }
 
-  private BackupStatus status(
-      String state, String reason, String message, Result.@Nullable Taken taken) {
+  private void publish(BackupPhase phase, ConditionReason cause, Result.@Nullable Taken taken) {
     BackupStatus before = backup.getStatus();
     long generation = backup.getMetadata().getGeneration();
     String time = now.truncatedTo(ChronoUnit.SECONDS).toString();
-    boolean begins = state.equals(RUNNING) && before.startTime() == null;
-    boolean ends = state.equals(BackupStatus.COMPLETE) || state.equals(BackupStatus.FAILED);
-    return new BackupStatus(
+    boolean begins = phase == BackupPhase.RUNNING && before.startTime() == null;
+    boolean ends = phase == BackupPhase.COMPLETE || phase == BackupPhase.FAILED;
+    var status = new BackupStatus(
         generation,
-        state,
-        state.equals(RUNNING) ? BackupJobs.directory(backup, failedAttempts) : before.location(),
+        phase.title(),
+        phase == BackupPhase.RUNNING ? BackupJobs.directory(backup, failedAttempts) : before.location(),
         taken == null ? null : taken.engine(),
         taken == null ? null : taken.version(),
         taken == null ? null : taken.sizeBytes(),
@@ -60,8 +62,12 @@ record BackupReport(ElectedBackup backup, Instant now, int failedAttempts) {
         ends ? time : before.completionTime(),
         failedAttempts,
         new Conditions(before.conditions(), generation, now)
-            .set(BackupStatus.COMPLETE, state.equals(BackupStatus.COMPLETE), reason, message)
-            .set(BackupStatus.FAILED, state.equals(BackupStatus.FAILED), reason, message)
+            .set(ConditionType.COMPLETE, phase == BackupPhase.COMPLETE, cause)
+            .set(ConditionType.FAILED, phase == BackupPhase.FAILED, cause)
             .list());
+    if (!status.equals(before)) {
+      backup.setMetadata(kube.updateStatus(backup, status).getMetadata());
+      backup.setStatus(status);
+    }
   }
 }

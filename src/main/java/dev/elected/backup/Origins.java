@@ -1,12 +1,13 @@
 package dev.elected.backup;
 
+import dev.elected.kube.Kube;
 import static java.util.Objects.requireNonNull;
 
 import dev.elected.api.BackupDestination;
 import dev.elected.api.ClusterLabels;
 import dev.elected.api.ClusterStatus;
 import dev.elected.api.ElectedCluster;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;

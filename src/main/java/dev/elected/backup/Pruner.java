@@ -1,5 +1,7 @@
 package dev.elected.backup;
 
+import dev.elected.api.BackupPhase;
+import dev.elected.kube.Kube;
 import dev.elected.api.BackupStatus;
 import dev.elected.api.ClusterLabels;
 import dev.elected.api.ElectedBackup;
@@ -29,14 +31,12 @@ record Pruner(Kube kube, String image, Instant now) {
       return false;
     }
     var jobs = new BackupJobs(backup, image);
-    var report = new BackupReport(backup, now, backup.getStatus().failedAttempts());
-    boolean failed = backup.getStatus().holds(BackupStatus.FAILED);
+    var report = new BackupReport(kube, backup, now, backup.getStatus().failedAttempts());
+    boolean failed = backup.getStatus().is(BackupPhase.FAILED);
     Optional<Job> job = kube.list(Job.class, jobs.erasing()).stream().findAny();
     if (job.isEmpty()) {
-      if (backup.getStatus().holds(BackupStatus.COMPLETE)) {
-        kube.publish(
-            backup,
-            report.pruning("Newer backups have taken its place, so its data is being erased."));
+      if (backup.getStatus().is(BackupPhase.COMPLETE)) {
+        report.pruning("Newer backups have taken its place, so its data is being erased.");
       }
       kube.create(
           jobs.erase(
@@ -50,11 +50,7 @@ record Pruner(Kube kube, String image, Instant now) {
     if (result.isPresent() && (failed || result.get().ending() == Result.Ending.DONE)) {
       kube.delete(backup);
     } else if (result.isPresent()) {
-      kube.publish(
-          backup,
-          report.pruning(
-              "Its data could not be erased, which will be tried again: "
-                  + result.get().message()));
+      report.pruning("Its data could not be erased, which will be tried again: " + result.get().message());
     }
     return result.isEmpty();
   }

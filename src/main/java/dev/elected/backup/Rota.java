@@ -1,5 +1,6 @@
 package dev.elected.backup;
 
+import dev.elected.api.BackupPhase;
 import dev.elected.api.BackupSchedule;
 import dev.elected.api.BackupSpec;
 import dev.elected.api.BackupStatus;
@@ -59,18 +60,18 @@ record Rota(BackupSchedule schedule, List<ElectedBackup> made) {
   /** Only a complete backup pushes a complete one out, so failures never cost a good one. */
   List<ElectedBackup> expired() {
     Stream<ElectedBackup> begun =
-        made.stream().filter(backup -> BackupReport.PRUNING.equals(backup.getStatus().state()));
+        made.stream().filter(backup -> backup.getStatus().is(BackupPhase.PRUNING));
     return Stream.of(
             begun,
-            beyond(schedule.keep(), BackupStatus.COMPLETE),
-            beyond(FAILURES_KEPT, BackupStatus.FAILED))
+            beyond(schedule.keep(), BackupPhase.COMPLETE),
+            beyond(FAILURES_KEPT, BackupPhase.FAILED))
         .flatMap(some -> some)
         .toList();
   }
 
-  private Stream<ElectedBackup> beyond(int newest, String condition) {
+  private Stream<ElectedBackup> beyond(int newest, BackupPhase phase) {
     return made.stream()
-        .filter(backup -> backup.getStatus().holds(condition))
+        .filter(backup -> backup.getStatus().is(phase))
         .sorted(
             Comparator.comparing(
                     (ElectedBackup backup) -> backup.getMetadata().getCreationTimestamp())

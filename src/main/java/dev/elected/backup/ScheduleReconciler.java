@@ -1,9 +1,15 @@
 package dev.elected.backup;
 
+import dev.elected.kube.ApiServer;
+import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import dev.elected.kube.Kube;
+import dev.elected.kube.LeaderOnly;
+import dev.elected.kube.OperatorConfig;
+import dev.elected.kube.Owner;
 import dev.elected.api.BackupSchedule;
 import dev.elected.api.ElectedBackup;
 import dev.elected.api.ElectedCluster;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
@@ -15,31 +21,40 @@ import java.util.Optional;
 
 /** Keeps each cluster's {@code spec.backup}. It writes nothing to the cluster itself. */
 @ControllerConfiguration(name = "schedules")
+@GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 15_000)
 public final class ScheduleReconciler implements Reconciler<ElectedCluster> {
   private static final Duration AT_MOST = Duration.ofMinutes(1);
 
-  private final Duty duty;
+  private final LeaderOnly leaderOnly;
+  private final OperatorConfig config;
 
-  ScheduleReconciler(Duty duty) {
-    this.duty = duty;
+  ScheduleReconciler(LeaderOnly leaderOnly, OperatorConfig config) {
+    this.leaderOnly = leaderOnly;
+    this.config = config;
   }
 
   @Override
   public UpdateControl<ElectedCluster> reconcile(
       ElectedCluster cached, Context<ElectedCluster> context) {
-    return cached.getSpec().backup() == null
-        ? UpdateControl.noUpdate()
-        : duty.run(cached, ElectedCluster.class, this::pass);
+    UpdateControl<ElectedCluster> control = UpdateControl.noUpdate();
+    if (cached.getSpec().backup() != null) {
+      leaderOnly
+          .run(Owner.byLabels(cached, Map.of(Labels.SCHEDULED_BY, cached.getMetadata().getUid())),
+              kube -> kube.liveOwner(ElectedCluster.class).flatMap(cluster -> pass(kube, cluster)))
+          .orElse(Optional.of(BackupReconciler.STANDING_BY))
+          .ifPresent(control::rescheduleAfter);
+    }
+    return control;
   }
 
-  private Optional<Duration> pass(Kube kube, ElectedCluster cluster) {
+  private Optional<Duration> pass(ApiServer kube, ElectedCluster cluster) {
     BackupSchedule schedule = cluster.getSpec().backup();
     if (schedule == null) {
       return Optional.empty();
     }
     try {
       return Optional.of(
-          duty.covers(kube, cluster) ? keep(schedule, kube, cluster, Instant.now()) : AT_MOST);
+          new ClusterScope(kube.client(), config).covers(cluster) ? keep(schedule, kube, cluster, Instant.now()) : AT_MOST);
     } catch (Refusal shownInStalled) {
       return Optional.empty();
     }
@@ -51,14 +66,14 @@ public final class ScheduleReconciler implements Reconciler<ElectedCluster> {
         new Rota(
             schedule,
             kube.list(
-                ElectedBackup.class, Map.of(Labels.SCHEDULED_BY, cluster.getMetadata().getUid())));
+                ElectedBackup.class, kube.owner().labels()));
     Optional<ElectedBackup> due =
         rota.due(cluster.getMetadata(), cluster.getStatus().backup(), now)
             .filter(unused -> !cluster.getSpec().hibernate());
     due.ifPresent(kube::create);
-    boolean pruning = new Pruner(kube, duty.image(), now).prune(rota.expired());
+    boolean pruning = new Pruner(kube, config.image(), now).prune(rota.expired());
     if (due.isPresent() || pruning || rota.busy()) {
-      return Duty.SOON;
+      return BackupPass.SOON;
     }
     return new Timetable(schedule)
         .after(now)

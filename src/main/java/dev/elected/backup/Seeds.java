@@ -1,5 +1,6 @@
 package dev.elected.backup;
 
+import dev.elected.engine.Engines;
 import static java.util.Objects.requireNonNull;
 
 import dev.elected.api.BackupDestination;
@@ -16,7 +17,7 @@ import java.util.Optional;
 /**
  * The pods that work on a stopped member's disk. Each can be killed at any point and run again,
  * also after it has succeeded. The caller adds the volumes {@code data} and, with a log disk,
- * {@code log}. Judge a pod by {@link #outcome} alone: one that finds its work done may end early,
+ * {@code log}. Judge a pod by its {@link Result} alone: one that finds its work done may end early,
  * in the phase Failed.
  */
 public final class Seeds {
@@ -24,7 +25,7 @@ public final class Seeds {
 
   /** Throws a {@link Refusal} unless this release can be restored and recovered. */
   public static void checkRelease(String engine, Release release) {
-    EngineData.of(engine).checkRelease(release);
+    Engines.data(engine).checkRelease(release);
   }
 
   /** Makes a blank disk that of the sole voter of a new cluster, which holds the source's data. */
@@ -50,21 +51,14 @@ public final class Seeds {
     return finish(onDisks(seed, false).run(Task.on(seed, Task.Kind.REFOUND, null)), seed, true);
   }
 
-  public static Outcome outcome(Pod finishedPod) {
-    Result result = Result.of(finishedPod);
-    return switch (result.ending()) {
-      case DONE -> new Outcome.Done(Optional.ofNullable(result.position()), result.message());
-      case REFUSED -> new Outcome.Refused(result.message());
-      case FAILED -> new Outcome.Failed(result.message());
-    };
-  }
+  
 
   private static HelperPod onDisks(Seed seed, boolean readOnly) {
     return new HelperPod(seed.operatorImage()).mountDisks(seed.logDisk(), readOnly);
   }
 
   private static PodSpec finish(HelperPod pod, Seed seed, boolean fromSurvivor) {
-    List<List<String>> tools = EngineData.of(seed.engine()).tools(seed, fromSurvivor);
+    List<List<String>> tools = Engines.data(seed.engine()).tools(seed, fromSurvivor);
     tools.forEach(command -> pod.runTool(seed.engineImage(), command));
     if (!tools.isEmpty()) {
       pod.run(

@@ -1,5 +1,6 @@
 package dev.elected.candidacy;
 
+import dev.elected.support.Threads;
 import dev.elected.connect.Ticks;
 import java.time.Duration;
 import java.util.HashMap;

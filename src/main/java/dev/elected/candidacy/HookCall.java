@@ -1,5 +1,6 @@
 package dev.elected.candidacy;
 
+import dev.elected.support.Threads;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -116,7 +117,7 @@ public final class HookCall {
   }
 
   private Finding exec(List<String> command) throws IOException, InterruptedException {
-    var builder = new ProcessBuilder(command).inheritIO().redirectInput(new File("/dev/null"));
+    var builder = Commands.of(command).redirectInput(new File("/dev/null"));
     builder.environment().putAll(subject.environment());
     Process process = builder.start();
     abort =

@@ -1,5 +1,6 @@
 package dev.elected.candidacy;
 
+import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.connect.Json;
@@ -34,17 +35,12 @@ public record Marks(String role, int id, String leader, long term) {
     return role.equals(LEADER);
   }
 
-  /** The metadata of a merge patch that leaves exactly these marks. */
-  public ObjectNode patch(String group) {
-    ObjectNode metadata = Json.object();
-    metadata
-        .putObject("labels")
-        .put(roleLabel(group), role.isEmpty() ? null : role)
-        .put(idLabel(group), id == 0 ? null : Integer.toString(id));
-    metadata
-        .putObject("annotations")
-        .put("leader.elected.dev/" + group, leader.isEmpty() ? null : leader)
-        .put("term.elected.dev/" + group, term == 0 ? null : Long.toString(term));
-    return metadata;
+  /** With an empty value for each that is to be absent. */
+  public Map<String, String> labels(String group) {
+    return Map.of(roleLabel(group), role, idLabel(group), id == 0 ? "" : Integer.toString(id));
+  }
+
+  public Map<String, String> annotations(String group) {
+    return Map.of("leader.elected.dev/" + group, leader, "term.elected.dev/" + group, term == 0 ? "" : Long.toString(term));
   }
 }

@@ -1,5 +1,6 @@
 package dev.elected.candidacy;
 
+import dev.elected.support.Threads;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.elected.api.GroupEndpoint;

@@ -1,5 +1,9 @@
 package dev.elected.candidacy;
 
+import dev.elected.engine.Engines;
+import java.util.HashMap;
+import java.util.Map;
+import dev.elected.election.StoreProvider;
 import dev.elected.connect.Connection;
 import dev.elected.connect.JsonApi;
 import dev.elected.connect.Mirror;
@@ -22,7 +26,7 @@ final class StoreCluster implements AutoCloseable {
   private final String list;
   private final Mirror<Connection> secret;
   private volatile @Nullable Connection last;
-  private @Nullable ZooKeeperSession session;
+  private final Map<String, StoreProvider.Client> clientsByEngine = new HashMap<>();
 
   StoreCluster(JsonApi kubernetes, String namespace, String secretName) {
     this.kubernetes = kubernetes;
@@ -54,18 +58,13 @@ final class StoreCluster implements AutoCloseable {
     }
   }
 
-  ZooKeeperSession session() {
-    if (session == null) {
-      session = new ZooKeeperSession(this::connection);
-    }
-    return session;
-  }
+  /** A cluster that is made again under its name may have another engine. */
+ StoreProvider.Client client(String engine) {
+ return clientsByEngine.computeIfAbsent(engine, name -> Engines.storeProvider(name).orElseThrow().storeClient(this::connection)); }
 
   @Override
   public void close() {
     secret.close();
-    if (session != null) {
-      session.close();
-    }
+    clientsByEngine.values().forEach(StoreProvider.Client::close);
   }
 }

@@ -12,8 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens groups' stores. Groups on one cluster share its address and any session. */
 public final class Stores {
-  public static final String ETCD = "etcd";
-  public static final String ZOOKEEPER = "zookeeper";
+  
 
   private final JsonApi kubernetes;
   private final Map<String, StoreCluster> clusters = new HashMap<>();
@@ -34,9 +33,7 @@ public final class Stores {
             group.namespace() + "/" + secret,
             unused -> new StoreCluster(kubernetes, group.namespace(), secret));
     cluster.groups.add(group.uid());
-    return address.engine().equals(ETCD)
-        ? new EtcdStore(cluster::connection, group.storePath())
-        : new ZooKeeperStore(cluster.session(), group.storePath());
+    return cluster.client(address.engine()).open(group.storePath());
   }
 
   public synchronized void release(Group group) {

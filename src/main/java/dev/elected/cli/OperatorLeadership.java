@@ -1,5 +1,6 @@
 package dev.elected.cli;
 
+import dev.elected.kube.OperatorConfig;
 import dev.elected.connect.Json;
 import dev.elected.connect.JsonApi;
 import dev.elected.connect.ServiceAccount;
@@ -14,7 +15,10 @@ import java.io.IOException;
 import java.time.Duration;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
-/** The one election among the operator's replicas, which every reconciler shares. */
+/**
+ * The one election among the operator's replicas, which every reconciler shares. The SDK's own has
+ * no term to check before a write, and ends the process when it loses.
+ */
 @Singleton
 final class OperatorLeadership {
   private static final Duration LEASE = Duration.ofSeconds(10);
@@ -22,14 +26,12 @@ final class OperatorLeadership {
   private final Campaign campaign;
 
   OperatorLeadership(
-      @ConfigProperty(name = "pod.namespace") String namespace,
-      @ConfigProperty(name = "pod.name") String pod,
-      @ConfigProperty(name = "elected.lease") String lease)
+      OperatorConfig config)
       throws IOException {
     // On connections of its own, or a renewal would queue behind every watch's events, and a burst
     // of work would end the term.
     JsonApi api = ServiceAccount.ofThisPod().api();
-    campaign = Campaign.start(new LeaseStore(api, namespace, lease, Json.object()), pod, LEASE);
+    campaign = Campaign.start(new LeaseStore(api, config.namespace(), config.lease(), Json.object()), config.podName(), LEASE);
   }
 
   @Produces

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.elected.agent.Agent;
 import dev.elected.agent.CommandDuty;
 import dev.elected.agent.KubernetesSurroundings;
-import dev.elected.candidacy.Threads;
+import dev.elected.support.Threads;
 import dev.elected.connect.ServiceAccount;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
@@ -27,7 +27,7 @@ public final class Rehearsal {
 
   /** It takes the argument and the output of a {@link RehearsalServer}. */
   public static void main(String[] arguments) throws Exception {
-    Utf8Words.passToCommands();
+    
     AgentMain.literal(new CommandLine(new AgentMain())).parseArgs("run", "--group=g", "--", "x");
     var unused = Threads.after(PATIENCE, () -> System.exit(1));
 

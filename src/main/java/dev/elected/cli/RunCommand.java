@@ -1,5 +1,7 @@
 package dev.elected.cli;
 
+import dev.elected.candidacy.Commands;
+import java.io.IOException;
 import dev.elected.agent.CommandDuty;
 import dev.elected.agent.ProcessTree;
 import java.time.Duration;
@@ -51,7 +53,8 @@ final class RunCommand implements Callable<Integer> {
           "elected run must be its container's first process, or the command could outlive it."
               + " Start it directly or with exec, without shareProcessNamespace or hostPID.");
     }
-    var kind = controller ? CommandDuty.Kind.CONTROLLER : CommandDuty.Kind.PLAIN;
+    try { Commands.of(command); } catch (IOException unencodable) { throw new ParameterException(spec.commandLine(), "elected: " + unencodable.getMessage()); }
+ var kind = controller ? CommandDuty.Kind.CONTROLLER : CommandDuty.Kind.PLAIN;
     try (var unused = ProcessTree.reapOrphans()) {
       return options.run(
           spec, new CommandDuty(command, kind, Duration.ofSeconds(stopTimeoutSeconds)));

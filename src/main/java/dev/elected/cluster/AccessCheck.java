@@ -1,5 +1,6 @@
 package dev.elected.cluster;
 
+import dev.elected.kube.KubeErrors;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Report;
@@ -41,7 +42,7 @@ final class AccessCheck {
             try {
               refusals.put(process, members.client(id).accessRefusal().orElse(""));
             } catch (IOException e) {
-              found.put(id, "its login cannot be tried. " + Failures.causeOf(e));
+              found.put(id, "its login cannot be tried. " + KubeErrors.causeOf(e));
             }
           }
           if (!refusals.getOrDefault(process, "").isEmpty()) {

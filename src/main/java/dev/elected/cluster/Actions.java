@@ -1,10 +1,12 @@
 package dev.elected.cluster;
 
+import dev.elected.support.CanonicalJson;
+import dev.elected.api.Reason;
 import dev.elected.api.ActionRequest;
 import dev.elected.api.ActionStatus;
 import dev.elected.api.Conditions;
 import dev.elected.backup.Seeds;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.engine.Release;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.Member;
@@ -73,7 +75,7 @@ record Actions(ClusterRecord record, List<ActionStatus> answers) {
         ? with(record, ActionStatus.accepted(request, "The members are starting anyway."))
         : with(
             record.withRestartToken(
-                Json.digest(List.of(record.restartToken(), request.token())).substring(0, 10)),
+                CanonicalJson.digest(List.of(record.restartToken(), request.token())).substring(0, 10)),
             ActionStatus.accepted(request, "The members restart one at a time."));
   }
 
@@ -88,7 +90,7 @@ record Actions(ClusterRecord record, List<ActionStatus> answers) {
             .filter(id -> !id.equals(quorum.leader()) && quorum.isFollowedBy(seen.member(id)))
             .toList();
     require(
-        subject.resource().getSpec().preferredLeaderID() == null,
+        subject.spec().preferredLeaderID() == null,
         "spec.preferredLeaderID would move leadership back");
     require(
         handsOver || successor.isEmpty(),
@@ -129,13 +131,12 @@ record Actions(ClusterRecord record, List<ActionStatus> answers) {
         request.arguments("uid", "incarnation"), subject, "a recovery can lose writes");
     Ledger ledger = record.ledger();
     require(Quorum.in(seen).isEmpty(), "a quorum serves, so there is nothing to recover");
-    String degraded =
-        subject.resource().getStatus().condition("Degraded").map(Condition::getReason).orElse("");
+    
     require(
         ledger
             .refounding()
             .map(work -> work.stage() != Refounding.Stage.RESTORING)
-            .orElse(degraded.matches("QuorumLost|DisksLost")),
+            .orElse(subject.status().isDegradedBy(Reason.QUORUM_LOST, Reason.DISKS_LOST)),
         "Degraded does not say that the quorum is lost");
     Seeds.checkRelease(
         subject.engine().name(),
@@ -153,7 +154,7 @@ record Actions(ClusterRecord record, List<ActionStatus> answers) {
             + doomed
             + " are being deleted, and their data would go with their pods. Copy it off, then delete those pods");
     String token =
-        Json.digest(List.of(record.clusterId(), record.incarnation(), request.token()))
+        CanonicalJson.digest(List.of(record.clusterId(), record.incarnation(), request.token()))
             .substring(0, 16);
     return with(
         record.with(ledger.withRefounding(Optional.of(Refounding.recovery(token)))),
@@ -163,7 +164,7 @@ record Actions(ClusterRecord record, List<ActionStatus> answers) {
   }
 
   private void requireThisCluster(Map<String, String> arguments, Subject subject, String why) {
-    String uid = subject.names().uid();
+    String uid = subject.names().owner().uid();
     require(
         uid.equals(arguments.get("uid"))
             && Integer.toString(record.incarnation()).equals(arguments.get("incarnation")),

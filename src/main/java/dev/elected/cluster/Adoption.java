@@ -1,5 +1,7 @@
 package dev.elected.cluster;
 
+import dev.elected.kube.KubeReader;
+import dev.elected.kube.NotYet;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import java.util.Collections;
@@ -12,7 +14,12 @@ import java.util.List;
 final class Adoption {
   private Adoption() {}
 
-  static ClusterRecord recordFor(Subject subject) {
+  /** The record in status, or else the one that the claims give, or else a new one. */
+  static ClusterRecord recordFor(Subject subject, KubeReader kube) {
+    return ClusterRecord.in(subject.status()).orElseGet(() -> fromClaims(subject, kube));
+  }
+
+  private static ClusterRecord fromClaims(Subject subject, KubeReader kube) {
     List<PersistentVolumeClaim> claims = subject.inventory().allClaims();
     if (!claims.isEmpty()
         && (claims.stream().allMatch(HasMetadata::isMarkedForDeletion)
@@ -21,27 +28,27 @@ final class Adoption {
     }
     List<Identity> kept = claims.stream().flatMap(claim -> Identity.on(claim).stream()).toList();
     if (kept.isEmpty()) {
-      return ClusterRecord.unfounded(subject.names().uid());
+      return ClusterRecord.unfounded(subject.names().owner().uid());
     }
     Identity newest = Collections.max(kept, Comparator.comparingLong(Identity::sequence));
     String named = "A claim such as " + Inventory.nameOf(claims.get(0));
     if (!newest.engine().equals(subject.engine().name())) {
-      throw Names.conflict(named + " holds the data of an earlier " + newest.engine() + " cluster");
+      throw subject.names().owner().conflict(named + " holds the data of an earlier " + newest.engine() + " cluster");
     }
     if (kept.stream().anyMatch(identity -> !identity.clusterId().equals(newest.clusterId()))) {
-      throw Names.conflict(
+      throw subject.names().owner().conflict(
           named
               + " is from another cluster than the rest; see their annotation "
               + Identity.ANNOTATION);
     }
-    return ClusterRecord.recovered(newest, RevisionFiles.stored(subject));
+    return ClusterRecord.recovered(newest, RevisionFiles.stored(subject, kube));
   }
 
   private static boolean goesWithAnother(PersistentVolumeClaim claim, Names names) {
     return claim.getMetadata().getOwnerReferences().stream()
         .anyMatch(
             owner ->
-                owner.getKind().equals(names.owner().getKind())
-                    && !owner.getUid().equals(names.uid()));
+                owner.getKind().equals(names.owner().reference().getKind())
+                    && !owner.getUid().equals(names.owner().uid()));
   }
 }

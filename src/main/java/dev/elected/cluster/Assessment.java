@@ -2,28 +2,27 @@ package dev.elected.cluster;
 
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.Reason;
+import dev.elected.api.Reason;
 import dev.elected.quorum.Seat;
 import dev.elected.quorum.Step;
 import java.util.List;
 import java.util.Optional;
 
 /** Joins the plan, the members' health and the pass's failures into one {@link Verdict}. */
-record Assessment(Subject subject, Custody custody, Observation seen) {
+record Assessment(Look look, Observation seen) {
 
-  Verdict of(Intent intent, Step step, Workload workload) {
-    Failures failures = custody.failures();
+  Verdict of(Intent intent, Step step, Workload workload, Failures failures) {
     Verdict verdict =
         withHealth(
-            Verdict.of(subject.names(), step, intent.refusal().or(failures::refusal)),
+            Verdict.of(look.subject().names(), step, intent.refusal().or(failures::refusal)),
             intent.record(),
             Optional.of(step));
-    if (step.reason() == Reason.HIBERNATED && !subject.inventory().pods().isEmpty()) {
+    if (step.reason() == Reason.HIBERNATED && !look.subject().inventory().pods().isEmpty()) {
       verdict =
           verdict.still(
-              step.reason().title(),
+              step.reason(),
               "spec.hibernate is set; waiting for the pods of members "
-                  + subject.inventory().pods().keySet()
+                  + look.subject().inventory().pods().keySet()
                   + " to stop.");
     }
     return (verdict.settled() ? beyondThePlan(verdict, workload) : verdict)
@@ -35,25 +34,19 @@ record Assessment(Subject subject, Custody custody, Observation seen) {
     List<String> growing = workload.growingClaims();
     if (!growing.isEmpty()) {
       verdict =
-          verdict.still(
-              "GrowingStorage",
+          verdict.still(Reason.GROWING_STORAGE,
               "Waiting for the volumes of "
                   + growing
                   + " to grow. Some drivers finish only when the pod restarts.");
     }
-    List<String> suspect =
-        subject.inventory().pods().values().stream()
-            .filter(
-                pod -> Roles.isOutOfService(pod) && !custody.observer().dataHasPassed(subject, pod))
-            .map(Inventory::nameOf)
-            .toList();
+    List<String> suspect = look.dataInDoubt().stream().map(look.subject().names()::member).toList();
     if (!suspect.isEmpty()) {
       verdict =
           verdict.still(
-              Reason.CHECKING_DATA.title(),
+              Reason.CHECKING_DATA,
               suspect + " stay out of service until their data is found to be the others'.");
     }
-    Optional<String> uncompared = custody.observer().dataCheckError();
+    Optional<String> uncompared = look.dataCheckError();
     if (uncompared.isPresent()) {
       verdict =
           verdict.noting(
@@ -72,9 +65,9 @@ record Assessment(Subject subject, Custody custody, Observation seen) {
   Verdict withHealth(Verdict verdict, ClusterRecord record, Optional<Step> step) {
     Ledger ledger = seen.ledger();
     return verdict.with(
-        new Health(subject, seen, record).degraded(step),
+        new Health(look.subject(), seen, record).degraded(step),
         ledger.asleep() || ledger.refounding().isPresent()
             ? ""
-            : new Causes(subject).of(seen.seated(Seat::mayStart)));
+            : new Causes(look.subject()).of(seen.seated(Seat::mayStart)));
   }
 }

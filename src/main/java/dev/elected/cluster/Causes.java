@@ -35,7 +35,7 @@ record Causes(Subject subject) {
     if (member.pod().isEmpty()) {
       return member.podRefused() ? member.error() : "it has no pod yet";
     }
-    if (nodeIsLost(member)) {
+    if (subject.nodeIsLost(member)) {
       return member.fault().orElse("its node does not answer");
     }
     if (member.terminating()) {
@@ -56,14 +56,7 @@ record Causes(Subject subject) {
                     + silence);
   }
 
-  boolean nodeIsLost(Member member) {
-    return member.report().isEmpty()
-        && subject
-            .inventory()
-            .pod(member.id())
-            .filter(pod -> PodStates.nodeIsLost(pod, subject.now()))
-            .isPresent();
-  }
+  
 
   /** Cut to that length if need be, and with one full stop. */
   static String sentence(String text, int longest) {

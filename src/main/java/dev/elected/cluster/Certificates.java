@@ -1,5 +1,7 @@
 package dev.elected.cluster;
 
+import dev.elected.support.CanonicalJson;
+import dev.elected.kube.Secrets;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,7 +10,7 @@ import dev.elected.certificates.Order;
 import dev.elected.certificates.Pair;
 import dev.elected.certificates.Realm;
 import dev.elected.connect.ClientTls;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.engine.Site;
 import dev.elected.quorum.MemberId;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -30,7 +32,7 @@ import java.util.stream.Stream;
  * @param extraNames those from the spec that the servers' certificate has
  */
 record Certificates(int format, Realm clients, Realm peers, List<String> extraNames) {
-  static final int FORMAT = 1;
+  static final StoredFormat<Certificates> FORMAT = new StoredFormat<>(Certificates.class, List.of());
   static final List<String> MOUNTED =
       Stream.of("server", "peer")
           .flatMap(
@@ -47,10 +49,9 @@ record Certificates(int format, Realm clients, Realm peers, List<String> extraNa
           "(\\*\\.)?[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?){0,20}");
 
   static Certificates in(Secret secret) {
-    return Json.readStored(
+    return FORMAT.read(
         Secrets.text(secret).getOrDefault(STATE, "{}"),
-        Certificates.class,
-        FORMAT,
+        
         "Secret " + Inventory.nameOf(secret));
   }
 
@@ -67,10 +68,7 @@ record Certificates(int format, Realm clients, Realm peers, List<String> extraNa
       int members,
       boolean rolledOut,
       Instant now) {
-    List<String> extra =
-        requireNonNullElse(tls.dnsNames(), List.<String>of()).stream()
-            .map(Certificates::dnsName)
-            .toList();
+    List<String> extra = extraNamesIn(tls);
     List<String> hosts =
         MemberId.upTo(Math.max(members, NAMED_IN_ADVANCE)).stream().map(site::host).toList();
     Stream<String> services =
@@ -93,7 +91,7 @@ record Certificates(int format, Realm clients, Realm peers, List<String> extraNa
         last.map(old -> old.clients.next(forClients, rolledOut, now))
             .orElseGet(() -> Realm.found(forClients, now));
     return new Certificates(
-        FORMAT,
+        FORMAT.version(),
         clients,
         last.map(old -> old.peers.next(forPeers, rolledOut, now))
             .orElseGet(() -> Realm.found(forPeers, now)),
@@ -105,10 +103,15 @@ record Certificates(int format, Realm clients, Realm peers, List<String> extraNa
     Duration life = Duration.ofSeconds(tls.certificateLifetimeSeconds());
     Duration authorityLife = Duration.ofSeconds(tls.caLifetimeSeconds());
     return new Certificates(
-        FORMAT,
+        FORMAT.version(),
         clients.renewed(new Order(clients.names(), life, authorityLife, given), now),
         peers.renewed(new Order(peers.names(), life, authorityLife, Optional.empty()), now),
         extraNames);
+  }
+
+  /** Throws a {@link Refusal} for one that is no DNS name. */
+  static List<String> extraNamesIn(Tls tls) {
+    return requireNonNullElse(tls.dnsNames(), List.<String>of()).stream().map(Certificates::dnsName).toList();
   }
 
   private static String dnsName(String given) {
@@ -121,7 +124,7 @@ record Certificates(int format, Realm clients, Realm peers, List<String> extraNa
 
   /** Part of a revision, so that new certificates reach the members through a rollout. */
   String stamp() {
-    return Json.digest(List.of(clients.stamp(), peers.stamp(), extraNames)).substring(0, 10);
+    return CanonicalJson.digest(List.of(clients.stamp(), peers.stamp(), extraNames)).substring(0, 10);
   }
 
   long expiresAt() {
@@ -139,7 +142,7 @@ record Certificates(int format, Realm clients, Realm peers, List<String> extraNa
   }
 
   Secret secret(ObjectMeta meta) {
-    Secret secret = Secrets.of(meta, Map.of(STATE, Json.write(this)));
+    Secret secret = Secrets.of(meta, Map.of(STATE, CanonicalJson.write(this)));
     Map.of("server", clients, "peer", peers)
         .forEach(
             (side, realm) -> {

@@ -1,5 +1,6 @@
 package dev.elected.cluster;
 
+import dev.elected.kube.KubeErrors;
 import dev.elected.engine.Checksum;
 import dev.elected.engine.MemberClient;
 import dev.elected.quorum.Integrity;
@@ -69,7 +70,7 @@ record Checksums(List<Voter> voters, int majority) {
       Optional<Outcome> apart = compareRevisions();
       return apart.isPresent() ? apart.get() : compareHashes(least);
     } catch (IOException | RuntimeException e) {
-      return Outcome.unknown(Failures.causeOf(e));
+      return Outcome.unknown(KubeErrors.causeOf(e));
     }
   }
 

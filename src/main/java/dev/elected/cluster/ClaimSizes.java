@@ -1,9 +1,12 @@
 package dev.elected.cluster;
 
+import dev.elected.kube.Kube;
+import dev.elected.kube.KubeErrors;
+import dev.elected.api.Reason;
 import static java.util.Objects.requireNonNull;
 
 import dev.elected.api.Storage;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -14,23 +17,22 @@ import java.util.List;
 /** Compares the claims that exist with {@code spec.storage}, and grows them. */
 record ClaimSizes(Subject subject, Storage storage) {
 
-  void grow() {
+  void grow(Kube kube) {
     storage
         .volumes()
         .forEach(
             (name, volume) -> {
               for (PersistentVolumeClaim claim : subject.inventory().boundClaims(name)) {
                 if (requested(claim).compareTo(volume.size()) < 0) {
-                  grow(claim, volume.size());
+                  grow(kube, claim, volume.size());
                 }
               }
             });
   }
 
-  private void grow(PersistentVolumeClaim claim, Quantity size) {
+  private static void grow(Kube kube, PersistentVolumeClaim claim, Quantity size) {
     try {
-      subject
-          .kube()
+      kube
           .update(
               claim
                   .edit()
@@ -41,15 +43,14 @@ record ClaimSizes(Subject subject, Storage storage) {
                   .endSpec()
                   .build());
     } catch (KubernetesClientException e) {
-      if (Kube.rejected(e)) {
-        throw new Refusal(
-            "StorageCannotGrow",
+      if (KubeErrors.rejected(e)) {
+        throw new Refusal(Reason.STORAGE_CANNOT_GROW,
             "Claim "
                 + Inventory.nameOf(claim)
                 + " cannot grow to "
                 + size
                 + ": "
-                + Kube.causeOf(e)
+                + KubeErrors.causeOf(e)
                 + ". Set the size back.");
       }
       throw e;
@@ -102,8 +103,7 @@ record ClaimSizes(Subject subject, Storage storage) {
         .filter(least -> least.compareTo(volume.size()) > 0)
         .ifPresent(
             least -> {
-              throw new Refusal(
-                  "StorageShrink",
+              throw new Refusal(Reason.STORAGE_SHRINK,
                   field
                       + ".size is "
                       + volume.size()

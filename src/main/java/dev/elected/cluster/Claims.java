@@ -1,5 +1,8 @@
 package dev.elected.cluster;
 
+import dev.elected.support.CanonicalJson;
+import dev.elected.kube.Kube;
+import dev.elected.kube.NotYet;
 import dev.elected.api.Storage;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Seat;
@@ -13,14 +16,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Makes and marks the members' claims. */
-final class Claims {
-  private final Subject subject;
-  private final Storage storage;
-
-  Claims(Subject subject, Storage storage) {
-    this.subject = subject;
-    this.storage = storage;
-  }
+record Claims(Subject subject, Kube kube, Storage storage) {
 
   /** What the StatefulSet makes a claim from when one is deleted. It never owns or deletes any. */
   List<PersistentVolumeClaim> templates() {
@@ -67,8 +63,8 @@ final class Claims {
   private PersistentVolumeClaim unlisted(String name, Storage.Volume volume, MemberId id) {
     String claimName = subject.names().claim(name, id);
     Optional<PersistentVolumeClaim> found =
-        subject.kube().get(PersistentVolumeClaim.class, claimName);
-    found.ifPresent(subject.names()::requireOurs);
+        kube.get(PersistentVolumeClaim.class, claimName);
+    found.ifPresent(subject.names().owner()::requireOwns);
     return found.orElseGet(
         () ->
             template(claimName, volume)
@@ -82,13 +78,13 @@ final class Claims {
   private PersistentVolumeClaim marked(PersistentVolumeClaim claim, Identity identity) {
     Optional<Identity> carried = Identity.on(claim);
     if (carried.filter(other -> !other.clusterId().equals(identity.clusterId())).isPresent()) {
-      throw Names.conflict(
+      throw subject.names().owner().conflict(
           "Claim " + Inventory.nameOf(claim) + " holds the data of another cluster");
     }
     if (carried.filter(other -> other.sequence() > identity.sequence()).isPresent()) {
       throw new NotYet("Claim " + Inventory.nameOf(claim) + " was marked from a later ledger.");
     }
-    OwnerReference owner = subject.names().owner();
+    OwnerReference owner = subject.names().owner().reference();
     List<OwnerReference> owners = new ArrayList<>(claim.getMetadata().getOwnerReferences());
     owners.removeIf(other -> other.getKind().equals(owner.getKind()));
     if (storage.whenDeleted().equals("Delete") && !retained()) {
@@ -102,29 +98,28 @@ final class Claims {
         claim
             .edit()
             .editMetadata()
-            .addToAnnotations(Identity.ANNOTATION, Json.write(identity))
+            .addToAnnotations(Identity.ANNOTATION, CanonicalJson.write(identity))
             .withOwnerReferences(owners)
             .endMetadata()
             .build();
     return claim.getMetadata().getUid() == null
-        ? subject.kube().create(next)
-        : subject.kube().update(next);
+        ? kube.create(next)
+        : kube.update(next);
   }
 
   /** Keeping the data is a wish that holds even while the rest of the spec is refused or paused. */
   private boolean retained() {
-    return subject.resource().getSpec().storage().whenDeleted().equals("Retain");
+    return subject.spec().storage().whenDeleted().equals("Retain");
   }
 
   /** The one write to a paused cluster. */
   void releaseIfRetained() {
-    String uid = subject.names().uid();
+    String uid = subject.names().owner().uid();
     subject.inventory().allClaims().stream()
         .filter(claim -> retained() && claim.hasOwnerReferenceFor(uid))
         .forEach(
             claim ->
-                subject
-                    .kube()
+                kube
                     .update(
                         claim
                             .edit()

@@ -1,9 +1,11 @@
 package dev.elected.cluster;
 
+import dev.elected.kube.KubeErrors;
+import java.util.Map;
+import dev.elected.kube.PodPatch;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.engine.MemberClient;
 import dev.elected.quorum.Action;
-import dev.elected.quorum.Effects;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Need;
@@ -19,63 +21,22 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jboss.logging.Logger;
 
-/** The writes of a real pass. */
-final class ClusterEffects implements Effects {
+/** Performs one {@link Action}: a call to the engine, an eviction or a deletion. */
+record ClusterEffects(Custody custody, Look look, StatefulSet applied, Consumer<MemberId> runErrand) {
   private static final Logger LOG = Logger.getLogger(ClusterEffects.class);
 
-  private final Subject subject;
-  private final Custody custody;
-  private final Observation seen;
-  private final Publisher publisher;
-  private final Function<ClusterRecord, StatefulSet> workload;
-  private final Consumer<MemberId> runErrand;
-  private boolean templateIsInForce;
-
-  ClusterEffects(
-      Subject subject,
-      Custody custody,
-      Observation seen,
-      Publisher publisher,
-      Function<ClusterRecord, StatefulSet> workload,
-      Consumer<MemberId> runErrand) {
-    this.subject = subject;
-    this.custody = custody;
-    this.seen = seen;
-    this.publisher = publisher;
-    this.workload = workload;
-    this.runErrand = runErrand;
-  }
-
-  @Override
-  public void record(Ledger ledger) {
-    publisher.store(publisher.record().with(ledger));
-  }
-
-  @Override
-  public void arrange(Ledger ledger) {
-    StatefulSet applied = workload.apply(publisher.record().with(ledger));
-    templateIsInForce =
-        applied.getMetadata().getGeneration().equals(applied.getStatus().getObservedGeneration());
-  }
-
   /** The planner hears of a refusal, so that it can say so and go round it. */
-  @Override
-  public void perform(Action action) {
-
-    // A call to the engine can take seconds, and a new leader must not wait for it.
-    publisher.publish();
-    subject.kube().checkTerm();
+  void perform(Action action) {
+    custody.kube().checkTerm();
     SetbackTracker setbacks = custody.observer().setbacks();
     try {
       send(action);
       setbacks.succeeded(action, custody.time().nanos());
     } catch (IOException | KubernetesClientException failure) {
-      if (failure instanceof KubernetesClientException refused && Kube.raced(refused)) {
-        throw refused;
-      }
+      if (failure instanceof KubernetesClientException refused && KubeErrors.raced(refused)) { throw refused; }
       setbacks.failed(
           action,
-          Failures.causeOf(failure),
+          KubeErrors.causeOf(failure),
           failure instanceof MemberClient.Declined,
           custody.time().nanos());
     }
@@ -127,7 +88,7 @@ final class ClusterEffects implements Effects {
       for (MemberId id : quorum.membership().voters()) {
         if (!id.equals(quorum.leader())
             && !id.equals(about)
-            && quorum.isFollowedBy(seen.member(id))
+            && quorum.isFollowedBy(look.seen().member(id))
             && takes(id, change)) {
           return;
         }
@@ -137,7 +98,7 @@ final class ClusterEffects implements Effects {
   }
 
   private boolean takes(MemberId follower, Change change) throws IOException {
-    subject.kube().checkTerm();
+    custody.kube().checkTerm();
     try {
       change.sendTo(client(follower));
       return true;
@@ -155,28 +116,29 @@ final class ClusterEffects implements Effects {
   }
 
   private void deleteClaims(Action.DeleteClaims delete) {
-    subject.inventory().claimsOf(delete.member()).stream()
+    look.subject().inventory().claimsOf(delete.member()).stream()
         .filter(
             claim ->
                 delete.uids().contains(claim.getMetadata().getUid())
                     && !claim.isMarkedForDeletion())
-        .forEach(subject.kube()::delete);
+        .forEach(custody.kube()::delete);
   }
 
   /**
    * Until its controller has seen the StatefulSet, it would remake the pod from the last template.
    */
   private void deletePod(Action.DeletePod delete) {
-    subject
+ boolean templateIsInForce = applied.getMetadata().getGeneration().equals(applied.getStatus().getObservedGeneration());
+    look.subject()
         .inventory()
         .pod(delete.member())
         .filter(pod -> templateIsInForce && pod.getMetadata().getUid().equals(delete.uid()))
         .ifPresent(
             pod -> {
               switch (delete.manner()) {
-                case EVICT -> subject.kube().evict(pod);
-                case DELETE -> subject.kube().delete(pod);
-                case FORCE -> subject.kube().forceDelete(pod);
+                case EVICT -> custody.kube().evict(pod);
+                case DELETE -> custody.kube().delete(pod);
+                case FORCE -> custody.kube().forceDelete(pod);
               }
               takeOutOfService(pod);
             });
@@ -184,10 +146,9 @@ final class ClusterEffects implements Effects {
 
   /** Only after the deletion, so that an operator that dies in between cuts no member off. */
   private void takeOutOfService(Pod pod) {
-    ObjectNode metadata = Json.MAPPER.createObjectNode();
-    metadata.putObject("labels").put(Names.IN_SERVICE, "false");
+    
     try {
-      subject.kube().patchMetadata(pod, metadata);
+      custody.kube().patch(PodPatch.of(pod, Map.of(Names.IN_SERVICE, "false"), Map.of()));
     } catch (KubernetesClientException e) {
       LOG.debugf(e, "a stopping pod is gone, or is labelled by the next pass");
     }

@@ -1,15 +1,20 @@
 package dev.elected.cluster;
 
+import dev.elected.api.ConditionType;
+import dev.elected.kube.Kube;
+import dev.elected.kube.KubeErrors;
+import dev.elected.kube.OperatorConfig;
+import dev.elected.quorum.Quorum;
 import dev.elected.api.ClusterSpec;
 import dev.elected.api.ClusterStatus;
 import dev.elected.api.ElectedBackup;
 import dev.elected.api.ElectedCluster;
 import dev.elected.cluster.Failures.Part;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Planner;
-import dev.elected.quorum.Reason;
+import dev.elected.api.Reason;
 import dev.elected.quorum.Step;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
@@ -21,219 +26,158 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * One pass over one cluster: observe, plan, record, act, publish. Nothing in it sleeps, and however
- * far it gets, it ends by publishing what it knows.
+ * One pass over one cluster: observe, validate, plan, record, act, publish. Nothing in it sleeps,
+ * and however far it gets, it ends by publishing what it knows.
  */
 final class ClusterPass {
   // When to look again unprompted. Any change in an object or a member's answer prompts a pass.
-  static final Duration AT_ONCE = Duration.ofMillis(10);
+  private static final Duration AT_ONCE = Duration.ofMillis(10);
   private static final Duration AFTER_STEP = Duration.ofMillis(250);
   private static final Duration WHILE_WAITING = Duration.ofSeconds(1);
-  static final Duration WHILE_STUCK = Duration.ofSeconds(5);
+  private static final Duration WHILE_STUCK = Duration.ofSeconds(5);
   private static final Duration AT_REST = Duration.ofSeconds(60);
 
   private final Custody custody;
-  private final Installation installation;
+  private final OperatorConfig config;
+  private final ElectedCluster resource;
+  private final Kube kube;
   private final Failures failures;
+  private final Publisher status;
+  private Duration dueIn = AT_REST;
+  private boolean endedEarly;
 
-  ClusterPass(Custody custody, Installation installation) {
+  /** Another writer came first, so status is left to the next pass, which follows at once. */
+  private boolean overtaken;
+
+  ClusterPass(Custody custody, OperatorConfig config, ElectedCluster resource) {
     this.custody = custody;
-    this.installation = installation;
+    this.config = config;
+    this.resource = resource;
+    this.kube = custody.kube();
     this.failures = custody.failures();
+    this.status = new Publisher(kube, custody.watchdog(), custody.journal(), custody.time(), resource);
   }
 
   /** Returns how soon the next pass is due. */
-  Duration run(ElectedCluster resource, List<ElectedBackup> backups) throws InterruptedException {
+  Duration run(List<ElectedBackup> backups) throws InterruptedException {
     failures.beginPass();
-    Duration pause;
     try {
-      pause = run(Subject.read(resource, custody.kube(), backups, custody.time().now()));
+      observeAndAct(backups);
     } catch (RuntimeException failure) {
-      pause = endEarly(failure, verdict -> Publisher.publishUnobserved(custody, resource, verdict));
+      endEarly(failure);
     }
-    Duration backoff = failures.backoff();
-    return pause.equals(AT_ONCE) && !failures.raced()
-        ? pause
-        : Collections.max(List.of(failures.raced() ? AT_ONCE : pause, backoff));
+    publish();
+    return untilNextPass();
   }
 
-  private Duration endEarly(RuntimeException failure, Consumer<Verdict> publish) {
-    failures.note(Part.PASS, failure);
-    if (!Failures.isRace(failure)) {
-      try {
-        publish.accept(Verdict.of(failure));
-      } catch (KubernetesClientException unpublished) {
-        failures.note(Part.PASS, Failures.isRace(unpublished) ? unpublished : failure);
-      }
-    }
-    return failure instanceof Refusal ? WHILE_STUCK : WHILE_WAITING;
-  }
+  private void observeAndAct(List<ElectedBackup> backups) throws InterruptedException {
+    // Observe.
+    Subject subject = Subject.read(resource, kube, backups, custody.time().now());
+    ClusterRecord known = Adoption.recordFor(subject, kube);
+    Keys keys = custody.credentials().read(subject, known);
+    Look look = custody.observer().observe(subject, known, keys, kube);
+    status.observed(look);
 
-  private Duration run(Subject subject) throws InterruptedException {
-    ClusterStatus status = subject.resource().getStatus();
-    ClusterRecord known = ClusterRecord.in(status).orElseGet(() -> Adoption.recordFor(subject));
-    Keys keys = custody.credentials().keys(subject, custody.objects(), known);
-    Observer.Look look = custody.observer().observe(subject, known, keys);
-    Roles roles = Roles.in(look.seen());
-    failures.attempt(
-        Part.LABELS,
-        () ->
-            roles.label(
-                custody.kube(),
-                subject.inventory(),
-                pod -> custody.observer().dataHasPassed(subject, pod)));
-    var unanswered = new Actions(known, status.actions());
-    try {
-      Duration pause = steer(subject, unanswered, keys, look, roles);
-      custody.watchdog().published();
-      return pause;
-    } catch (RuntimeException failure) {
+    // Two writes need no plan: clients follow the labels, and revisions name stored certificates.
+    failures.attempt(Part.LABELS, () -> Roles.in(look.seen()).label(kube, subject.inventory(), look.dataInDoubt()));
+    keys = custody.credentials().renew(subject, known, keys);
 
-      return endEarly(
-          failure,
-          verdict ->
-              new Publisher(
-                      custody,
-                      subject,
-                      unanswered,
-                      roles,
-                      () ->
-                          new Assessment(subject, custody, look.seen())
-                              .withHealth(verdict, known, Optional.empty()))
-                  .publish());
-    }
-  }
+    // Validate.
+    var asked = new Actions(known, subject.status().actions());
+    Actions answered = subject.spec().paused() ? asked : asked.answer(subject, look.seen());
+    var validator = new SpecJudge(subject, config.registry().orElse(""), keys.versions(), kube);
+    Intent intent = validator.judge(answered.record(), look.seen());
 
-  private Duration steer(
-      Subject subject, Actions unanswered, Keys keys, Observer.Look look, Roles roles) {
-    ClusterStatus status = subject.resource().getStatus();
-    ClusterRecord known = unanswered.record();
-    boolean paused = subject.resource().getSpec().paused();
-    Actions answered = paused ? unanswered : unanswered.answer(subject, look.seen());
-    Intent intent =
-        new SpecJudge(subject, installation.registry(), keys).judge(answered.record(), look.seen());
-    Observation seen =
-        look.seen()
-            .with(intent.record().ledger())
-            .knowingOnly(intent.record().revisions().keySet());
+    // Plan.
+    Observation seen = look.seen().with(intent.record().ledger()).knowingOnly(intent.record().revisions().keySet());
     Step step = new Planner(subject.engine().traits()).next(intent.wanted(), seen);
     custody.watchdog().follow(intent.wanted(), answered.answers(), seen, look.copy());
     failures.clear(Part.PASS);
-    Workload workload = new Workload(subject, custody.objects(), intent.spec());
-    Frontage frontage = new Frontage(subject, custody.objects(), intent.spec(), installation);
-    Supplier<Verdict> verdict =
-        () -> new Assessment(subject, custody, seen).of(intent, step, workload);
-
-    if (paused) {
-      boolean applied =
-          known
-              .accepted()
-              .filter(last -> last.isBesidesPause(subject.resource().getSpec()))
-              .isPresent();
-      failures.keepOnly(Part.LABELS);
-      failures.attempt(Part.STORAGE, workload::whilePaused);
-      if (known.ledger().wiring().offersTls()) {
-        failures.attempt(Part.CONNECTION, () -> frontage.connectionSecret(known, keys));
-      }
-      new Publisher(custody, subject, unanswered, roles, () -> verdict.get().paused(applied))
-          .publish();
-      return WHILE_STUCK;
+    var actuator = new Actuator(custody, config, look, intent, keys);
+    Supplier<Verdict> verdict = () -> new Assessment(look, seen).of(intent, step, actuator.workload(), failures);
+    if (subject.spec().paused()) {
+      status.planned(asked, () -> verdict.get().paused(known.isAcceptedExceptForPause(subject.spec())));
+      actuator.actWhilePaused();
+      dueIn = WHILE_STUCK;
+      return;
+    }
+    status.planned(new Actions(intent.record(), answered.answers()), verdict);
+    if (onlyTheLeaderIsNew(look, intent)) {
+      dueIn = AT_ONCE; // Publishing a new leader is the one thing that does not wait for the step.
+      return;
     }
 
-    var publisher =
-        new Publisher(
-            custody, subject, new Actions(intent.record(), answered.answers()), roles, verdict);
+    // Record.
+    ClusterRecord record = record(step, known, intent.record());
+
+    // Act.
+    status.draft(actuator.act(step, record));
+    // Ready would say that this generation is applied.
+    overtaken = failures.raced() && step.reason() == Reason.SETTLED && isNewGeneration();
+    boolean advanced = !record.ledger().equals(known.ledger());
+    dueIn = advanced && !failures.has(Part.STEP) ? AT_ONCE : advanced || !step.waits() ? AFTER_STEP : beforeRenewal(intent.spec());
+  }
+
+  /** Stores the ledger, with a version check, before anything is done about it. */
+  private ClusterRecord record(Step step, ClusterRecord known, ClusterRecord validated) {
     // An accepted action, or a ledger that came from the claims, is stored like any other step.
-    Step taken =
-        status.ledger() != null && known.ledger().equals(seen.ledger())
-            ? step
-            : step.recording(step.ledger().orElse(seen.ledger()));
-    if (status.ledger() != null
-        && known.equals(intent.record())
-        && status.observedGeneration() == subject.generation()
-        && roles.quorum().filter(led -> !Objects.equals(status.term(), led.term())).isPresent()) {
-      publisher.publish(); // A new leader is the one thing that does not wait for the step.
+    boolean changed = step.ledger().isPresent() || resource.getStatus().ledger() == null || !known.ledger().equals(validated.ledger());
+    ClusterRecord next = changed ? validated.with(step.ledger().orElse(validated.ledger()).successor()) : validated;
+    if (changed || step.action().isPresent()) {
+      status.draft(next);
+      status.write();
     }
-    var effects =
-        new ClusterEffects(
-            subject,
-            custody,
-            seen,
-            publisher,
-            record -> workload.arrange(record, keys.password(), look.podOverdue(), failures),
-            id -> new Errands(subject).start(id, publisher.record(), intent, installation.image()));
-    take(subject, taken, effects, publisher);
-    frontage.arrange(publisher.record(), keys, failures);
-    failures.attempt(Part.STORAGE, () -> new ClaimSizes(subject, intent.spec().storage()).grow());
-    ClusterRecord after =
-        cleanUp(workload, publisher.record(), intent, step.reason() == Reason.SETTLED);
-    if (failures.raced()
-        && step.reason() == Reason.SETTLED
-        && status.observedGeneration() != subject.generation()) {
-      return AT_ONCE; // Ready would say that this generation is applied.
-    }
-    publisher.store(after);
-    custody.journal().step(step);
-    if (known
-        .accepted()
-        .filter(last -> last.spec().replicas() == intent.spec().replicas())
-        .isEmpty()) {
-      custody.journal().size(intent.spec().replicas());
-    }
-    return Collections.min(
-        List.of(nextPass(taken, publisher.published()), beforeRenewal(intent.spec())));
+    return next;
   }
 
-  /** A failed write ends in status. Only a failure to store the ledger ends the pass. */
-  private void take(Subject subject, Step step, ClusterEffects effects, Publisher publisher) {
-    Ledger ledger = publisher.record().ledger();
+  private void publish() {
+    if (overtaken) {
+      return;
+    }
     try {
-      if (ledger.refounding().isPresent()
-          || (step.reason() != Reason.SETTLED && publisher.record().incarnation() > 1)) {
-        new Errands(subject).tidy(ledger);
-      }
-      effects.take(step, ledger);
-      failures.clear(Part.STEP);
+      status.write();
+      custody.watchdog().published();
     } catch (RuntimeException failure) {
-      if (step.ledger().isPresent() && publisher.record().ledger().equals(ledger)) {
-        throw failure;
+      boolean hadPlan = !endedEarly;
+      if (hadPlan || KubeErrors.raced(failure)) {
+        endEarly(failure);
       }
-      failures.note(Part.STEP, failure);
+      if (hadPlan) {
+        publish(); // Without the plan, which may be what the API server refused.
+      }
     }
   }
 
-  private ClusterRecord cleanUp(
-      Workload workload, ClusterRecord record, Intent intent, boolean settled) {
-    boolean applied = settled && !failures.has(Part.STEP) && !failures.raced();
-    try {
-      if (applied) {
-        workload.tidy(record);
-      }
-      ClusterRecord pruned =
-          workload.prune(record, intent.revision(), applied, custody.unusedRevisions());
-      failures.clear(Part.CLEAN_UP);
-      return pruned;
-    } catch (RuntimeException failure) {
-      failures.note(Part.CLEAN_UP, failure);
-      return record;
-    }
+  private void endEarly(RuntimeException failure) {
+    failures.note(Part.PASS, failure);
+    status.failed(failure);
+    endedEarly = true;
+    overtaken = KubeErrors.raced(failure);
+    dueIn = failure instanceof Refusal ? WHILE_STUCK : WHILE_WAITING;
   }
 
-  private Duration nextPass(Step step, ClusterStatus status) {
-    if (!step.waits()) {
-      return step.ledger().isPresent() && !failures.has(Part.STEP) ? AT_ONCE : AFTER_STEP;
-    }
-    if (status.is("Progressing") && !status.is("Degraded")) {
-      return WHILE_WAITING;
-    }
-    return step.reason().atRest() && !status.is("Stalled") && !status.is("Progressing")
-        ? AT_REST
-        : WHILE_STUCK;
+  private boolean onlyTheLeaderIsNew(Look look, Intent intent) {
+    ClusterStatus last = resource.getStatus();
+    return last.ledger() != null && look.record().equals(intent.record()) && !isNewGeneration()
+        && Quorum.in(look.seen()).filter(led -> !Objects.equals(last.term(), led.term())).isPresent();
+  }
+
+  private boolean isNewGeneration() {
+    return resource.getStatus().observedGeneration() != resource.getMetadata().getGeneration();
   }
 
   private static Duration beforeRenewal(ClusterSpec spec) {
-    return spec.tls() == null
-        ? AT_REST
-        : Duration.ofSeconds(spec.tls().certificateLifetimeSeconds() / 60);
+    return spec.tls() == null ? AT_REST : Duration.ofSeconds(spec.tls().certificateLifetimeSeconds() / 60);
+  }
+
+  private Duration untilNextPass() {
+    ClusterStatus now = status.published();
+    Duration byStatus =
+        now.is(ConditionType.PROGRESSING)
+            ? (now.is(ConditionType.DEGRADED) ? WHILE_STUCK : WHILE_WAITING)
+            : (now.is(ConditionType.STALLED) ? WHILE_STUCK : AT_REST);
+    Duration pause = failures.raced() ? AT_ONCE : Collections.min(List.of(dueIn, byStatus));
+    Duration backoff = failures.backoff();
+    return dueIn.equals(AT_ONCE) && !failures.raced() ? AT_ONCE : Collections.max(List.of(pause, backoff));
   }
 }

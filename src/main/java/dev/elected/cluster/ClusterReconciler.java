@@ -1,5 +1,11 @@
 package dev.elected.cluster;
 
+import dev.elected.kube.ApiServer;
+import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import dev.elected.kube.LeaderOnly;
+import dev.elected.kube.ObjectCache;
+import dev.elected.kube.OperatorConfig;
+import dev.elected.support.Threads;
 import static java.util.Objects.requireNonNull;
 
 import dev.elected.api.ClusterLabels;
@@ -42,13 +48,18 @@ import org.jboss.logging.Logger;
 /**
  * Runs a pass whenever anything about a cluster changes, while this replica leads. It sets no
  * finalizer, so deleting a resource needs no operator.
+ *
+ * <p>The SDK retries only a pass that could not read its resource. Any other ends in status and sets
+ * its own back-off, which the SDK cannot do for one failed part. Its rate limiter is off, since a
+ * resize is a burst of passes. Its dependent resources cannot be ordered by the ledger.
  */
 @ControllerConfiguration(
     name = "clusters",
     generationAwareEventProcessing = false,
     triggerReconcilerOnAllEvents = true)
+@GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 5000)
 public final class ClusterReconciler implements Reconciler<ElectedCluster> {
-  private static final Logger LOG = Logger.getLogger(ClusterReconciler.class);
+  
   private static final List<Class<? extends HasMetadata>> WATCHED =
       List.of(
           Pod.class,
@@ -61,8 +72,8 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
           NetworkPolicy.class,
           ElectedBackup.class);
 
-  private final Campaign campaign;
-  private final Installation installation;
+  private final LeaderOnly leaderOnly;
+ private final OperatorConfig config;
   private final Lags lags;
   private final Prompts<ElectedCluster> prompts = new Prompts<>();
   private final Map<Class<?>, InformerEventSource<?, ElectedCluster>> informers =
@@ -70,13 +81,7 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
   private final Map<ResourceID, Custody> custodies = new ConcurrentHashMap<>();
 
   ClusterReconciler(
-      Campaign campaign,
-      @ConfigProperty(name = "elected.registry") Optional<String> registry,
-      @ConfigProperty(name = "pod.namespace") String namespace,
-      @ConfigProperty(name = "elected.image") String image,
-      Lags lags) {
-    this.campaign = campaign;
-    this.installation = new Installation(registry.orElse(""), namespace, image);
+      LeaderOnly leaderOnly, OperatorConfig config, Lags lags) { this.leaderOnly = leaderOnly; this.config = config;
     this.lags = lags;
   }
 
@@ -84,7 +89,7 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
   public List<EventSource<?, ElectedCluster>> prepareEventSources(
       EventSourceContext<ElectedCluster> context) {
     WATCHED.forEach(type -> informers.put(type, informer(type, context)));
-    campaign.onWin(prompts::promptAll);
+    leaderOnly.onWin(prompts::promptAll);
     List<EventSource<?, ElectedCluster>> sources = new ArrayList<>(informers.values());
     sources.add(prompts);
     return sources;
@@ -108,7 +113,7 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
 
   @Override
   public UpdateControl<ElectedCluster> reconcile(
-      ElectedCluster cached, Context<ElectedCluster> context) throws InterruptedException {
+      ElectedCluster cached, Context<ElectedCluster> context) {
     ResourceID id = ResourceID.fromResource(cached);
     if (context.isPrimaryResourceDeleted()) {
       prompts.forget(id::equals);
@@ -116,77 +121,35 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
       return UpdateControl.noUpdate();
     }
     prompts.meet(id);
-    Leadership leadership = campaign.leadership().orElse(null);
-    if (leadership == null) {
-      release(id);
-      return UpdateControl.noUpdate();
-    }
-    ApiServer kube =
-        new ApiServer(context.getClient(), cached.getMetadata().getNamespace(), leadership);
-    try {
-      return UpdateControl.<ElectedCluster>noUpdate()
-          .rescheduleAfter(
-              leadership.withLock(
-                  "cluster/" + id,
-                  () ->
-                      pass(
-                          id,
-                          kube,
-                          List.copyOf(context.getSecondaryResources(ElectedBackup.class)))));
-    } catch (LostLeadershipException lost) {
-      release(id);
-      return UpdateControl.<ElectedCluster>noUpdate().rescheduleAfter(ClusterPass.AT_ONCE);
-    }
+    List<ElectedBackup> backups = List.copyOf(context.getSecondaryResources(ElectedBackup.class));
+    UpdateControl<ElectedCluster> control = UpdateControl.noUpdate();
+    leaderOnly
+        .run(Names.of(cached).owner(), kube -> kube.liveOwner(ElectedCluster.class).flatMap(live -> pass(id, kube, live, backups)))
+        .flatMap(pause -> pause)
+        .ifPresentOrElse(control::rescheduleAfter, () -> release(id));
+    return control;
   }
 
-  /**
-   * Starts from the live resource: its ledger decides what may start, and a cache may be behind.
-   */
-  private Duration pass(ResourceID id, ApiServer kube, List<ElectedBackup> backups) {
+  /** On the live resource: its ledger decides what may start, and a cache may be behind. */
+  private Optional<Duration> pass(ResourceID id, ApiServer kube, ElectedCluster live, List<ElectedBackup> backups) {
+    Custody custody = custodyOf(id, kube);
+    lags.follow(kube.owner().namespace(), id.getName(), custody.observer()::latestReports);
     try {
-      Optional<ElectedCluster> live =
-          kube.get(ElectedCluster.class, id.getName())
-              .filter(resource -> !resource.isMarkedForDeletion());
-      if (live.isEmpty()) {
-        release(id);
-        return ClusterPass.WHILE_STUCK;
-      }
-      Custody custody = custodyOf(id, kube, Names.of(live.get()));
-      lags.follow(kube.namespace(), id.getName(), custody.observer()::latestReports);
-      return new ClusterPass(custody, installation).run(live.get(), backups);
-    } catch (KubernetesClientException failure) {
-
-      LOG.warnf(
-          "%s/%s: %s", kube.namespace(), id.getName(), Conditions.oneLine(Kube.causeOf(failure)));
-      return ClusterPass.WHILE_STUCK;
+      return Optional.of(new ClusterPass(custody, config, live).run(backups));
     } catch (InterruptedException stopping) {
       Thread.currentThread().interrupt();
-      return ClusterPass.WHILE_STUCK;
+      return Optional.empty();
     }
   }
 
-  private Custody custodyOf(ResourceID id, ApiServer kube, Names names) {
+  private Custody custodyOf(ResourceID id, ApiServer kube) {
     Custody held = custodies.get(id);
-    if (held != null && !(held.names().equals(names) && held.kube().equals(kube))) {
+    if (held != null && !held.kube().equals(kube)) {
       release(id);
     }
     Runnable prompt = () -> prompts.prompt(id);
-    return custodies.computeIfAbsent(
-        id,
-        unused ->
-            Custody.of(
-                kube,
-                names,
-                Time.SYSTEM,
-                cacheIn(names.namespace()),
-                new MemberWatch(prompt, kube.leadership()::stands),
-                new DataCheck(ClusterReconciler::inBackground, Time.SYSTEM, prompt)));
-  }
-
-  private static void inBackground(Runnable work) {
-    Thread thread = new Thread(work, "data-check");
-    thread.setDaemon(true);
-    thread.start();
+    return custodies.computeIfAbsent(id, unused -> Custody.of(kube, Time.SYSTEM, cacheIn(kube.owner().namespace()),
+                new MemberWatch(prompt, kube.leadership()::stands), new DataCheck(Threads.dedicated("data-check"), Time.SYSTEM, prompt)));
   }
 
   private ObjectCache cacheIn(String namespace) {
@@ -204,7 +167,7 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
     Custody held = custodies.remove(id);
     if (held != null) {
       held.observer().close();
-      lags.forget(held.names().namespace(), held.names().name());
+      lags.forget(held.kube().owner().namespace(), id.getName());
     }
   }
 }

@@ -1,5 +1,8 @@
 package dev.elected.cluster;
 
+import dev.elected.support.CanonicalJson;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -36,7 +39,7 @@ record ClusterRecord(
     String restartToken,
     Optional<Accepted> accepted,
     SortedMap<String, Revision> revisions) {
-  static final int FORMAT = 1;
+  static final StoredFormat<ClusterRecord> FORMAT = new StoredFormat<>(ClusterRecord.class, List.of());
 
   ClusterRecord {
     requireNonNull(ledger, "it has no ledger");
@@ -54,22 +57,17 @@ record ClusterRecord(
       return new Accepted(generation, spec, revision, cause);
     }
 
-    boolean isBesidesPause(ClusterSpec other) {
-      return Json.MAPPER
-          .<ObjectNode>valueToTree(spec)
-          .without("paused")
-          .equals(Json.MAPPER.<ObjectNode>valueToTree(other).without("paused"));
-    }
+    
   }
 
   static Optional<ClusterRecord> in(ClusterStatus status) {
     return Optional.ofNullable(status.ledger())
-        .map(text -> Json.readStored(text, ClusterRecord.class, FORMAT, "status.ledger"));
+        .map(text -> FORMAT.read(text,  "status.ledger"));
   }
 
   static ClusterRecord unfounded(String clusterId) {
     return new ClusterRecord(
-        FORMAT,
+        FORMAT.version(),
         clusterId,
         1,
         newSeries(),
@@ -94,7 +92,7 @@ record ClusterRecord(
             Optional.empty(),
             kept.refounding());
     return new ClusterRecord(
-        FORMAT,
+        FORMAT.version(),
         kept.clusterId(),
         kept.incarnation(),
         newSeries(),
@@ -111,7 +109,7 @@ record ClusterRecord(
 
   Identity identity(Engine engine) {
     return new Identity(
-        Identity.FORMAT,
+        Identity.FORMAT.version(),
         clusterId,
         engine.name(),
         incarnation,
@@ -121,6 +119,15 @@ record ClusterRecord(
         version,
         ledger.wiring(),
         ledger.refounding());
+  }
+
+  /** Whether that spec differs from the last accepted one in {@code paused} at most. */
+  boolean isAcceptedExceptForPause(ClusterSpec spec) {
+    return accepted.filter(last -> withoutPause(last.spec()).equals(withoutPause(spec))).isPresent();
+  }
+
+  private static JsonNode withoutPause(ClusterSpec spec) {
+    return CanonicalJson.MAPPER.<ObjectNode>valueToTree(spec).without("paused");
   }
 
   Site site(Names names) {

@@ -39,11 +39,11 @@ final class CopyWatch {
     if (seen.seated(Seat::mayStart).stream().allMatch(Member::serves)) {
       copies.reset();
     }
-    int size = subject.resource().getSpec().replicas();
+    int size = subject.spec().replicas();
     List<MemberId> loading =
         seen.seated(seat -> seat.mayStart() && seat.id().value() <= size).stream()
             .filter(member -> member.loading() && member.downFor().compareTo(LONG_START) > 0)
-            .filter(member -> !new Causes(subject).nodeIsLost(member))
+            .filter(member -> !subject.nodeIsLost(member))
             .map(Member::id)
             .toList();
     Optional<Quorum> quorum = Quorum.in(seen);

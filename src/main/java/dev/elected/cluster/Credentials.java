@@ -1,11 +1,17 @@
 package dev.elected.cluster;
 
+import dev.elected.kube.Kube;
+import dev.elected.kube.KubeErrors;
+import dev.elected.kube.OwnedObjects;
+import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
+import dev.elected.api.Reason;
+import dev.elected.kube.Secrets;
 import dev.elected.api.Auth;
 import dev.elected.api.ClusterSpec;
 import dev.elected.api.Tls;
 import dev.elected.certificates.Pair;
 import dev.elected.certificates.Signing;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.quorum.Wiring;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -28,37 +34,52 @@ import java.util.TreeMap;
 final class Credentials {
   private static final String KEY = "password";
 
-  private String password = "";
+  private final OwnedObjects objects;
+ private final Kube kube;
+ private String password = "";
   private String rootPassword = "";
   private Optional<Certificates> certificates = Optional.empty();
 
-  Keys keys(Subject subject, OwnedObjects objects, ClusterRecord record) {
+  Credentials(OwnedObjects objects) {
+    this.objects = objects;
+    this.kube = objects.kube();
+  }
+
+  /** What the operator needs in order to reach the members. It writes nothing. */
+  Keys read(Subject subject, ClusterRecord record) {
     List<Refusal> refusals = new ArrayList<>();
-    for (Runnable part :
-        List.<Runnable>of(
-            () -> readPassword(subject, objects),
-            () -> readRootPassword(subject),
-            () -> renewCertificates(subject, record))) {
-      try {
-        part.run();
-      } catch (Refusal refusal) {
-        refusals.add(refusal);
-      } catch (KubernetesClientException failure) {
-        if (Kube.raced(failure)) {
-          throw failure;
-        }
-        refusals.add(
-            new Refusal(
-                Verdict.RETRYING, "A Secret cannot be read or stored: " + Kube.causeOf(failure)));
-      }
+    attempt(refusals, () -> readPassword(subject));
+    attempt(refusals, () -> rootPassword = UserSecrets.rootPassword(kube, subject.spec()));
+    if (certificates.isEmpty() && !record.ledger().wiring().equals(Wiring.PLAIN)) {
+      attempt(refusals, () -> certificates = objects.find(Secret.class, subject.names().certificates()).map(Certificates::in));
     }
     return new Keys(password, rootPassword, certificates, refusals.stream().findFirst());
+  }
+
+  /** Stores the certificates that are due, and returns the keys with them. */
+  Keys renew(Subject subject, ClusterRecord record, Keys read) {
+    List<Refusal> refusals = new ArrayList<>(read.refusal().stream().toList());
+    attempt(refusals, () -> renewCertificates(subject, record));
+    return new Keys(password, rootPassword, certificates, refusals.stream().findFirst());
+  }
+
+  private static void attempt(List<Refusal> refusals, Runnable part) {
+    try {
+      part.run();
+    } catch (Refusal refusal) {
+      refusals.add(refusal);
+    } catch (KubernetesClientException failure) {
+      if (KubeErrors.raced(failure)) {
+        throw failure;
+      }
+      refusals.add(new Refusal(Reason.RETRYING, "A Secret cannot be read or stored: " + KubeErrors.causeOf(failure)));
+    }
   }
 
   /**
    * A new one is stored with the other objects. It is a new revision, and so reaches the members.
    */
-  private void readPassword(Subject subject, OwnedObjects objects) {
+  private void readPassword(Subject subject) {
     if (subject.engine().verifiers("").isEmpty()) {
       return;
     }
@@ -78,28 +99,14 @@ final class Credentials {
     Map<String, String> content = new TreeMap<>(subject.engine().verifiers(password));
     content.put(KEY, password);
     return Secrets.of(
-        Secrets.ofClaims(subject.names(), subject.names().credentials(), claims), content);
+        ownedByClaims(subject.names(), subject.names().credentials(), claims), content);
   }
 
-  private void readRootPassword(Subject subject) {
-    Auth auth = subject.resource().getSpec().auth();
-    if (auth == null) {
-      rootPassword = "";
-      return;
-    }
-    String field = "spec.auth.rootPasswordSecretRef";
-    Auth.SecretKey source = auth.rootPasswordSecretRef();
-    String given =
-        Secrets.named(subject.kube(), field, source.name()).getOrDefault(source.key(), "");
-    if (given.isEmpty()) {
-      throw Secrets.unusable(field, source.name(), "it has nothing under the key " + source.key());
-    }
-    rootPassword = given;
-  }
+  
 
   /** New keys are stored, with a version check, before any revision is named after them. */
   private void renewCertificates(Subject subject, ClusterRecord record) {
-    ClusterSpec spec = subject.resource().getSpec();
+    ClusterSpec spec = subject.spec();
     Tls tls =
         spec.tls() != null
             ? spec.tls()
@@ -108,8 +115,8 @@ final class Credentials {
       certificates = Optional.empty();
       return;
     }
-    Optional<Secret> live = subject.kube().get(Secret.class, subject.names().certificates());
-    live.ifPresent(subject.names()::requireOurs);
+    Optional<Secret> live = kube.get(Secret.class, subject.names().certificates());
+    live.ifPresent(subject.names().owner()::requireOwns);
     Optional<Certificates> stored = live.map(Certificates::in);
     // With no pod to hold the old keys, deleting the Secret is how a person gets new ones at once.
     certificates =
@@ -119,7 +126,7 @@ final class Credentials {
       if (tls != null && stored.isPresent()) {
         Instant now = subject.now().truncatedTo(ChronoUnit.SECONDS);
         Certificates renewed =
-            stored.get().renewed(tls, givenAuthority(subject.kube(), tls, now), now);
+            stored.get().renewed(tls, UserSecrets.authority(kube, tls, now), now);
         if (!renewed.equals(stored.get())) {
           store(subject, renewed, live);
         }
@@ -149,39 +156,26 @@ final class Credentials {
     int members =
         record.ledger().seats().stream()
             .mapToInt(seat -> seat.id().value())
-            .reduce(subject.resource().getSpec().replicas(), Math::max);
-    Optional<Pair> given = givenAuthority(subject.kube(), tls, now);
+            .reduce(subject.spec().replicas(), Math::max);
+    Optional<Pair> given = UserSecrets.authority(kube, tls, now);
     return Certificates.after(
         certificates, tls, given, record.site(subject.names()), members, rolledOut, now);
   }
 
-  private static Optional<Pair> givenAuthority(Kube kube, Tls tls, Instant now) {
-    return Optional.ofNullable(tls.caSecretRef())
-        .map(source -> authority(kube, source.name(), now));
-  }
-
-  private static Pair authority(Kube kube, String name, Instant now) {
-    String field = "spec.tls.caSecretRef";
-    try {
-      return Signing.given(Secrets.named(kube, field, name), now);
-    } catch (IllegalArgumentException e) {
-      throw Secrets.unusable(field, name, String.valueOf(e.getMessage()));
-    }
-  }
+  
 
   private void store(Subject subject, Certificates wanted, Optional<Secret> live) {
     List<PersistentVolumeClaim> claims =
         subject.inventory().allClaims().stream()
             .filter(claim -> !claim.isMarkedForDeletion())
             .toList();
-    ObjectMeta meta = Secrets.ofClaims(subject.names(), subject.names().certificates(), claims);
+    ObjectMeta meta = ownedByClaims(subject.names(), subject.names().certificates(), claims);
     if (live.isEmpty()) {
-      subject.kube().create(wanted.secret(meta));
+      kube.create(wanted.secret(meta));
     } else if (!Certificates.in(live.get()).equals(wanted)
         || !live.get().getData().keySet().containsAll(Certificates.MOUNTED)
         || !live.get().getMetadata().getOwnerReferences().equals(meta.getOwnerReferences())) {
-      subject
-          .kube()
+      kube
           .update(
               wanted.secret(
                   live.get()
@@ -191,5 +185,15 @@ final class Credentials {
                       .build()));
     }
     certificates = Optional.of(wanted);
+  }
+
+
+  /** For a Secret that must last as long as the data does. Until there are claims, the resource has it. */
+  private static ObjectMeta ownedByClaims(Names names, String name, List<PersistentVolumeClaim> claims) {
+    ObjectMeta meta = names.owner().meta(name);
+    if (!claims.isEmpty()) {
+      meta.setOwnerReferences(claims.stream().map(claim -> new OwnerReferenceBuilder().withApiVersion("v1").withKind("PersistentVolumeClaim").withName(Inventory.nameOf(claim)).withUid(claim.getMetadata().getUid()).build()).toList());
+    }
+    return meta;
   }
 }

@@ -1,5 +1,9 @@
 package dev.elected.cluster;
 
+import dev.elected.kube.Kube;
+import dev.elected.kube.NotYet;
+import dev.elected.api.Reason;
+import dev.elected.backup.job.Result;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
@@ -8,11 +12,10 @@ import dev.elected.api.BackupStatus;
 import dev.elected.api.ClusterLabels;
 import dev.elected.api.ElectedBackup;
 import dev.elected.api.RestoreSource;
-import dev.elected.backup.Outcome;
 import dev.elected.backup.Seed;
 import dev.elected.backup.Seeds;
 import dev.elected.engine.Engine;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.engine.Release;
 import dev.elected.engine.Site;
 import dev.elected.quorum.Errand;
@@ -47,9 +50,10 @@ final class Errands {
   private static final Duration BETWEEN_TRIES = Duration.ofSeconds(15);
 
   private final Subject subject;
-  private final Names names;
+  private final Kube kube;
+ private final Names names;
 
-  Errands(Subject subject) {
+ Errands(Subject subject, Kube kube) { this.kube = kube;
     this.subject = subject;
     this.names = subject.names();
   }
@@ -109,16 +113,16 @@ final class Errands {
                       "Pod " + Inventory.nameOf(pod) + " does not start: " + why))
           .orElse(new Errand(Errand.State.RUNNING, List.of(), ""));
     }
-    Outcome outcome = Seeds.outcome(pod);
-    if (outcome instanceof Outcome.Done done) {
+    Result outcome = Result.of(pod);
+ if (outcome.ending() == Result.Ending.DONE) {
       List<Long> newness =
-          done.position()
+          Optional.ofNullable(outcome.position())
               .map(at -> List.of(at.founding(), at.term(), at.index()))
               .orElse(List.of());
       boolean blank = stage == Refounding.Stage.SURVEYING && newness.isEmpty();
-      return new Errand(blank ? Errand.State.BLANK : Errand.State.DONE, newness, done.message());
+      return new Errand(blank ? Errand.State.BLANK : Errand.State.DONE, newness, outcome.message());
     }
-    return outcome instanceof Outcome.Failed
+    return outcome.ending() == Result.Ending.FAILED
         ? new Errand(
             Errand.State.RUNNING, List.of(), "It failed, and is tried again: " + outcome.message())
         : new Errand(Errand.State.STUCK, List.of(), outcome.message());
@@ -138,7 +142,7 @@ final class Errands {
       boolean current = ledger.refounding().filter(work -> isFor(work, pod)).isPresent();
       boolean failed =
           hasEnded(pod)
-              && Seeds.outcome(pod) instanceof Outcome.Failed
+              && Result.of(pod).ending() == Result.Ending.FAILED
               && age(pod, now).compareTo(BETWEEN_TRIES) > 0;
       boolean outdated =
           PodStates.whyNotRunning(pod, now).isPresent()
@@ -148,7 +152,7 @@ final class Errands {
               .map(this::podName)
               .anyMatch(Inventory.nameOf(pod)::equals);
       if ((!current || failed || outdated || givenUp) && !pod.isMarkedForDeletion()) {
-        subject.kube().delete(pod);
+        kube.delete(pod);
       }
     }
   }
@@ -176,7 +180,7 @@ final class Errands {
             revision.logDisk(),
             engine.peerAddress(site, id, record.ledger().wiring().route()),
             work.token(),
-            requireNonNullElse(subject.resource().getStatus().term(), 0L));
+            requireNonNullElse(subject.status().term(), 0L));
     PodSpec spec =
         restores
             ? Seeds.restore(seed, source(requireNonNull(intent.spec().restoreFrom())))
@@ -188,11 +192,11 @@ final class Errands {
     spec.setVolumes(
         Stream.concat(spec.getVolumes().stream(), PodTemplates.claims(names, revision, id).stream())
             .toList());
-    ObjectMeta meta = names.meta(podName(id));
+    ObjectMeta meta = names.owner().meta(podName(id));
     meta.setLabels(
         Map.of(ClusterLabels.HELPER_OF, names.name(), WORK, key(work), GENERATION, generation()));
     try {
-      subject.kube().create(new PodBuilder().withMetadata(meta).withSpec(spec).build());
+      kube.create(new PodBuilder().withMetadata(meta).withSpec(spec).build());
     } catch (KubernetesClientException e) {
       throw e.getCode() == 409
           ? new NotYet("An earlier pod " + podName(id) + " is still there.")
@@ -234,29 +238,26 @@ final class Errands {
     }
     String named = "spec.restoreFrom names the ElectedBackup " + given.backupRef().name();
     BackupStatus backup =
-        subject
-            .kube()
+        kube
             .get(ElectedBackup.class, given.backupRef().name())
             .orElseThrow(
                 () ->
-                    new Refusal(
-                        "BackupRefused",
+                    new Refusal(Reason.BACKUP_REFUSED,
                         named + ", which does not exist. Give its location instead."))
             .getStatus();
     return backup
         .source()
         .orElseThrow(
             () ->
-                new Refusal(
-                    "BackupRefused", named + ", which is not complete. " + backup.message()));
+                new Refusal(Reason.BACKUP_REFUSED, named + ", which is not complete. " + backup.message()));
   }
 
   private List<Pod> pods() {
-    return subject.kube().list(Pod.class, Map.of(ClusterLabels.HELPER_OF, names.name())).stream()
+    return kube.list(Pod.class, Map.of(ClusterLabels.HELPER_OF, names.name())).stream()
         .filter(
             pod ->
                 pod.getMetadata().getLabels().containsKey(WORK)
-                    && pod.hasOwnerReferenceFor(names.uid()))
+                    && pod.hasOwnerReferenceFor(names.owner().uid()))
         .toList();
   }
 

@@ -1,8 +1,10 @@
 package dev.elected.cluster;
 
+import dev.elected.kube.KubeErrors;
+import dev.elected.kube.Owner;
 import dev.elected.api.Conditions;
 import dev.elected.election.LostLeadershipException;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.quorum.Setbacks;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
@@ -38,14 +40,13 @@ final class Failures {
     PASS
   }
 
-  private final Names names;
+  private final Owner owner;
   private final Time time;
   private final Map<Part, RuntimeException> failed = new EnumMap<>(Part.class);
   private OptionalLong since = OptionalLong.empty();
   private boolean raced;
 
-  Failures(Names names, Time time) {
-    this.names = names;
+  Failures(Owner owner, Time time) { this.owner = owner;
     this.time = time;
   }
 
@@ -78,45 +79,25 @@ final class Failures {
     if (failure instanceof LostLeadershipException) {
       throw failure;
     }
-    if (isRace(failure)) {
+    if (KubeErrors.raced(failure)) {
       raced = true;
       return;
     }
     RuntimeException last = failed.put(part, failure);
-    if (last == null || !causeOf(last).equals(causeOf(failure))) {
-      if (!isForeseen(failure)) {
-        LOG.errorf(failure, "%s/%s: a pass failed", names.namespace(), names.name());
+    if (last == null || !KubeErrors.causeOf(last).equals(KubeErrors.causeOf(failure))) {
+      if (!KubeErrors.isExpected(failure)) {
+        LOG.errorf(failure, "%s: a pass failed", owner);
       } else if (part == Part.PASS && failure instanceof KubernetesClientException) {
         LOG.warnf(
-            "%s/%s: %s", names.namespace(), names.name(), Conditions.oneLine(causeOf(failure)));
+            "%s: %s", owner, Conditions.oneLine(KubeErrors.causeOf(failure)));
       }
     }
   }
 
-  static boolean isRace(RuntimeException failure) {
-    return failure instanceof KubernetesClientException refused && Kube.raced(refused);
-  }
-
-  private static boolean isForeseen(Exception failure) {
-    return failure instanceof Refusal
-        || failure instanceof NotYet
-        || failure instanceof KubernetesClientException
-        || failure instanceof UncheckedIOException
-        || failure instanceof IOException;
-  }
-
-  /** In the words of whoever refused, and with no stack frames. */
-  static String causeOf(Exception failure) {
-    if (failure instanceof KubernetesClientException refused) {
-      return Kube.causeOf(refused);
-    }
-    return isForeseen(failure) && failure.getMessage() != null
-        ? failure.getMessage()
-        : failure.toString().lines().findFirst().orElse("");
-  }
+  
 
   Optional<String> causeOf(Part part) {
-    return Optional.ofNullable(failed.get(part)).map(failure -> causeOf(failure));
+    return Optional.ofNullable(failed.get(part)).map(KubeErrors::causeOf);
   }
 
   boolean has(Part part) {
@@ -138,7 +119,7 @@ final class Failures {
   Optional<String> cause() {
     return failed.values().stream()
         .filter(failure -> !(failure instanceof Refusal))
-        .map(failure -> causeOf(failure))
+        .map(KubeErrors::causeOf)
         .findFirst();
   }
 

@@ -1,11 +1,14 @@
 package dev.elected.cluster;
 
+import dev.elected.kube.KubeErrors;
+import dev.elected.kube.OwnedObjects;
+import dev.elected.kube.Secrets;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.api.ClusterSpec;
 import dev.elected.api.NetworkAccess;
 import dev.elected.cluster.Failures.Part;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.quorum.MemberId;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -18,7 +21,7 @@ import java.util.stream.Collectors;
 
 /** What a cluster's clients see. A failure here holds up no repair. */
 record Frontage(
-    Subject subject, OwnedObjects objects, ClusterSpec spec, Installation installation) {
+    Subject subject, OwnedObjects objects, ClusterSpec spec, String operatorNamespace) {
   void arrange(ClusterRecord record, Keys keys, Failures failures) {
     Services services = Services.of(subject);
     failures.attempt(Part.LEADER_SERVICE, () -> objects.apply(Service.class, services.leader()));
@@ -36,14 +39,14 @@ record Frontage(
     Names names = subject.names();
     if (keys.certificates().isPresent() || !record.ledger().wiring().offersTls()) {
       objects.apply(
-          Secret.class, Secrets.of(names.meta(names.connection()), connection(record, keys)));
+          Secret.class, Secrets.of(names.owner().meta(names.connection()), connection(record, keys)));
     }
   }
 
   private Map<String, String> connection(ClusterRecord record, Keys keys) {
     Map<String, String> content =
         new TreeMap<>(record.ledger().wiring().offersTls() ? keys.forClients() : Map.of());
-    content.put("endpoints", StatusReport.endpoints(subject, record));
+    content.put("endpoints", subject.endpoints(record));
     String all =
         MemberId.upTo(subject.engine().namedInAdvance()).stream()
             .map(id -> subject.engine().endpoint(record.site(subject.names()).host(id)))
@@ -77,7 +80,7 @@ record Frontage(
         PodTemplates.of(names, record.site(names), subject.engine(), good, record.revision(good));
     objects.apply(
         NetworkPolicy.class,
-        new NetworkPolicies(names, subject.engine(), installation.namespace())
+        new NetworkPolicies(names, subject.engine(), operatorNamespace)
             .policy(access, template));
   }
 
@@ -85,7 +88,7 @@ record Frontage(
     try {
       write.run();
     } catch (KubernetesClientException e) {
-      throw Kube.rejected(e) ? Refusal.invalid(field + " was not accepted: " + Kube.causeOf(e)) : e;
+      throw KubeErrors.rejected(e) ? Refusal.invalid(field + " was not accepted: " + KubeErrors.causeOf(e)) : e;
     }
   }
 }

@@ -1,9 +1,11 @@
 package dev.elected.cluster;
 
+import dev.elected.api.ConditionReason;
+import dev.elected.api.Reason;
 import dev.elected.api.ActionRequest;
 import dev.elected.api.Tls;
 import dev.elected.backup.Seeds;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.quorum.Integrity;
 import dev.elected.quorum.Member;
 import dev.elected.quorum.MemberId;
@@ -29,26 +31,25 @@ record Health(Subject subject, Observation seen, ClusterRecord record) {
   private static final Duration DOWN = Duration.ofSeconds(60);
 
   /** The step is absent if the pass did not get as far as a plan. */
-  Optional<Finding> degraded(Optional<Step> step) {
+  Optional<ConditionReason> degraded(Optional<Step> step) {
     return step.flatMap(this::blockedStep).or(this::running);
   }
 
-  private Optional<Finding> blockedStep(Step step) {
+  private Optional<ConditionReason> blockedStep(Step step) {
     return switch (step.reason()) {
       case WAITING_FOR_OLD_POD ->
           Optional.of(
-              new Finding(
-                  "OldPodNotStopped",
+              new ConditionReason(Reason.OLD_POD_NOT_STOPPED,
                   step.message().replaceFirst("^Member ", subject.names().name() + "-")));
-      case RECOVERY_FAILED -> Optional.of(Finding.of(step));
+      case RECOVERY_FAILED -> Optional.of(new ConditionReason(step.reason(), step.message()));
       case DISKS_LOST ->
-          Optional.of(new Finding(step.reason().title(), step.message() + lastResort()))
+          Optional.of(new ConditionReason(step.reason(), step.message() + lastResort()))
               .filter(unused -> !seen.ledger().ids(Seat::sealed).isEmpty());
       default -> Optional.empty();
     };
   }
 
-  private Optional<Finding> running() {
+  private Optional<ConditionReason> running() {
     if (seen.ledger().asleep()
         || seen.ledger().refounding().isPresent()
         || seen.ledger().seats().stream().allMatch(seat -> seat.phase() == Seat.Phase.FOUNDING)) {
@@ -64,24 +65,23 @@ record Health(Subject subject, Observation seen, ClusterRecord record) {
         .or(this::certificateExpiring);
   }
 
-  private Optional<Finding> lockedOut() {
+  private Optional<ConditionReason> lockedOut() {
     return when(
         voters().stream().anyMatch(member -> member.needs(Need.RIGHT_PASSWORD)),
-        "AuthenticationFailed",
+        Reason.AUTHENTICATION_FAILED,
         "User authentication is on, and the operator cannot log in as root, so it can change nothing. Give"
             + " root's password in spec.auth.rootPasswordSecretRef.");
   }
 
-  private Optional<Finding> noQuorum() {
-    if (!published().matches("QuorumLost|MembersUnreachable|ForeignLeader")
+  private Optional<ConditionReason> noQuorum() {
+    if (!subject.status().isDegradedBy(Reason.QUORUM_LOST, Reason.MEMBERS_UNREACHABLE, Reason.FOREIGN_LEADER)
         && seen.leaderlessFor().compareTo(LEADERLESS) <= 0) {
       return Optional.empty();
     }
     String causes = causes().of(voters());
     if (!seen.strangers().isEmpty() && voters().stream().anyMatch(Member::serves)) {
       return Optional.of(
-          new Finding(
-              "ForeignLeader",
+          new ConditionReason(Reason.FOREIGN_LEADER,
               "The members follow a leader that the operator does not run, so it changes nothing. Move leadership to one of them, and remove these peers by hand: "
                   + seen.strangers()));
     }
@@ -90,13 +90,12 @@ record Health(Subject subject, Observation seen, ClusterRecord record) {
           .or(
               () ->
                   Optional.of(
-                      new Finding(
-                          "MembersUnreachable",
+                      new ConditionReason(Reason.MEMBERS_UNREACHABLE,
                           "A quorum may well serve, but the operator cannot see it. "
                               + causes
                               + " Let the operator reach their client port, or revert the setting that keeps it out.")));
     }
-    return Optional.of(new Finding("QuorumLost", "No quorum serves. " + causes + wayBack()));
+    return Optional.of(new ConditionReason(Reason.QUORUM_LOST, "No quorum serves. " + causes + wayBack()));
   }
 
   /**
@@ -106,7 +105,7 @@ record Health(Subject subject, Observation seen, ClusterRecord record) {
     List<Seat> seats = seen.ledger().seats().stream().filter(Seat::votes).toList();
     long left =
         seats.stream()
-            .filter(seat -> !seen.lostDisk(seat) && !causes().nodeIsLost(seen.member(seat.id())))
+            .filter(seat -> !seen.lostDisk(seat) && !subject.nodeIsLost(seen.member(seat.id())))
             .count();
     return left >= Membership.majorityOf(seats.size())
         ? " Enough of them still have their disks, so mend that, or revert the last edit. If their files are damaged, see the runbook."
@@ -117,12 +116,11 @@ record Health(Subject subject, Observation seen, ClusterRecord record) {
     return new Causes(subject);
   }
 
-  private Optional<Finding> corruption() {
+  private Optional<ConditionReason> corruption() {
     Integrity integrity = seen.integrity();
     if (integrity.is(Integrity.State.DISPUTED)) {
       return Optional.of(
-          new Finding(
-              "DataDiffers",
+          new ConditionReason(Reason.DATA_DIFFERS,
               "The data of %s differs, and no majority agrees, so nothing is deleted. Bring back any member that is down. Else find out which is wrong, and put its ID for N in: %s"
                   .formatted(
                       pods(voters().stream().filter(Member::serves).map(Member::id)),
@@ -130,7 +128,7 @@ record Health(Subject subject, Observation seen, ClusterRecord record) {
     }
     return when(
             !integrity.damaged().isEmpty(),
-            "DataCorrupt",
+            Reason.DATA_CORRUPT,
             "The data of "
                 + pods(integrity.damaged().stream())
                 + " differs from that of the majority. It is out of service, and is rebuilt as soon as the quorum allows. Check its disk and node.")
@@ -138,7 +136,7 @@ record Health(Subject subject, Observation seen, ClusterRecord record) {
             () ->
                 when(
                     voters().stream().anyMatch(member -> member.needs(Need.CORRUPTION_ALARM)),
-                    "DataCorrupt",
+                    Reason.DATA_CORRUPT,
                     "The CORRUPT alarm is raised, so requests are refused. The operator compares the members' data, rebuilds any that differs, and clears the alarm."
                         + (integrity.is(Integrity.State.UNKNOWN)
                             ? " It has failed to compare them: find the wrong member in their logs, replace it, and run etcdctl alarm disarm."
@@ -151,7 +149,7 @@ record Health(Subject subject, Observation seen, ClusterRecord record) {
 
   private String lastResort() {
     try {
-      Seeds.checkRelease(subject.engine().name(), Revision.releaseOf(subject.resource().getSpec()));
+      Seeds.checkRelease(subject.engine().name(), Revision.releaseOf(subject.spec()));
       return " Only if they are gone for good, recover from the newest disk that is left, which can lose the last writes: "
           + command(ActionRequest.RECOVER, "");
     } catch (Refusal noRecovery) {
@@ -159,10 +157,10 @@ record Health(Subject subject, Observation seen, ClusterRecord record) {
     }
   }
 
-  private Optional<Finding> outOfSpace() {
+  private Optional<ConditionReason> outOfSpace() {
     return when(
         voters().stream().anyMatch(member -> member.needs(Need.SPACE_ALARM)),
-        "OutOfSpace",
+        Reason.OUT_OF_SPACE,
         "The NOSPACE alarm is raised, so writes are refused. Delete keys and compact, or raise"
             + " spec.config.quota-backend-bytes. The operator then defragments and clears the alarm."
             + (voters().stream().anyMatch(member -> member.needs(Need.ROOM_TO_DEFRAGMENT))
@@ -170,24 +168,23 @@ record Health(Subject subject, Observation seen, ClusterRecord record) {
                 : ""));
   }
 
-  private Optional<Finding> lastClaim() {
+  private Optional<ConditionReason> lastClaim() {
     return when(
         voters().size() == 1 && voters().get(0).disk().deleted(),
-        "ClaimDeleted",
+        Reason.CLAIM_DELETED,
         "The only member's claim was deleted, and its data goes when its pod does. Raise spec.replicas to copy the data to safety.");
   }
 
-  private Optional<Finding> memberDown() {
+  private Optional<ConditionReason> memberDown() {
     return voters().stream()
         .filter(
             member ->
                 !member.serves()
-                    && (published().equals("MemberDown") || member.downFor().compareTo(DOWN) > 0))
+                    && (subject.status().isDegradedBy(Reason.MEMBER_DOWN) || member.downFor().compareTo(DOWN) > 0))
         .findFirst()
         .map(
             member ->
-                new Finding(
-                    "MemberDown",
+                new ConditionReason(Reason.MEMBER_DOWN,
                     "A member does not serve. "
                         + causes().of(List.of(member))
                         + " "
@@ -213,8 +210,8 @@ record Health(Subject subject, Observation seen, ClusterRecord record) {
   }
 
   /** A renewal begins with a third of the lifetime left, and has long ended by the last twelfth. */
-  private Optional<Finding> certificateExpiring() {
-    Tls tls = subject.resource().getSpec().tls();
+  private Optional<ConditionReason> certificateExpiring() {
+    Tls tls = subject.spec().tls();
     return record
         .certificateExpiry(subject.inventory())
         .filter(
@@ -227,8 +224,7 @@ record Health(Subject subject, Observation seen, ClusterRecord record) {
                                 Math.min(WEEK.toSeconds(), tls.certificateLifetimeSeconds() / 12))))
         .map(
             expiry ->
-                new Finding(
-                    "CertificateExpiring",
+                new ConditionReason(Reason.CERTIFICATE_EXPIRING,
                     "A member was started with a certificate that expires at "
                         + expiry
                         + ". Renew the CA of spec.tls.caSecretRef if that ends then; else end whatever holds up the rollout."));
@@ -238,23 +234,16 @@ record Health(Subject subject, Observation seen, ClusterRecord record) {
     Names names = subject.names();
     return "kubectl -n %s annotate --overwrite ec %s elected.dev/%s=$(date +%%s)%s,uid=%s,incarnation=%d"
         .formatted(
-            names.namespace(), names.name(), action, arguments, names.uid(), record.incarnation());
+            names.namespace(), names.name(), action, arguments, names.owner().uid(), record.incarnation());
   }
 
   private List<Member> voters() {
     return seen.seated(Seat::votes);
   }
 
-  private String published() {
-    return subject
-        .resource()
-        .getStatus()
-        .condition("Degraded")
-        .map(Condition::getReason)
-        .orElse("");
-  }
+  
 
-  private static Optional<Finding> when(boolean holds, String reason, String message) {
-    return Optional.of(new Finding(reason, message)).filter(unused -> holds);
+  private static Optional<ConditionReason> when(boolean holds, Reason reason, String message) {
+    return Optional.of(new ConditionReason(reason, message)).filter(unused -> holds);
   }
 }

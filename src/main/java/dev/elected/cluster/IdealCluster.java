@@ -50,7 +50,7 @@ final class IdealCluster {
   private record Entry(boolean voter, Route route) {}
 
   IdealCluster(Subject subject, Ledger ledger) {
-    ClusterStatus status = subject.resource().getStatus();
+    ClusterStatus status = subject.status();
     traits = subject.engine().traits();
     leader = Optional.ofNullable(status.leader()).map(led -> new MemberId(led.id()));
     term = requireNonNullElse(status.term(), 0L);

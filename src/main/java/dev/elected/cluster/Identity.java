@@ -27,7 +27,7 @@ record Identity(
     Wiring wiring,
     Optional<Refounding> refounding) {
   static final String ANNOTATION = "elected.dev/identity";
-  static final int FORMAT = 1;
+  static final StoredFormat<Identity> FORMAT = new StoredFormat<>(Identity.class, List.of());
 
   Identity {
     requireNonNull(seats, "it has no seats");
@@ -37,10 +37,9 @@ record Identity(
     return Optional.ofNullable(claim.getMetadata().getAnnotations().get(ANNOTATION))
         .map(
             text ->
-                Json.readStored(
+                FORMAT.read(
                     text,
-                    Identity.class,
-                    FORMAT,
+                    
                     "The annotation " + ANNOTATION + " of claim " + claim.getMetadata().getName()));
   }
 

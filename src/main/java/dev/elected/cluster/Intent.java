@@ -1,9 +1,10 @@
 package dev.elected.cluster;
 
+import dev.elected.support.CanonicalJson;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.api.ClusterSpec;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Wanted;
 import java.time.Duration;
@@ -32,7 +33,7 @@ record Intent(ClusterRecord record, ClusterSpec spec, String revision, Optional<
         Optional.ofNullable(spec.restoreFrom())
             .map(
                 source ->
-                    Json.digest(
+                    CanonicalJson.digest(
                             List.of(source, record.clusterId(), record.revision(revision).image()))
                         .substring(0, 16)));
   }

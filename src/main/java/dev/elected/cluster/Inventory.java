@@ -1,5 +1,6 @@
 package dev.elected.cluster;
 
+import dev.elected.kube.KubeReader;
 import dev.elected.quorum.Disk;
 import dev.elected.quorum.MemberId;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -17,7 +18,7 @@ import java.util.stream.Stream;
 /** A cluster's pods and claims, read from the API server and not from a cache. */
 record Inventory(Map<MemberId, Pod> pods, Map<MemberId, List<PersistentVolumeClaim>> claims) {
 
-  static Inventory read(Kube kube, Names names) {
+  static Inventory read(KubeReader kube, Names names) {
     Map<MemberId, Pod> pods = new TreeMap<>();
     for (Pod pod : kube.list(Pod.class, names.labels())) {
       idOf(pod)

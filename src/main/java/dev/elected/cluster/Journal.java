@@ -1,5 +1,10 @@
 package dev.elected.cluster;
 
+import dev.elected.api.ActionStatus;
+import io.fabric8.kubernetes.api.model.Condition;
+import dev.elected.api.ConditionType;
+import dev.elected.kube.EventRecorder;
+import dev.elected.api.Reason;
 import dev.elected.api.ClusterLabels;
 import dev.elected.api.ClusterStatus;
 import dev.elected.api.Conditions;
@@ -13,17 +18,13 @@ import java.util.List;
 import java.util.Objects;
 import org.jboss.logging.Logger;
 
-/** Writes each step and each change in status as an Event, and to the log. */
+/** Decides which steps, and which changes in status, are worth an Event. */
 final class Journal {
-  private static final Logger LOG = Logger.getLogger(Journal.class);
-
-  private final Kube kube;
-  private final Names names;
+  private final EventRecorder events;
   private String lastStep = "";
 
-  Journal(Kube kube, Names names) {
-    this.kube = kube;
-    this.names = names;
+  Journal(EventRecorder events) {
+    this.events = events;
   }
 
   /** A step that is tried again and again is told once. */
@@ -31,94 +32,43 @@ final class Journal {
     if (step.reason().atRest()) {
       lastStep = "";
     }
-    if (!step.waits() && !step.message().equals(lastStep)) {
-      lastStep = step.message();
-      tell(step.pausesCluster() ? "Warning" : "Normal", step.reason().title(), step.message());
+    if (step.waits() || step.message().equals(lastStep)) {
+      return;
+    }
+    lastStep = step.message();
+    if (step.pausesCluster()) {
+      events.warning(step.reason(), step.message());
+    } else {
+      events.normal(step.reason(), step.message());
     }
   }
 
   void changes(ClusterStatus before, ClusterStatus after) {
     ClusterStatus.Leader leader = after.leader();
-    if (leader != null
-        && (before.leader() == null || !Objects.equals(before.term(), after.term()))) {
-      tell("Normal", "LeaderElected", leader.podName() + " leads in term " + after.term() + ".");
+    if (leader != null && (before.leader() == null || !Objects.equals(before.term(), after.term()))) {
+      events.normal(Reason.LEADER_ELECTED, leader.podName() + " leads in term " + after.term() + ".");
     } else if (leader == null && before.leader() != null) {
-      tell("Warning", "LeaderLost", before.leader().podName() + " no longer leads a quorum.");
+      events.warning(Reason.LEADER_LOST, before.leader().podName() + " no longer leads a quorum.");
     }
-    for (String type : List.of("Stalled", "Degraded")) {
-      after
-          .condition(type)
-          .filter(now -> now.getStatus().equals("True"))
-          .filter(
-              now ->
-                  before
-                      .condition(type)
-                      .filter(last -> last.getReason().equals(now.getReason()))
-                      .isEmpty())
-          .ifPresent(now -> tell("Warning", now.getReason(), now.getMessage()));
+    for (ConditionType type : List.of(ConditionType.STALLED, ConditionType.DEGRADED)) {
+      String last = type.in(before.conditions()).map(Condition::getReason).orElse("");
+      type.trueIn(after.conditions()).filter(now -> !now.getReason().equals(last)).ifPresent(events::warning);
     }
-    after.actions().stream()
-        .filter(answer -> !before.actions().contains(answer))
-        .forEach(
-            answer ->
-                tell(
-                    answer.result().equals("Refused") ? "Warning" : "Normal",
-                    "Action" + answer.result(),
-                    answer.name() + ": " + answer.message()));
+    after.actions().stream().filter(answer -> !before.actions().contains(answer)).forEach(this::answer);
+  }
+
+  private void answer(ActionStatus answer) {
+    String message = answer.name() + ": " + answer.message();
+    if (answer.result().equals("Refused")) {
+      events.warning(Reason.ACTION_REFUSED, message);
+    } else {
+      events.normal(Reason.ACTION_ACCEPTED, message);
+    }
   }
 
   void size(int replicas) {
     if (replicas % 2 == 0) {
-      tell(
-          "Warning",
-          "EvenSize",
-          "spec.replicas is "
-              + replicas
-              + ", which survives no more failures than "
-              + (replicas - 1)
-              + " would.");
-    }
-  }
-
-  private void tell(String type, String reason, String message) {
-    String line = Conditions.oneLine(message);
-    LOG.infof("%s/%s %s: %s", names.namespace(), names.name(), reason, line);
-    OwnerReference about = names.owner();
-    String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
-    var event =
-        new EventBuilder()
-            // Timestamps have whole seconds, so the name is what keeps Events in order.
-            .withNewMetadata()
-            .withNamespace(names.namespace())
-            .withName(
-                names.name()
-                    + "."
-                    + Long.toHexString(ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now())))
-            .endMetadata()
-            .withNewInvolvedObject()
-            .withApiVersion(about.getApiVersion())
-            .withKind(about.getKind())
-            .withNamespace(names.namespace())
-            .withName(names.name())
-            .withUid(names.uid())
-            .endInvolvedObject()
-            .withType(type)
-            .withReason(reason)
-            .withMessage(line)
-            .withNewSource(ClusterLabels.OPERATOR, null)
-            .withFirstTimestamp(now)
-            .withLastTimestamp(now)
-            .withCount(1);
-    try {
-      kube.create(event.build());
-    } catch (KubernetesClientException e) {
-      // A namespace that is being deleted takes no Events.
-      LOG.logf(
-          e.getCode() == 403 ? Logger.Level.DEBUG : Logger.Level.WARN,
-          "%s/%s: an Event was not stored: %s",
-          names.namespace(),
-          names.name(),
-          Kube.causeOf(e));
+      events.warning(Reason.EVEN_SIZE, "spec.replicas is %d, which survives no more failures than %d would.".formatted(replicas, replicas - 1));
     }
   }
 }

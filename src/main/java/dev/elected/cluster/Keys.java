@@ -1,6 +1,7 @@
 package dev.elected.cluster;
 
-import dev.elected.engine.Refusal;
+import dev.elected.support.CanonicalJson;
+import dev.elected.api.Refusal;
 import java.util.Map;
 import java.util.Optional;
 
@@ -18,9 +19,17 @@ record Keys(
     String rootPassword,
     Optional<Certificates> certificates,
     Optional<Refusal> refusal) {
-  /** Tells passwords apart, and is far too short to help in guessing one. */
-  String fingerprint() {
-    return password.isEmpty() ? "" : Json.digest(password).substring(0, 6);
+  /**
+   * What a revision holds of the keys, none of which is secret.
+   *
+   * @param password tells passwords apart, and is far too short to help in guessing one
+   * @param certificates their {@link Certificates#stamp}; empty if there are none
+   */
+  record Versions(String password, String certificates, long expiresAt, Optional<Refusal> refusal) {}
+
+  Versions versions() {
+    return new Versions(password.isEmpty() ? "" : CanonicalJson.digest(password).substring(0, 6),
+        certificates.map(Certificates::stamp).orElse(""), certificates.map(Certificates::expiresAt).orElse(0L), refusal);
   }
 
   Map<String, String> forClients() {

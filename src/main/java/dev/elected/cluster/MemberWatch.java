@@ -1,5 +1,7 @@
 package dev.elected.cluster;
 
+import dev.elected.kube.KubeErrors;
+import dev.elected.support.Threads;
 import static java.util.Objects.requireNonNull;
 
 import dev.elected.connect.Ticks;
@@ -134,9 +136,7 @@ final class MemberWatch implements MemberSource {
     }
 
     Asker start() {
-      Thread thread = new Thread(this::run, "member-watch");
-      thread.setDaemon(true);
-      thread.start();
+      Threads.start("member-watch", this::run);
       return this;
     }
 
@@ -176,7 +176,7 @@ final class MemberWatch implements MemberSource {
         return Optional.of(asked == answeredRound ? client.glance() : client.observe());
       } catch (IOException | RuntimeException e) {
         LOG.debugf(e, "a member did not answer");
-        error = Failures.causeOf(e);
+        error = KubeErrors.causeOf(e);
         return Optional.empty();
       }
     }

@@ -42,7 +42,7 @@ record NetworkPolicies(Names names, Engine engine, String operatorNamespace) {
                         requireNonNullElse(port.getProtocol(), "TCP")))
             .toList();
     return new NetworkPolicyBuilder()
-        .withMetadata(names.meta(names.policy()))
+        .withMetadata(names.owner().meta(names.policy()))
         .withNewSpec()
         .withPodSelector(selector(names.labels()))
         .withPolicyTypes("Ingress")

@@ -1,5 +1,7 @@
 package dev.elected.cluster;
 
+import dev.elected.support.CanonicalJson;
+import dev.elected.kube.Kube;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.api.ClusterStatus;
@@ -43,13 +45,7 @@ final class Observer implements AutoCloseable {
   private final Downtimes downtimes = new Downtimes();
   private final Map<String, AtomicReference<String>> tokensByPassword = new HashMap<>();
 
-  /**
-   * One look at a cluster.
-   *
-   * @param copy tells the copy of data that is under way from any other
-   * @param podOverdue the StatefulSet has not made a pod that Kubernetes would admit
-   */
-  record Look(Observation seen, Optional<String> copy, boolean podOverdue) {}
+  
 
   Observer(MemberSource watch, DataCheck dataCheck, Time time) {
     this.watch = watch;
@@ -57,10 +53,10 @@ final class Observer implements AutoCloseable {
     this.time = time;
   }
 
-  Look observe(Subject subject, ClusterRecord record, Keys keys) throws InterruptedException {
+  Look observe(Subject subject, ClusterRecord record, Keys keys, Kube kube) throws InterruptedException {
     watch.follow(targets(subject, record, keys));
-    PodObstacles.Found found = obstacles.find(subject, record);
-    ClusterStatus status = subject.resource().getStatus();
+    PodObstacles.Found found = obstacles.find(subject, record, kube);
+    ClusterStatus status = subject.status();
     // A new leader is published without waiting for the old one's silence to time out.
     Map<MemberId, Report> reports =
         new TreeMap<>(
@@ -77,7 +73,7 @@ final class Observer implements AutoCloseable {
     reports.keySet().removeAll(lockedOut.keySet());
     Observation joined =
         join(subject, record, reports, found, id -> lockedOut.getOrDefault(id, watch.error(id)));
-    Errands.Seen errands = new Errands(subject).observe(record.ledger());
+    Errands.Seen errands = new Errands(subject, kube).observe(record.ledger());
     Observation timed = downtimes.time(joined, time.nanos());
     Optional<String> copy = copyWatch.copy(subject, timed, watch);
     if (copy.isPresent()) {
@@ -92,14 +88,14 @@ final class Observer implements AutoCloseable {
         timed
             .withErrands(errands.states())
             .with(setbacks.follow(record.ledger(), size, copy.isPresent(), time.nanos()));
-    return new Look(
+    return new Look(subject, record,
         subject.engine().hasChecksums()
             ? seen.with(
                 dataCheck.follow(
-                    seen, subject.resource().getSpec().replicas(), subject.inventory(), watch))
+                    seen, subject.spec().replicas(), subject.inventory(), watch))
             : seen,
         copy.or(errands::atWork),
-        found.overdue());
+        found.overdue(), dataInDoubt(subject), dataCheck.lastingError());
   }
 
   private Map<MemberId, MemberSource.Target> targets(
@@ -115,7 +111,7 @@ final class Observer implements AutoCloseable {
               if (address != null && !address.isEmpty()) {
                 Access access = access(record, pod, keys);
                 String key =
-                    Json.digest(
+                    CanonicalJson.digest(
                         List.of(
                             pod.getMetadata().getUid(),
                             address,
@@ -177,7 +173,7 @@ final class Observer implements AutoCloseable {
               members.put(
                   id, new Member(id, pod, inventory.disk(id), report, Duration.ZERO, error));
             });
-    long lastTerm = requireNonNullElse(subject.resource().getStatus().term(), 0L);
+    long lastTerm = requireNonNullElse(subject.status().term(), 0L);
     return new Observation(record.ledger(), members, lastTerm, Duration.ZERO);
   }
 
@@ -207,12 +203,10 @@ final class Observer implements AutoCloseable {
     return setbacks;
   }
 
-  Optional<String> dataCheckError() {
-    return dataCheck.lastingError();
-  }
-
-  boolean dataHasPassed(Subject subject, Pod pod) {
-    return !subject.engine().hasChecksums() || dataCheck.hasPassed(PodStates.process(pod));
+  private Set<MemberId> dataInDoubt(Subject subject) {
+    Map<MemberId, Pod> pods = new TreeMap<>(subject.inventory().pods());
+    pods.values().removeIf(pod -> !subject.engine().hasChecksums() || !"false".equals(pod.getMetadata().getLabels().get(Names.IN_SERVICE)) || dataCheck.hasPassed(PodStates.process(pod)));
+    return pods.keySet();
   }
 
   MemberClient client(MemberId id) {

@@ -2,7 +2,7 @@ package dev.elected.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.api.ClusterLabels;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,5 +1,7 @@
 package dev.elected.cluster;
 
+import dev.elected.kube.KubeErrors;
+import dev.elected.kube.KubeReader;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Quotas;
 import io.fabric8.kubernetes.api.model.PodBuilder;
@@ -8,7 +10,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Optional;
 
 /** A pod that is never made has no status to say why, so the API server is asked directly. */
-record PodAdmission(Subject subject, ClusterRecord record) {
+record PodAdmission(Subject subject, ClusterRecord record, KubeReader kube) {
 
   /** Why a member's pod of that revision would be turned down. Throws if that cannot be told. */
   Optional<String> rejectionOf(Revision revision) {
@@ -25,15 +27,15 @@ record PodAdmission(Subject subject, ClusterRecord record) {
             .editSpec();
     pod.addAllToVolumes(PodTemplates.claims(names, revision, new MemberId(1)));
     try {
-      subject.kube().dryRun(pod.endSpec().build());
+      kube.dryRun(pod.endSpec().build());
       return Optional.empty();
     } catch (KubernetesClientException e) {
-      if (!Kube.rejected(e)) {
+      if (!KubeErrors.rejected(e)) {
         throw e;
       }
       // The random name would change status at every try.
       String cause =
-          Kube.causeOf(e)
+          KubeErrors.causeOf(e)
               .replaceAll("\"[a-z0-9-]+-[a-z0-9]{5}\" is ", "is ")
               .replace("pods is ", "");
       return Optional.of("Kubernetes does not accept the members' pod: " + cause + ".");

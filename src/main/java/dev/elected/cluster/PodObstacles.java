@@ -1,5 +1,7 @@
 package dev.elected.cluster;
 
+import dev.elected.kube.Kube;
+import dev.elected.kube.KubeErrors;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.MemberId;
 import io.fabric8.kubernetes.api.model.Event;
@@ -36,7 +38,7 @@ final class PodObstacles {
    */
   record Found(Map<MemberId, String> refusals, Map<MemberId, String> warnings, boolean overdue) {}
 
-  Found find(Subject subject, ClusterRecord record) {
+  Found find(Subject subject, ClusterRecord record, Kube kube) {
     Layout layout = Layout.of(record.ledger());
     List<MemberId> missing =
         layout.boots().keySet().stream()
@@ -57,7 +59,7 @@ final class PodObstacles {
     Optional<String> refusal =
         Optional.ofNullable(record.revisions().get(layout.revision()))
             .filter(unused -> !late.isEmpty())
-            .flatMap(revision -> refusalOf(new PodAdmission(subject, record), revision));
+            .flatMap(revision -> refusalOf(new PodAdmission(subject, record, kube), revision));
     Map<MemberId, String> refusals = new HashMap<>();
     refusal.ifPresent(cause -> late.forEach(id -> refusals.put(id, cause)));
     Map<MemberId, String> warnings = new HashMap<>();
@@ -65,7 +67,7 @@ final class PodObstacles {
         .inventory()
         .pods()
         .forEach(
-            (id, pod) -> warningOf(subject, id, pod).ifPresent(words -> warnings.put(id, words)));
+            (id, pod) -> warningOf(subject, kube, id, pod).ifPresent(words -> warnings.put(id, words)));
     return new Found(refusals, warnings, !late.isEmpty() && refusal.isEmpty());
   }
 
@@ -75,12 +77,12 @@ final class PodObstacles {
       return admission.rejectionOf(revision);
     } catch (KubernetesClientException failure) {
       return Optional.of(
-          "Kubernetes cannot admit the members' pod: " + Kube.causeOf(failure) + ".");
+          "Kubernetes cannot admit the members' pod: " + KubeErrors.causeOf(failure) + ".");
     }
   }
 
   /** The kubelet and the volume controllers give their reasons only in Events. */
-  private static Optional<String> warningOf(Subject subject, MemberId id, Pod pod) {
+  private static Optional<String> warningOf(Subject subject, Kube kube, MemberId id, Pod pod) {
     Instant created = Instant.parse(pod.getMetadata().getCreationTimestamp());
     if (pod.isMarkedForDeletion()
         || PodStates.anyContainerRan(pod)
@@ -89,7 +91,7 @@ final class PodObstacles {
     }
     return Stream.<HasMetadata>concat(
             subject.inventory().claimsOf(id).stream().filter(Claims::pending), Stream.of(pod))
-        .flatMap(object -> latestWarning(subject.kube(), object).stream())
+        .flatMap(object -> latestWarning(kube, object).stream())
         .findFirst();
   }
 
@@ -106,7 +108,7 @@ final class PodObstacles {
           .filter(event -> "Warning".equals(event.getType()))
           .map(event -> event.getReason() + ": " + event.getMessage());
     } catch (KubernetesClientException unreadable) {
-      return Optional.of("its Events cannot be read: " + Kube.causeOf(unreadable));
+      return Optional.of("its Events cannot be read: " + KubeErrors.causeOf(unreadable));
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.elected.cluster;
 
+import dev.elected.support.CanonicalJson;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -8,7 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.engine.Blueprint;
 import dev.elected.engine.Encryption;
 import dev.elected.engine.Engine;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.engine.Site;
 import dev.elected.quorum.MemberId;
 import io.fabric8.kubernetes.api.model.Container;
@@ -75,12 +76,12 @@ final class PodTemplates {
     if (patch.toString().length() > LARGEST_PATCH) {
       throw Refusal.invalid("spec.podTemplate is larger than " + LARGEST_PATCH + " characters.");
     }
-    ObjectNode merged = Json.MAPPER.valueToTree(generated);
+    ObjectNode merged = CanonicalJson.MAPPER.valueToTree(generated);
     JsonNode before = merged.deepCopy();
     StrategicMerge.into(merged, patch);
     OwnedFields.refuseChanges(before, merged);
     try {
-      return Json.MAPPER.treeToValue(merged, PodTemplateSpec.class);
+      return CanonicalJson.MAPPER.treeToValue(merged, PodTemplateSpec.class);
     } catch (JsonProcessingException e) {
       throw Refusal.invalid("spec.podTemplate is no pod template: " + e.getMessage());
     }

@@ -1,5 +1,6 @@
 package dev.elected.cluster;
 
+import dev.elected.support.CanonicalJson;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -10,7 +11,7 @@ import dev.elected.api.Tls;
 import dev.elected.engine.Blueprint;
 import dev.elected.engine.Encryption;
 import dev.elected.engine.Engine;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.engine.Release;
 import dev.elected.engine.Settings;
 import dev.elected.engine.Site;
@@ -117,7 +118,7 @@ record Revision(
   }
 
   String name() {
-    return Json.digest(this).substring(0, 10);
+    return CanonicalJson.digest(this).substring(0, 10);
   }
 
   Blueprint blueprint(Site site) {

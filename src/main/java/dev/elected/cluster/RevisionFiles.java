@@ -1,5 +1,7 @@
 package dev.elected.cluster;
 
+import dev.elected.support.CanonicalJson;
+import dev.elected.kube.KubeReader;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.elected.quorum.Layout;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -19,15 +21,15 @@ final class RevisionFiles {
     Revision revision = record.revision(name);
     Names names = subject.names();
     return new ConfigMapBuilder()
-        .withMetadata(names.meta(names.files(name)))
+        .withMetadata(names.owner().meta(names.files(name)))
         .addToData(subject.engine().files(revision.blueprint(record.site(names)), layout))
-        .addToData(INPUTS, Json.write(revision))
+        .addToData(INPUTS, CanonicalJson.write(revision))
         .build();
   }
 
-  static SortedMap<String, Revision> stored(Subject subject) {
+  static SortedMap<String, Revision> stored(Subject subject, KubeReader kube) {
     SortedMap<String, Revision> revisions = new TreeMap<>();
-    for (ConfigMap files : subject.kube().list(ConfigMap.class, subject.names().labels())) {
+    for (ConfigMap files : kube.list(ConfigMap.class, subject.names().labels())) {
       read(files)
           .filter(
               revision -> Inventory.nameOf(files).equals(subject.names().files(revision.name())))
@@ -47,7 +49,7 @@ final class RevisionFiles {
   private static Optional<Revision> read(ConfigMap files) {
     try {
       return Optional.ofNullable(
-          Json.MAPPER.readValue(files.getData().getOrDefault(INPUTS, "null"), Revision.class));
+          CanonicalJson.MAPPER.readValue(files.getData().getOrDefault(INPUTS, "null"), Revision.class));
     } catch (JsonProcessingException editedByHand) {
       return Optional.empty();
     }

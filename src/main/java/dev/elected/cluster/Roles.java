@@ -1,5 +1,8 @@
 package dev.elected.cluster;
 
+import dev.elected.kube.Kube;
+import dev.elected.kube.PodPatch;
+import java.util.Set;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.quorum.Member;
 import dev.elected.quorum.MemberId;
@@ -57,7 +60,7 @@ record Roles(Observation seen, Optional<Quorum> quorum) {
    * Labels all the pods that it can, and throws the first failure. The new leader comes last, and
    * only once the old one has lost its label, so that the leader Service never has two.
    */
-  void label(Kube kube, Inventory inventory, Predicate<Pod> dataHasPassed) {
+  void label(Kube kube, Inventory inventory, Set<MemberId> dataInDoubt) {
     List<KubernetesClientException> failures = new ArrayList<>();
     boolean oldLeaderRemains = false;
     for (MemberId id :
@@ -67,7 +70,7 @@ record Roles(Observation seen, Optional<Quorum> quorum) {
       Pod pod = inventory.pod(id).orElseThrow();
       try {
         if (of(id) != Role.LEADER || !oldLeaderRemains) {
-          label(kube, id, pod, inService(id, pod, dataHasPassed));
+          label(kube, id, pod, inService(id, dataInDoubt));
         }
       } catch (KubernetesClientException failure) {
         failures.add(failure);
@@ -83,7 +86,7 @@ record Roles(Observation seen, Optional<Quorum> quorum) {
    * One that was found damaged stays out until it passes a check, also under the next operator.
    * Peers use the same Services, so one that is slow to stop returns if it may be needed.
    */
-  private boolean inService(MemberId id, Pod pod, Predicate<Pod> dataHasPassed) {
+  private boolean inService(MemberId id, Set<MemberId> dataInDoubt) {
     Member member = seen.member(id);
     if (seen.integrity().damaged().contains(id)) {
       return false;
@@ -93,30 +96,15 @@ record Roles(Observation seen, Optional<Quorum> quorum) {
           && (member.pod().orElseThrow().life() == PodState.Life.OVERDUE
               || (seen.leaderlessFor().compareTo(ELECTION) > 0 && !seen.ledger().asleep()));
     }
-    return !isOutOfService(pod) || dataHasPassed.test(pod);
-  }
-
-  static boolean isOutOfService(Pod pod) {
-    return "false".equals(pod.getMetadata().getLabels().get(Names.IN_SERVICE));
-  }
+    return !dataInDoubt.contains(id); }
 
   private void label(Kube kube, MemberId id, Pod pod, boolean inService) {
-    String role = of(id) == Role.UNKNOWN ? null : of(id).name().toLowerCase(Locale.ROOT);
+    String role = of(id) == Role.UNKNOWN ? "" : of(id).name().toLowerCase(Locale.ROOT);
+    var wanted = Map.of(Names.MEMBER_ID, id.toString(), Names.ROLE, role, Names.IN_SERVICE, Boolean.toString(inService));
     Map<String, String> labels = pod.getMetadata().getLabels();
-    if (Objects.equals(role, labels.get(Names.ROLE))
-        && id.toString().equals(labels.get(Names.MEMBER_ID))
-        && Boolean.toString(inService).equals(labels.get(Names.IN_SERVICE))) {
+    if (wanted.keySet().stream().allMatch(key -> labels.getOrDefault(key, "").equals(wanted.get(key)))) {
       return;
     }
-    ObjectNode metadata =
-        Json.MAPPER
-            .createObjectNode()
-            .put("resourceVersion", pod.getMetadata().getResourceVersion());
-    metadata
-        .putObject("labels")
-        .put(Names.MEMBER_ID, id.toString())
-        .put(Names.ROLE, role)
-        .put(Names.IN_SERVICE, Boolean.toString(inService));
-    kube.patchMetadata(pod, metadata);
+    kube.patch(PodPatch.of(pod, wanted, Map.of()).onlyAt(pod.getMetadata().getResourceVersion()));
   }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.elected.api.ClusterSpec;
 import dev.elected.engine.Engine;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Wiring;
 import io.fabric8.kubernetes.api.model.Service;
@@ -89,7 +89,7 @@ record Services(Names names, Engine engine, Map<String, String> selector) {
 
   private ServiceBuilder service(String name, Map<String, Integer> ports) {
     var spec =
-        new ServiceBuilder().withMetadata(names.meta(name)).withNewSpec().addToSelector(selector);
+        new ServiceBuilder().withMetadata(names.owner().meta(name)).withNewSpec().addToSelector(selector);
     ports.forEach((port, number) -> spec.addNewPort().withName(port).withPort(number).endPort());
     return spec.endSpec();
   }

@@ -1,12 +1,16 @@
 package dev.elected.cluster;
 
+import dev.elected.kube.KubeErrors;
+import dev.elected.kube.KubeReader;
+import dev.elected.kube.NotYet;
+import dev.elected.api.Reason;
 import dev.elected.api.ClusterSpec;
 import dev.elected.backup.Seeds;
 import dev.elected.backup.Timetable;
 import dev.elected.cluster.ClusterRecord.Accepted;
 import dev.elected.engine.Blueprint;
 import dev.elected.engine.Engine;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.engine.Release;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.MemberId;
@@ -27,7 +31,7 @@ import java.util.Optional;
 
 /**
  * Accepts or refuses a spec before any member is touched. It judges against what is running and
- * never against the previous spec, so a revert is always accepted.
+ * never against the previous spec, so a revert is always accepted. The operator and {@code kubectl elected plan} both run it.
  */
 final class SpecJudge {
 
@@ -35,9 +39,10 @@ final class SpecJudge {
   private final Names names;
   private final Engine engine;
   private final String registry;
-  private final Keys keys;
+  private final Keys.Versions keys;
+ private final KubeReader kube;
 
-  SpecJudge(Subject subject, String registry, Keys keys) {
+  SpecJudge(Subject subject, String registry, Keys.Versions keys, KubeReader kube) { this.kube = kube;
     this.subject = subject;
     this.names = subject.names();
     this.engine = subject.engine();
@@ -56,11 +61,11 @@ final class SpecJudge {
       return fallBack(record, record.accepted().orElseThrow(() -> refusal), refusal);
     } catch (KubernetesClientException failure) {
       // An admission webhook that is down must not stop repairs, nor freeze status.
-      String cause = "The spec cannot be checked: " + Kube.causeOf(failure);
+      String cause = "The spec cannot be checked: " + KubeErrors.causeOf(failure);
       return fallBack(
           record,
           record.accepted().orElseThrow(() -> new NotYet(cause)),
-          new Refusal(Verdict.RETRYING, cause));
+          new Refusal(Reason.RETRYING, cause));
     }
   }
 
@@ -70,7 +75,7 @@ final class SpecJudge {
             refusal -> {
               throw refusal;
             });
-    ClusterSpec spec = subject.resource().getSpec();
+    ClusterSpec spec = subject.spec();
     Revision revision = revisionOf(spec, record);
     engine.checkRelease(Revision.releaseOf(spec), Release.parse(record.version()));
     Optional<Accepted> known =
@@ -121,28 +126,20 @@ final class SpecJudge {
   }
 
   private Revision revisionOf(ClusterSpec spec, ClusterRecord record) {
-    Revision plain = Revision.of(spec, engine, registry, record.restartToken(), keys.fingerprint());
+    Revision plain = Revision.of(spec, engine, registry, record.restartToken(), keys.password());
     int level = record.levelFor(spec);
     if (level == 0) {
       return plain;
     }
-    Certificates certificates =
-        keys.certificates()
-            .orElseThrow(
-                () ->
-                    keys.refusal()
-                        .orElseGet(
-                            () ->
-                                new Refusal(
-                                    "SecretUnusable",
-                                    "The Secret "
-                                        + names.certificates()
-                                        + " is missing. It is made anew while spec.tls is set and spec.paused is not.")));
-    return plain.secured(level, spec.tls(), certificates.stamp(), certificates.expiresAt());
+    if (keys.certificates().isEmpty()) {
+      String missing = "The Secret %s is missing. It is made anew while spec.tls is set and spec.paused is not.";
+      throw keys.refusal().orElseGet(() -> new Refusal(Reason.SECRET_UNUSABLE, missing.formatted(names.certificates())));
+    }
+    return plain.secured(level, spec.tls(), keys.certificates(), keys.expiresAt());
   }
 
   private void checkInFull(ClusterSpec spec, ClusterRecord record, Revision revision) {
-    checkPreferredLeader(spec, engine);
+    checkPreferredLeader(spec);
     if (spec.restoreFrom() != null
         && (record.ledger().founders() == 0 || record.ledger().refounding().isPresent())) {
       Seeds.checkRelease(engine.name(), Revision.releaseOf(spec));
@@ -157,7 +154,7 @@ final class SpecJudge {
     engine.files(blueprint, Layout.of(record.ledger()));
     requireNamesFree(spec, record);
     // One pod more than the cluster will ever have may well exceed a quota.
-    new PodAdmission(subject, record)
+    new PodAdmission(subject, record, kube)
         .rejectionOf(revision)
         .filter(cause -> !Quotas.isExceeded(cause))
         .ifPresent(
@@ -166,7 +163,7 @@ final class SpecJudge {
             });
   }
 
-  static void checkPreferredLeader(ClusterSpec spec, Engine engine) {
+  private void checkPreferredLeader(ClusterSpec spec) {
     if (spec.preferredLeaderID() != null && !engine.traits().handsOver()) {
       throw Refusal.invalid(
           "spec.preferredLeaderID is set, and "
@@ -198,7 +195,7 @@ final class SpecJudge {
   }
 
   private <T extends HasMetadata> void requireFree(Class<T> type, String name) {
-    subject.kube().get(type, name).ifPresent(names::requireOurs);
+    kube.get(type, name).ifPresent(names.owner()::requireOwns);
   }
 
   /** Gives up a revision whose pod Kubernetes turns down in a rollout, for as long as it does. */
@@ -207,7 +204,7 @@ final class SpecJudge {
     if (last == null || !record.revisions().containsKey(last.revision())) {
       return record;
     }
-    var admission = new PodAdmission(subject, record);
+    var admission = new PodAdmission(subject, record, kube);
     Revision revision = record.revision(last.revision());
     if (!last.rejection().isEmpty()) {
       return admission.mayNowAdmit(revision, last.rejection())

@@ -1,5 +1,9 @@
 package dev.elected.cluster;
 
+import dev.elected.support.CanonicalJson;
+import dev.elected.api.ConditionReason;
+import dev.elected.api.ConditionType;
+import dev.elected.api.Reason;
 import static java.util.Objects.requireNonNull;
 
 import dev.elected.api.BackupSummary;
@@ -24,13 +28,11 @@ import org.jspecify.annotations.Nullable;
 final class StatusReport {
   private StatusReport() {}
 
-  static ClusterStatus of(Subject subject, Actions stored, Roles roles, Verdict verdict) {
-    Instant now = subject.now();
-    ClusterStatus before = subject.resource().getStatus();
+  static ClusterStatus of(Subject subject, ElectedCluster resource, Actions stored, Roles roles, Verdict verdict) { Instant now = subject.now(); ClusterStatus before = resource.getStatus();
     ClusterRecord record = stored.record();
     Site site = record.site(subject.names());
     Optional<ClusterStatus.Leader> leader =
-        roles.quorum().map(quorum -> leader(subject, site, quorum, now));
+        roles.quorum().map(quorum -> leader(subject, before, site, quorum));
     List<ClusterStatus.Member> members =
         record.ledger().ids(seat -> seat.phase() != Seat.Phase.RETIRED).stream()
             .map(id -> member(before, site, roles, id))
@@ -42,12 +44,12 @@ final class StatusReport {
     return new ClusterStatus(
         subject.generation(),
         state(verdict),
-        ready + "/" + subject.resource().getSpec().replicas(),
+        ready + "/" + subject.spec().replicas(),
         orAbsent(record.version()),
         roles.quorum().map(quorum -> quorum.membership().voters().size()).orElse(before.replicas()),
         ready,
         subject.names().selector(),
-        orAbsent(endpoints(subject, record)),
+        orAbsent(subject.endpoints(record)),
         leader.orElse(null),
         term,
         record.incarnation(),
@@ -58,14 +60,13 @@ final class StatusReport {
         BackupSummary.of(subject.backups(), before.backup()),
         members,
         stored.answers(),
-        conditions(
-            subject.resource(),
+        conditions(resource,
             verdict,
             leader.map(led -> led.podName() + " leads in term " + term + "."),
             roles.seen().quorumMayServe(),
             now),
         lastProgress(verdict),
-        record.accepted().isEmpty() ? before.ledger() : Json.write(record));
+        record.accepted().isEmpty() ? before.ledger() : CanonicalJson.write(record));
   }
 
   /** For a pass that saw no member, and so can vouch for no leader. */
@@ -92,32 +93,19 @@ final class StatusReport {
         before.ledger());
   }
 
-  /** A leaving member is dropped before its removal, and a joiner is listed only once it votes. */
-  static String endpoints(Subject subject, ClusterRecord record) {
-    Site site = record.site(subject.names());
-    return record.ledger().ids(Seat::votes).stream()
-        .map(site::host)
-        .map(
-            record.ledger().wiring().offersTls()
-                ? subject.engine()::secureEndpoint
-                : subject.engine()::endpoint)
-        .collect(Collectors.joining(","));
-  }
+  
 
   private static String state(Verdict verdict) {
-    return verdict.ready() && !verdict.activity().reason().equals("Paused")
-        ? "Ready"
-        : verdict.headline().reason();
+    return verdict.ready() && verdict.activity().reason() != Reason.PAUSED ? ConditionType.READY.title() : verdict.headline().reason().title();
   }
 
   private static ClusterStatus.Leader leader(
-      Subject subject, Site site, Quorum quorum, Instant now) {
-    ClusterStatus before = subject.resource().getStatus();
+      Subject subject, ClusterStatus before, Site site, Quorum quorum) {
     ClusterStatus.Leader last = before.leader();
     String since =
         last != null && Objects.equals(before.term(), quorum.term())
             ? last.electedTime()
-            : now.truncatedTo(ChronoUnit.SECONDS).toString();
+            : subject.now().truncatedTo(ChronoUnit.SECONDS).toString();
     MemberId id = quorum.leader();
     return new ClusterStatus.Leader(
         id.value(),
@@ -155,41 +143,33 @@ final class StatusReport {
       Optional<String> leader,
       boolean mayServe,
       Instant now) {
-    Finding headline = verdict.headline();
-    Finding stalled =
-        verdict.stalled().orElse(new Finding("SpecAccepted", "Nothing in the spec needs an edit."));
-    Finding degraded =
-        verdict.degraded().orElse(new Finding("NothingToDo", "Nothing needs a person."));
+    
+    ConditionReason stalled =
+        verdict.stalled().orElse(new ConditionReason(Reason.SPEC_ACCEPTED, "Nothing in the spec needs an edit."));
+    ConditionReason degraded =
+        verdict.degraded().orElse(new ConditionReason(Reason.NOTHING_TO_DO, "Nothing needs a person."));
     boolean led = leader.isPresent();
     var conditions =
         new Conditions(
                 resource.getStatus().conditions(), resource.getMetadata().getGeneration(), now)
-            .set("Ready", verdict.ready(), headline.reason(), headline.message());
-    if (!led && mayServe) {
+            .set(ConditionType.READY, verdict.ready(), verdict.headline());
+    if (led) {
       conditions
-          .unknown("Available", "NotObserved", "The operator cannot tell whether a quorum serves.")
-          .unknown("LeaderElected", "NotObserved", "The operator cannot tell who leads.");
+          .set(ConditionType.AVAILABLE, true, new ConditionReason(Reason.QUORUM_SERVES, "A quorum serves."))
+          .set(ConditionType.LEADER_ELECTED, true, new ConditionReason(Reason.LEADER_ELECTED, leader.orElseThrow()));
+    } else if (mayServe) {
+      conditions
+          .unknown(ConditionType.AVAILABLE, "The operator cannot tell whether a quorum serves.")
+          .unknown(ConditionType.LEADER_ELECTED, "The operator cannot tell who leads.");
     } else {
       conditions
-          .set(
-              "Available",
-              led,
-              led ? "QuorumServes" : "NoQuorum",
-              led ? "A quorum serves." : "No quorum serves.")
-          .set(
-              "LeaderElected",
-              led,
-              led ? "LeaderElected" : "NoLeader",
-              leader.orElse("No leader has a quorum."));
+          .set(ConditionType.AVAILABLE, false, new ConditionReason(Reason.NO_QUORUM, "No quorum serves."))
+          .set(ConditionType.LEADER_ELECTED, false, new ConditionReason(Reason.NO_LEADER, "No leader has a quorum."));
     }
     return conditions
-        .set(
-            "Progressing",
-            verdict.progressing(),
-            verdict.activity().reason(),
-            verdict.activity().message())
-        .set("Stalled", verdict.stalled().isPresent(), stalled.reason(), stalled.message())
-        .set("Degraded", verdict.degraded().isPresent(), degraded.reason(), degraded.message())
+        .set(ConditionType.PROGRESSING, verdict.progressing(), verdict.activity())
+        .set(ConditionType.STALLED, verdict.stalled().isPresent(), stalled)
+        .set(ConditionType.DEGRADED, verdict.degraded().isPresent(), degraded)
         .list();
   }
 

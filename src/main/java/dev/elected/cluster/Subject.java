@@ -1,5 +1,10 @@
 package dev.elected.cluster;
 
+import dev.elected.api.ClusterSpec;
+import dev.elected.api.ClusterStatus;
+import java.util.stream.Collectors;
+import dev.elected.kube.KubeReader;
+import dev.elected.quorum.Seat;
 import dev.elected.api.ElectedBackup;
 import dev.elected.api.ElectedCluster;
 import dev.elected.engine.Engine;
@@ -7,34 +12,37 @@ import dev.elected.engine.Engines;
 import java.time.Instant;
 import java.util.List;
 
-/** The cluster that a pass is about, as it was read when the pass began. */
-record Subject(
-    ElectedCluster resource,
-    Names names,
-    Engine engine,
-    Kube kube,
-    Inventory inventory,
-    List<ElectedBackup> backups,
-    Instant now) {
+import dev.elected.quorum.Member;
 
-  static Subject read(
-      ElectedCluster resource, Kube kube, List<ElectedBackup> backups, Instant now) {
+/** The resource, its pods and its claims, as they were read when the pass began. */
+record Subject(ElectedCluster resource, Names names, Engine engine, Inventory inventory, List<ElectedBackup> backups, Instant now) {
+
+  static Subject read(ElectedCluster resource, KubeReader kube, List<ElectedBackup> backups, Instant now) {
     Names names = Names.of(resource);
-    return new Subject(
-        resource,
-        names,
-        Engines.named(resource.getSpec().engine()),
-        kube,
-        Inventory.read(kube, names),
-        backups,
-        now);
+    return new Subject(resource, names, Engines.named(resource.getSpec().engine()), Inventory.read(kube, names), backups, now);
   }
 
-  Subject with(ElectedCluster written) {
-    return new Subject(written, names, engine, kube, inventory, backups, now);
+  ClusterSpec spec() {
+    return resource.getSpec();
+  }
+
+  ClusterStatus status() {
+    return resource.getStatus();
   }
 
   long generation() {
     return resource.getMetadata().getGeneration();
+  }
+
+  boolean nodeIsLost(Member member) {
+    return member.report().isEmpty() && inventory.pod(member.id()).filter(pod -> PodStates.nodeIsLost(pod, now)).isPresent();
+  }
+
+  /** A leaving member is dropped before its removal, and a joiner is listed only once it votes. */
+  String endpoints(ClusterRecord record) {
+    return record.ledger().ids(Seat::votes).stream()
+        .map(record.site(names)::host)
+        .map(record.ledger().wiring().offersTls() ? engine::secureEndpoint : engine::endpoint)
+        .collect(Collectors.joining(","));
   }
 }

@@ -1,7 +1,10 @@
 package dev.elected.cluster;
 
-import dev.elected.engine.Refusal;
-import dev.elected.quorum.Reason;
+import dev.elected.api.ConditionReason;
+import dev.elected.kube.KubeErrors;
+import dev.elected.kube.NotYet;
+import dev.elected.api.Refusal;
+import dev.elected.api.Reason;
 import dev.elected.quorum.Step;
 import java.time.Instant;
 import java.util.Map;
@@ -17,17 +20,16 @@ import java.util.Optional;
  * @param lastProgress absent at rest
  */
 record Verdict(
-    Finding activity,
+    ConditionReason activity,
     boolean failing,
     boolean progressing,
     boolean settled,
-    Optional<Finding> stalled,
-    Optional<Finding> degraded,
+    Optional<ConditionReason> stalled,
+    Optional<ConditionReason> degraded,
     String detail,
     Optional<Instant> lastProgress) {
 
-  /** The one refusal that needs no edit. */
-  static final String RETRYING = "Retrying";
+  
 
   private static final Map<Reason, String> WAYS_OUT =
       Map.of(
@@ -39,49 +41,51 @@ record Verdict(
               "Lift that limit or change the spec, and the operator goes on by itself.");
 
   private Verdict(
-      Finding activity, boolean progressing, boolean settled, Optional<Finding> stalled) {
+      ConditionReason activity, boolean progressing, boolean settled, Optional<ConditionReason> stalled) {
     this(activity, false, progressing, settled, stalled, Optional.empty(), "", Optional.empty());
   }
 
   /** For a pass that could not get as far as a plan. */
   static Verdict of(RuntimeException failure) {
-    if (failure instanceof Refusal refusal && !refusal.reason().equals(RETRYING)) {
-      return new Verdict(Finding.of(refusal), false, false, Optional.of(Finding.of(refusal)));
+    if (failure instanceof Refusal refusal && refusal.reason() != Reason.RETRYING) {
+      return new Verdict(causeOf(refusal), false, false, Optional.of(causeOf(refusal)));
     }
-    String cause = Failures.causeOf(failure);
+    String cause = KubeErrors.causeOf(failure);
     return failure instanceof NotYet
-        ? new Verdict(new Finding("WaitingForKubernetes", cause), true, false, Optional.empty())
-        : new Verdict(new Finding(RETRYING, ""), true, false, Optional.empty())
+        ? new Verdict(new ConditionReason(Reason.WAITING_FOR_KUBERNETES, cause), true, false, Optional.empty())
+        : new Verdict(new ConditionReason(Reason.RETRYING, ""), true, false, Optional.empty())
             .afterFailure(Optional.of(cause));
   }
 
   static Verdict of(Names names, Step step, Optional<Refusal> refusal) {
-    if (refusal.filter(passing -> passing.reason().equals(RETRYING)).isPresent()) {
+    if (refusal.filter(passing -> passing.reason() == Reason.RETRYING).isPresent()) {
       return of(names, step, Optional.empty()).afterFailure(refusal.map(Refusal::message));
     }
     String cause = step.message().replaceFirst("^Member ", names.name() + "-");
-    Optional<Finding> blocked =
+    Optional<ConditionReason> blocked =
         step.reason() == Reason.BACKUP_REFUSED
-            ? Optional.of(Finding.of(step))
+            ? Optional.of(new ConditionReason(step.reason(), step.message()))
             : Optional.ofNullable(WAYS_OUT.get(step.reason()))
                 .map(
                     wayOut ->
-                        new Finding(
-                            step.reason().title(), Causes.sentence(cause, 850) + " " + wayOut));
+                        new ConditionReason(
+                            step.reason(), Causes.sentence(cause, 850) + " " + wayOut));
     return new Verdict(
-            Finding.of(step),
+            new ConditionReason(step.reason(), step.message()),
             !step.reason().atRest() && blocked.isEmpty(),
             step.reason() == Reason.SETTLED,
-            refusal.map(Finding::of).or(() -> blocked))
+            refusal.map(Verdict::causeOf).or(() -> blocked))
         .afterFailure(step.failure());
   }
 
-  Verdict with(Optional<Finding> health, String memberDetail) {
+  private static ConditionReason causeOf(Refusal refusal) { return new ConditionReason(refusal.reason(), refusal.message()); }
+
+ Verdict with(Optional<ConditionReason> health, String memberDetail) {
     return new Verdict(
         activity, failing, progressing, settled, stalled, health, memberDetail, lastProgress);
   }
 
-  Verdict degradedBy(Finding finding) {
+  Verdict degradedBy(ConditionReason finding) {
     return with(Optional.of(finding), detail);
   }
 
@@ -90,9 +94,9 @@ record Verdict(
         activity, failing, progressing, settled, stalled, degraded, detail, Optional.of(last));
   }
 
-  private Verdict doing(String reason, String message, boolean moving, boolean done) {
+  private Verdict doing(Reason reason, String message, boolean moving, boolean done) {
     return new Verdict(
-        new Finding(reason, message),
+        new ConditionReason(reason, message),
         failing,
         moving,
         done,
@@ -104,15 +108,14 @@ record Verdict(
 
   /** Ready needs a spec that is, but for the pause itself, the one that was {@code applied}. */
   Verdict paused(boolean applied) {
-    return doing(
-        "Paused",
+    return doing(Reason.PAUSED,
         "spec.paused is set, so nothing is changed. " + activity.message(),
         false,
         settled && applied);
   }
 
   /** A plan that has come to rest is not yet applied while this is left to do. */
-  Verdict still(String reason, String message) {
+  Verdict still(Reason reason, String message) {
     return settled || hibernated() ? doing(reason, message, true, false) : this;
   }
 
@@ -127,15 +130,15 @@ record Verdict(
     }
     boolean rested = settled || hibernated();
     var next =
-        new Finding(
-            rested ? RETRYING : activity.reason(),
+        new ConditionReason(
+            rested ? Reason.RETRYING : activity.reason(),
             (activity.message() + " The last try failed: " + cause.get()).strip());
     return new Verdict(
         next, true, rested || progressing, false, stalled, degraded, detail, lastProgress);
   }
 
   private boolean hibernated() {
-    return !progressing && activity.reason().equals(Reason.HIBERNATED.title());
+    return !progressing && activity.reason()== Reason.HIBERNATED;
   }
 
   boolean ready() {
@@ -144,13 +147,13 @@ record Verdict(
 
   /** Whether nothing is expected of the operator. */
   boolean atRest() {
-    return ready() || hibernated() || activity.reason().equals("Paused");
+    return ready() || hibernated() || activity.reason()== Reason.PAUSED;
   }
 
   /** What matters most. */
-  Finding headline() {
+  ConditionReason headline() {
     return degraded
-        .filter(finding -> stalled.isEmpty() || !finding.reason().equals("MemberDown"))
+        .filter(finding -> stalled.isEmpty() || finding.reason() != Reason.MEMBER_DOWN)
         .or(() -> stalled)
         .orElse(activity);
   }

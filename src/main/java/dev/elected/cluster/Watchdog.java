@@ -1,5 +1,7 @@
 package dev.elected.cluster;
 
+import dev.elected.api.ConditionReason;
+import dev.elected.api.Reason;
 import dev.elected.api.ActionStatus;
 import dev.elected.api.ClusterStatus;
 import dev.elected.api.ElectedCluster;
@@ -17,7 +19,7 @@ import java.util.Optional;
  * it has made no progress for a while. Every status passes through here.
  */
 final class Watchdog {
-  static final String NO_PROGRESS = "NoProgress";
+  
 
   /** With a pass's longest back-off, that is within two minutes. */
   static final Duration PATIENCE = Duration.ofSeconds(90);
@@ -58,7 +60,7 @@ final class Watchdog {
             .filter(known -> !(advanced || edited) || now.isBefore(known.plus(GRAIN)))
             .orElse(now.truncatedTo(ChronoUnit.SECONDS));
     boolean published =
-        status.condition("Degraded").filter(it -> it.getReason().equals(NO_PROGRESS)).isPresent();
+        status.isDegradedBy(Reason.NO_PROGRESS);
     boolean overdue =
         now.isAfter(last.plus(PATIENCE))
             && (published || time.nanos() - startedAt > FIRST_TRIES.toNanos());
@@ -68,9 +70,8 @@ final class Watchdog {
         : timed;
   }
 
-  private static Finding noProgress(Instant since, Verdict verdict) {
-    return new Finding(
-        NO_PROGRESS,
+  private static ConditionReason noProgress(Instant since, Verdict verdict) {
+    return new ConditionReason(Reason.NO_PROGRESS,
         "Nothing has advanced since %s. %s %s %s"
             .formatted(
                 since,
@@ -90,14 +91,14 @@ final class Watchdog {
       return "Remove that cause, or revert the last edit; the operator goes on trying.";
     }
     return switch (verdict.activity().reason()) {
-      case "Founding", "Waking", "AddingMember", "RestartingMember", "CatchingUp" ->
+      case FOUNDING, WAKING, ADDING_MEMBER, RESTARTING_MEMBER, CATCHING_UP ->
           "See that pod's log and Events, and mend what they show; or revert the last edit.";
-      case "RemovingMember", "DiscardingDisk", "WaitingForKubernetes", "Hibernated" ->
+      case REMOVING_MEMBER, DISCARDING_DISK, WAITING_FOR_KUBERNETES, HIBERNATED ->
           "Look for a finalizer or a dead node that holds that object.";
-      case "GrowingStorage" -> "See the claims' Events, or restart the members.";
-      case "Restoring", "Recovering" ->
+      case GROWING_STORAGE -> "See the claims' Events, or restart the members.";
+      case RESTORING, RECOVERING ->
           "See the log of that member's pod NAME-N-disk. Keep every claim meanwhile.";
-      case "PeerSetsDiffer" -> "Put the engine's list of members right.";
+      case PEER_SETS_DIFFER -> "Put the engine's list of members right.";
       default -> "Check those members' logs, and the network between them and to the operator.";
     };
   }

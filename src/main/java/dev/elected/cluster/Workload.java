@@ -1,5 +1,13 @@
 package dev.elected.cluster;
 
+import dev.elected.quorum.Layout.Boot;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import dev.elected.kube.Kube;
+import dev.elected.kube.KubeErrors;
+import java.util.Map;
+import dev.elected.kube.NotYet;
+import dev.elected.kube.OwnedObjects;
+import dev.elected.kube.PodPatch;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.ClusterSpec;
 import dev.elected.quorum.Layout;
@@ -39,7 +47,8 @@ final class Workload {
 
   private final Subject subject;
   private final Names names;
-  private final OwnedObjects objects;
+  private final Kube kube;
+ private final OwnedObjects objects;
   private final ClusterSpec spec;
   private final Services services;
   private final Claims claims;
@@ -47,10 +56,11 @@ final class Workload {
   Workload(Subject subject, OwnedObjects objects, ClusterSpec spec) {
     this.subject = subject;
     this.names = subject.names();
-    this.objects = objects;
+    this.kube = objects.kube();
+ this.objects = objects;
     this.spec = spec;
     this.services = Services.of(subject);
-    this.claims = new Claims(subject, spec.storage());
+    this.claims = new Claims(subject, kube, spec.storage());
   }
 
   /**
@@ -79,7 +89,7 @@ final class Workload {
       failures.clear(Failures.Part.JOINER);
     } catch (KubernetesClientException failure) {
       // A quota that has no room for a joiner must not hold up the repair of a voter.
-      if (Kube.raced(failure)) {
+      if (KubeErrors.raced(failure)) {
         throw failure;
       }
       failures.note(Failures.Part.JOINER, failure);
@@ -92,13 +102,13 @@ final class Workload {
               password,
               marked.stream().sorted(Comparator.comparing(Inventory::nameOf)).toList()));
     }
-    objects.apply(PodDisruptionBudget.class, OwnedObjects.from(record, budget(layout)));
+    objects.apply(PodDisruptionBudget.class, sequenced(record, budget(layout)));
     for (String revision : revisionsInUse(record)) {
       objects.apply(
           ConfigMap.class,
-          OwnedObjects.from(record, RevisionFiles.configMap(subject, record, revision, layout)));
+          sequenced(record, RevisionFiles.configMap(subject, record, revision, layout)));
     }
-    StatefulSet wish = OwnedObjects.from(record, statefulSet(record, layout));
+    StatefulSet wish = sequenced(record, statefulSet(record, layout));
     if (nudge) {
       wish.getMetadata()
           .getAnnotations()
@@ -179,6 +189,10 @@ final class Workload {
     }
   }
 
+  private static <T extends HasMetadata> T sequenced(ClusterRecord record, T object) {
+    return OwnedObjects.sequenced(record.series(), record.ledger().sequence(), object);
+  }
+
   private Set<String> revisionsInUse(ClusterRecord record) {
     Set<String> inUse = new TreeSet<>(Set.of(record.ledger().goodRevision()));
     record.ledger().restart().ifPresent(restart -> inUse.add(restart.revision()));
@@ -216,10 +230,10 @@ final class Workload {
             .find(StatefulSet.class, names.name())
             .filter(live -> claims.wereMadeInVain(live.getSpec().getVolumeClaimTemplates()));
     if (inVain.isPresent()) {
-      subject.kube().delete(inVain.get());
+      kube.delete(inVain.get());
       subject.inventory().allClaims().stream()
           .filter(Claims::pending)
-          .forEach(subject.kube()::delete);
+          .forEach(kube::delete);
       throw new NotYet("The claims, which never got a volume, are made anew.");
     }
   }
@@ -228,15 +242,13 @@ final class Workload {
   private void refreshFiles(Pod pod, Layout.@Nullable Boot boot) {
     String value = boot == null ? "NEVER" : boot.name();
     if (!pod.isMarkedForDeletion() && !value.equals(pod.getMetadata().getAnnotations().get(BOOT))) {
-      ObjectNode metadata = Json.MAPPER.createObjectNode();
-      metadata.putObject("annotations").put(BOOT, value);
-      subject.kube().patchMetadata(pod, metadata);
+      kube.patch(PodPatch.of(pod, Map.of(), Map.of(BOOT, value)));
     }
   }
 
   private PodDisruptionBudget budget(Layout layout) {
     return new PodDisruptionBudgetBuilder()
-        .withMetadata(names.meta(names.name()))
+        .withMetadata(names.owner().meta(names.name()))
         .withNewSpec()
         .withMinAvailable(new IntOrString(layout.minAvailable()))
         .withNewSelector()
@@ -251,7 +263,7 @@ final class Workload {
    */
   private StatefulSet statefulSet(ClusterRecord record, Layout layout) {
     return new StatefulSetBuilder()
-        .withMetadata(names.meta(names.name()))
+        .withMetadata(names.owner().meta(names.name()))
         .withNewSpec()
         .withReplicas(layout.pods())
         .withNewOrdinals(1)

@@ -57,7 +57,18 @@ public record ClientTls(String authorities, String certificate, String key) {
   public SSLContext context() {
     try {
       SSLContext context = SSLContext.getInstance("TLS");
-      context.init(keys().getKeyManagers(), trust().getTrustManagers(), null);
+      context.init(keys().getKeyManagers(), trust(authorities).getTrustManagers(), null);
+      return context;
+    } catch (GeneralSecurityException | IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  /** For a client with no certificate of its own. */
+  public static SSLContext trusting(String authorities) {
+    try {
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(null, trust(authorities).getTrustManagers(), null);
       return context;
     } catch (GeneralSecurityException | IOException e) {
       throw unreadable(e);
@@ -93,7 +104,7 @@ public record ClientTls(String authorities, String certificate, String key) {
     return keys;
   }
 
-  TrustManagerFactory trust() throws GeneralSecurityException, IOException {
+  public static TrustManagerFactory trust(String authorities) throws GeneralSecurityException, IOException {
     var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
     trust.init(trustStore(authorities));
     return trust;

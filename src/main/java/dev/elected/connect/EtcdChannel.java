@@ -58,7 +58,7 @@ public final class EtcdChannel implements AutoCloseable {
     try {
       return TlsChannelCredentials.newBuilder()
           .keyManager(tls.keys().getKeyManagers())
-          .trustManager(tls.trust().getTrustManagers())
+          .trustManager(ClientTls.trust(tls.authorities()).getTrustManagers())
           .build();
     } catch (GeneralSecurityException | IOException e) {
       throw ClientTls.unreadable(e);

@@ -1,5 +1,7 @@
 package dev.elected.connect;
 
+import java.util.concurrent.Executor;
+import dev.elected.support.Threads;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.time.Duration;
@@ -18,10 +20,8 @@ public interface JsonApi {
   void stream(String method, String path, @Nullable JsonNode body, Consumer<JsonNode> lines)
       throws IOException;
 
-  /** Makes the threads that call {@link #stream}. */
-  default ThreadFactory streamThreads() {
-    return Thread::new;
-  }
+  /** Runs the callers of {@link #stream}, which only wait. */
+ default Executor streamThreads() { return Threads.dedicated("watch"); }
 
   /** A status code and the text that came with it. */
   record Reply(int status, String text) {

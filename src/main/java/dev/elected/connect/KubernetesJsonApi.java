@@ -1,5 +1,6 @@
 package dev.elected.connect;
 
+import java.util.concurrent.Executor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -28,6 +29,7 @@ public final class KubernetesJsonApi implements JsonApi {
   private static final Duration LONGEST_STREAM = Duration.ofMinutes(6);
 
   private final KubernetesClient client;
+ private final Executor streamThreads;
 
   // Hundreds of groups start at once when a replica takes over. Unpaced, their TLS handshakes
   // outlast
@@ -35,7 +37,7 @@ public final class KubernetesJsonApi implements JsonApi {
   // their term has been checked.
   private final Semaphore reads = new Semaphore(8, true);
 
-  public KubernetesJsonApi(KubernetesClient client) {
+  public KubernetesJsonApi(KubernetesClient client, Executor streamThreads) { this.streamThreads = streamThreads;
     this.client = client;
   }
 
@@ -81,19 +83,8 @@ public final class KubernetesJsonApi implements JsonApi {
     }
   }
 
-  /**
-   * A stream's thread only waits, so it needs no stack of its own where Java has virtual threads.
-   */
   @Override
-  public ThreadFactory streamThreads() {
-    try {
-      Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
-      return (ThreadFactory)
-          Class.forName("java.lang.Thread$Builder").getMethod("factory").invoke(builder);
-    } catch (ReflectiveOperationException before21) {
-      return Thread::new;
-    }
-  }
+ public Executor streamThreads() { return streamThreads; }
 
   private <T> T inTurn(Supplier<CompletableFuture<T>> read) throws IOException {
     try {

@@ -1,5 +1,8 @@
 package dev.elected.connect;
 
+import java.util.concurrent.Executor;
+import java.util.concurrent.FutureTask;
+import dev.elected.support.Threads;
 import static java.lang.System.Logger.Level.DEBUG;
 import static java.lang.System.Logger.Level.WARNING;
 
@@ -19,22 +22,20 @@ public final class Repeating implements AutoCloseable {
 
   private static final Duration BETWEEN_WARNINGS = Duration.ofMinutes(1);
 
-  private final Thread thread;
+  private final FutureTask<?> rounds;
   private volatile boolean closed;
 
-  private Repeating(ThreadFactory threads, String name, Duration pause, Task task) {
-    thread = threads.newThread(() -> repeat(name, pause, task));
-    thread.setName(name);
-    thread.setDaemon(true);
+  private Repeating(String name, Duration pause, Task task) {
+    rounds = new FutureTask<>(() -> repeat(name, pause, task), true);
   }
 
   public static Repeating start(String name, Duration pause, Task task) {
-    return start(Thread::new, name, pause, task);
+    return start(Threads.dedicated(name), name, pause, task);
   }
 
-  static Repeating start(ThreadFactory threads, String name, Duration pause, Task task) {
-    var repeating = new Repeating(threads, name, pause, task);
-    repeating.thread.start();
+  public static Repeating start(Executor threads, String name, Duration pause, Task task) {
+    var repeating = new Repeating(name, pause, task);
+    threads.execute(repeating.rounds);
     return repeating;
   }
 
@@ -73,6 +74,6 @@ public final class Repeating implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    thread.interrupt();
+    rounds.cancel(true);
   }
 }

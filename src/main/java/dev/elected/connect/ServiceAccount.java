@@ -39,7 +39,7 @@ public record ServiceAccount(JsonApi api, String namespace, String podName, Stri
     if (!bound.has("pod")) {
       throw new IOException("the service account token is not bound to a pod, as a kubelet's is");
     }
-    SSLSocketFactory sockets = trusting(files.resolve("ca.crt"));
+    SSLSocketFactory sockets = ClientTls.trusting(Files.readString(files.resolve("ca.crt"))).getSocketFactory();
     var api =
         new PlainJsonApi(
             server,
@@ -60,20 +60,5 @@ public record ServiceAccount(JsonApi api, String namespace, String podName, Stri
     return Files.readString(files.resolve("token")).strip();
   }
 
-  private static SSLSocketFactory trusting(Path authorities) throws IOException {
-    try (var in = Files.newInputStream(authorities)) {
-      KeyStore trusted = KeyStore.getInstance("JKS");
-      trusted.load(null, null);
-      for (Certificate one : CertificateFactory.getInstance("X.509").generateCertificates(in)) {
-        trusted.setCertificateEntry("ca" + trusted.size(), one);
-      }
-      var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-      trust.init(trusted);
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(null, trust.getTrustManagers(), null);
-      return context.getSocketFactory();
-    } catch (GeneralSecurityException e) {
-      throw new IOException("cannot read " + authorities + ": " + e.getMessage(), e);
-    }
-  }
+  
 }

@@ -39,10 +39,8 @@ public final class ZooKeeperTls implements AutoCloseable {
   /** A temporary file is readable by its owner alone. */
   private String write(String suffix, byte[] content) throws IOException {
     Path file =
-        Files.isWritable(MEMORY)
-            ? Files.createTempFile(MEMORY, "elected", suffix)
-            : Files.createTempFile("elected", suffix);
-    files.add(file);
+        Files.createTempFile(MEMORY, "elected", suffix);
+ files.add(file);
     return Files.write(file, content).toString();
   }
 

@@ -1,5 +1,6 @@
 package dev.elected.engine;
 
+import dev.elected.api.Refusal;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.OptionalLong;

@@ -1,5 +1,6 @@
 package dev.elected.engine;
 
+import dev.elected.api.Refusal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BigIntegerNode;

@@ -1,93 +1,78 @@
 package dev.elected.group;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.candidacy.Group;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.function.Consumer;
 import dev.elected.candidacy.GroupPod;
-import dev.elected.connect.JsonApi;
-import java.io.IOException;
-import java.security.SecureRandom;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import dev.elected.kube.Kube;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
+import dev.elected.kube.OwnedObjects;
+import dev.elected.api.Reason;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.security.SecureRandom;
 import java.util.stream.Stream;
+import dev.elected.candidacy.Group;
+import io.fabric8.kubernetes.api.model.rbac.PolicyRule;
+import io.fabric8.kubernetes.api.model.rbac.PolicyRuleBuilder;
+import io.fabric8.kubernetes.api.model.rbac.Role;
+import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
+import io.fabric8.kubernetes.api.model.rbac.RoleRef;
+import io.fabric8.kubernetes.api.model.rbac.Subject;
 
-/**
- * What agents need: a Role, bound to the service accounts of the group's pods, and a shared key.
- */
-record AgentAccess(JsonApi api, Group group) {
-  private static final String RBAC = "rbac.authorization.k8s.io";
-
+/** What agents need: a Role, bound to the service accounts of the group's pods, and a shared key. */
+record AgentAccess(Kube kube, Group group) {
   /** Until this is so, no agent can have led. */
-  boolean granted() throws IOException {
-    return owned(RBAC + "/v1", "Role").find().isPresent();
+  boolean granted() {
+    return kube.get(Role.class, group.agentName()).isPresent();
   }
 
-  Optional<Trouble> ensure(List<GroupPod> pods) throws IOException {
-    Optional<Trouble> trouble = owned("v1", "Secret").ensure(AgentAccess::key);
-    if (trouble.isEmpty()) {
-      trouble = owned(RBAC + "/v1", "Role").ensure(role -> rules(role, pods));
-    }
-    // A binding to a Role that is not ours would hand out somebody else's rights.
-    return trouble.isPresent()
-        ? trouble
-        : owned(RBAC + "/v1", "RoleBinding").ensure(binding -> subjects(binding, pods));
+  /** It stops at the first trouble: a binding to a Role that is not ours would hand out somebody else's rights. */
+  Optional<Trouble> ensure(List<GroupPod> pods) {
+    return merge(Reason.SECRET_REFUSED, new Secret(), AgentAccess::generateKey)
+        .or(() -> merge(Reason.ROLE_REFUSED, new Role(), role -> role.setRules(rules(pods))))
+        .or(() -> merge(Reason.ROLE_BINDING_REFUSED, new RoleBinding(), it -> bind(it, pods)));
   }
 
-  private Owned owned(String apiVersion, String kind) {
-    return new Owned(api, group, apiVersion, kind, group.agentName());
+  private <T extends HasMetadata> Optional<Trouble> merge(Reason ifRefused, T blank, Consumer<T> shape) {
+    return Trouble.of(ifRefused, () -> OwnedObjects.merge(kube, blank, group.agentName(), shape));
   }
 
-  private static void key(ObjectNode secret) {
-    if (secret.at("/data/key").asText().isEmpty()) {
+  private static void generateKey(Secret secret) {
+    if (secret.getData().getOrDefault("key", "").isEmpty()) {
       byte[] key = new byte[32];
       new SecureRandom().nextBytes(key);
-      secret.withObjectProperty("data").put("key", key);
+      secret.getData().put("key", Base64.getEncoder().encodeToString(key));
     }
   }
 
-  private void rules(ObjectNode role, List<GroupPod> pods) {
-    ArrayNode rules = role.putArray("rules");
-    rule(rules, "elected.dev", "electedgroups", List.of(group.name()), "get", "list", "watch");
-    List<String> secrets =
-        Stream.concat(Stream.of(group.agentName()), group.storeSecret().stream()).toList();
-    rule(rules, "", "secrets", secrets, "get", "list", "watch");
-    rule(rules, "", "pods", List.of(), "list", "watch");
+  private List<PolicyRule> rules(List<GroupPod> pods) {
+    List<String> secrets = Stream.concat(Stream.of(group.agentName()), group.storeSecret().stream()).toList();
+    List<PolicyRule> rules = new ArrayList<>();
+    rules.add(rule("elected.dev", "electedgroups", List.of(group.name()), "get", "list", "watch"));
+    rules.add(rule("", "secrets", secrets, "get", "list", "watch"));
+    rules.add(rule("", "pods", List.of(), "list", "watch"));
     if (!pods.isEmpty()) {
-      rule(rules, "", "pods", pods.stream().map(GroupPod::name).sorted().toList(), "delete");
+      rules.add(rule("", "pods", pods.stream().map(GroupPod::name).sorted().toList(), "delete"));
     }
     if (group.spec().store() == null) {
       List<String> lease = List.of(group.leaseName());
-      rule(rules, "coordination.k8s.io", "leases", lease, "get", "watch", "create", "update");
+      rules.add(rule("coordination.k8s.io", "leases", lease, "get", "watch", "create", "update"));
     }
+    return rules;
   }
 
-  private static void rule(
-      ArrayNode rules, String apiGroup, String resource, List<String> names, String... verbs) {
-    ObjectNode rule = rules.addObject();
-    rule.putArray("apiGroups").add(apiGroup);
-    rule.putArray("resources").add(resource);
-    names.forEach(name -> rule.withArrayProperty("resourceNames").add(name));
-    List.of(verbs).forEach(verb -> rule.withArrayProperty("verbs").add(verb));
+  private static PolicyRule rule(String apiGroup, String resource, List<String> names, String... verbs) {
+    return new PolicyRuleBuilder().withApiGroups(apiGroup).withResources(resource).withResourceNames(names).withVerbs(verbs).build();
   }
 
   /** With no pods the last accounts stay, so that new pods can elect with the operator down. */
-  private void subjects(ObjectNode binding, List<GroupPod> pods) {
-    binding
-        .putObject("roleRef")
-        .put("apiGroup", RBAC)
-        .put("kind", "Role")
-        .put("name", group.agentName());
-    if (pods.isEmpty()) {
-      return;
-    }
-    Set<String> accounts = new TreeSet<>();
-    pods.forEach(pod -> accounts.add(pod.serviceAccount()));
-    ArrayNode subjects = binding.putArray("subjects");
-    for (String account : accounts) {
-      ObjectNode subject = subjects.addObject().put("kind", "ServiceAccount");
-      subject.put("name", account).put("namespace", group.namespace());
+  private void bind(RoleBinding binding, List<GroupPod> pods) {
+    binding.setRoleRef(new RoleRef("rbac.authorization.k8s.io", "Role", group.agentName()));
+    if (!pods.isEmpty()) {
+      binding.setSubjects(pods.stream().map(GroupPod::serviceAccount).distinct().sorted()
+              .map(account -> new Subject(null, "ServiceAccount", account, group.namespace())).toList());
     }
   }
 }

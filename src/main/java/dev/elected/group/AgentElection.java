@@ -1,5 +1,6 @@
 package dev.elected.group;
 
+import dev.elected.api.Reason;
 import dev.elected.candidacy.Field;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
@@ -80,8 +81,7 @@ final class AgentElection implements Election, Candidacy {
         && !held
         && record.roster().stream().noneMatch(member -> field.pod(member.identity()).isPresent())) {
       troubles.add(
-          Trouble.degraded(
-              "RosterGone",
+          Trouble.degraded(Reason.ROSTER_GONE,
               "No pod of the Failsafe roster is left, and no other may campaign. Once you know that"
                   + " the old pods have stopped, set the annotation elected.dev/reset-roster to a"
                   + " new token."));

@@ -1,5 +1,8 @@
 package dev.elected.group;
 
+import dev.elected.kube.KubeReader;
+import io.fabric8.kubernetes.api.model.Pod;
+import dev.elected.api.Reason;
 import dev.elected.candidacy.GroupPod;
 import dev.elected.connect.JsonApi;
 import dev.elected.election.History.Cause;
@@ -15,10 +18,10 @@ import java.util.Optional;
 final class Diagnosis {
   private Diagnosis() {}
 
-  static List<Trouble> of(Standing standing, JsonApi api) throws IOException {
+  static List<Trouble> of(Standing standing, KubeReader kube) {
     Policy policy = standing.field().policy(standing.record());
     List<Trouble> troubles = new ArrayList<>();
-    pin(standing, policy, api).ifPresent(troubles::add);
+    pin(standing, policy, kube).ifPresent(troubles::add);
     if (standing.leader().isEmpty() && standing.promoting().isEmpty()) {
       policy.keptFor().map(Diagnosis::leaderLost).ifPresent(troubles::add);
       failedPromotion(policy).ifPresent(troubles::add);
@@ -27,8 +30,7 @@ final class Diagnosis {
     return troubles;
   }
 
-  private static Optional<Trouble> pin(Standing standing, Policy policy, JsonApi api)
-      throws IOException {
+  private static Optional<Trouble> pin(Standing standing, Policy policy, KubeReader kube) {
     String pinned = policy.rules().pinned();
     boolean seated =
         standing
@@ -43,10 +45,9 @@ final class Diagnosis {
         policy.candidates().stream().filter(one -> one.name().equals(pinned)).findFirst();
     boolean selected = standing.field().pods().stream().anyMatch(pod -> pod.name().equals(pinned));
     if (!selected
-        && api.call("GET", standing.field().group().pods() + "/" + pinned, null).status() == 200) {
+        && kube.get(Pod.class, pinned).isPresent()) {
       return Optional.of(
-          Trouble.stalled(
-              "PinnedPodNotSelected",
+          Trouble.stalled(Reason.PINNED_POD_NOT_SELECTED,
               "The pinned pod %s does not match spec.selector. Correct spec.pinnedPodName."
                   .formatted(pinned)));
     }
@@ -66,15 +67,13 @@ final class Diagnosis {
                         : "has failed as leader, and a switchover to it would try it again");
     String effect = policy.rules().manual() ? "failover is Manual" : "another pod may lead";
     return Optional.of(
-        Trouble.degraded(
-            "PinnedPodUnavailable",
+        Trouble.degraded(Reason.PINNED_POD_UNAVAILABLE,
             "The pinned pod %s %s; %s. Restore it, or change spec.pinnedPodName."
                 .formatted(pinned, cause, effect)));
   }
 
   private static Trouble leaderLost(String identity) {
-    return Trouble.degraded(
-        "LeaderLost",
+    return Trouble.degraded(Reason.LEADER_LOST,
         ("The leader %s has failed, and failover is Manual. Restore it, pin another pod, or set the"
                 + " annotation elected.dev/switchover.")
             .formatted(Member.nameIn(identity)));
@@ -86,8 +85,7 @@ final class Diagnosis {
         .filter(last -> last.cause() == Cause.PROMOTION_FAILED && policy.ranking().isEmpty())
         .map(
             last ->
-                Trouble.degraded(
-                    "PromotionFailed",
+                Trouble.degraded(Reason.PROMOTION_FAILED,
                     "The promote hook of %s failed: %s. It will be tried again; check spec.promote."
                         .formatted(Member.nameIn(last.identity()), last.detail())));
   }
@@ -107,8 +105,7 @@ final class Diagnosis {
         .findFirst()
         .map(
             first ->
-                Trouble.degraded(
-                    "TooManyPods",
+                Trouble.degraded(Reason.TOO_MANY_PODS,
                     "All 255 IDs are taken. Pods with no ID, which cannot lead: %d, such as %s. Narrow spec.selector."
                         .formatted(left.size(), first)));
   }

@@ -1,5 +1,11 @@
 package dev.elected.group;
 
+import dev.elected.kube.ApiServer;
+import java.util.concurrent.ExecutorService;
+import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import dev.elected.kube.LeaderOnly;
+import dev.elected.kube.Owner;
+import io.quarkus.virtual.threads.VirtualThreads;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.api.Conditions;
@@ -44,8 +50,9 @@ import org.jboss.logging.Logger;
     name = "groups",
     finalizerName = "elected.dev/pod-labels",
     generationAwareEventProcessing = false)
+@GradualRetry(maxAttempts = -1, initialInterval = 250, maxInterval = 2000)
 public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<ElectedGroup> {
-  private static final Logger LOG = Logger.getLogger(GroupReconciler.class);
+  
   private static final Duration RETRY = Duration.ofSeconds(1);
   private static final int CROWD = 100;
 
@@ -56,7 +63,7 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
     T on(Session session, Group group) throws IOException;
   }
 
-  private final Campaign campaign;
+  private final LeaderOnly leaderOnly;
   private final JsonApi api;
   private final Stores stores;
   private final Prompts<ElectedGroup> prompts = new Prompts<>();
@@ -64,9 +71,7 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
 
   private final Lanes<ResourceID> lanes = new Lanes<>(8, prompts::prompt);
 
-  GroupReconciler(Campaign campaign, KubernetesClient client) {
-    this.campaign = campaign;
-    this.api = new KubernetesJsonApi(client);
+  GroupReconciler(LeaderOnly leaderOnly, KubernetesClient client, @VirtualThreads ExecutorService watchThreads) { this.leaderOnly = leaderOnly; this.api = new KubernetesJsonApi(client, watchThreads);
     this.stores = new Stores(api);
   }
 
@@ -74,7 +79,7 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
   public List<EventSource<?, ElectedGroup>> prepareEventSources(
       EventSourceContext<ElectedGroup> context) {
     var groups = context.getPrimaryCache();
-    campaign.onWin(prompts::promptAll);
+    leaderOnly.onWin(prompts::promptAll);
     // No event tells that the term has run out, or that someone removed a finalizer by hand.
     Repeating.start(
         "group sessions",
@@ -100,27 +105,15 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
       ElectedGroup resource, Context<ElectedGroup> context) {
     prompts.meet(ResourceID.fromResource(resource));
     UpdateControl<ElectedGroup> control = UpdateControl.noUpdate();
-    return campaign.leadership().isEmpty()
-        ? control
-        : control.rescheduleAfter(
-            lanes
-                .run(
-                    storeOf(resource),
-                    ResourceID.fromResource(resource),
-                    () ->
-                        attempt(resource, (session, group) -> session.pass(resource, group))
-                            .orElse(RETRY))
-                .orElse(LONGEST_TURN));
+    leaderOnly
+        .run(ownerOf(resource), kube -> inTurn(kube, resource, (session, group) -> session.pass(resource, group)).orElse(LONGEST_TURN))
+        .ifPresent(control::rescheduleAfter);
+    return control;
   }
 
   @Override
   public DeleteControl cleanup(ElectedGroup resource, Context<ElectedGroup> context) {
-    return lanes
-            .run(
-                storeOf(resource),
-                ResourceID.fromResource(resource),
-                () -> attempt(resource, Session::cleanUp).orElse(false))
-            .orElse(false)
+    return leaderOnly.run(ownerOf(resource), kube -> inTurn(kube, resource, Session::cleanUp).orElse(false)).orElse(false)
         ? DeleteControl.defaultDelete()
         : DeleteControl.noFinalizerRemoval().rescheduleAfter(RETRY);
   }
@@ -133,8 +126,12 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
         : resource.getMetadata().getNamespace() + "/" + store.clusterRef().name();
   }
 
-  /** Nothing if this replica does not lead, or Kubernetes did not answer. */
-  private <T> Optional<T> attempt(ElectedGroup resource, Work<T> work) {
+  private static Owner ownerOf(ElectedGroup resource) {
+    return Owner.byReference(resource, Map.of(Group.LABEL, resource.getMetadata().getName()));
+  }
+
+  /** Empty if too many passes are waiting for the group's store. */
+  private <T> Optional<T> inTurn(ApiServer kube, ElectedGroup resource, Work<T> work) {
     ResourceID id = ResourceID.fromResource(resource);
     ObjectMeta metadata = resource.getMetadata();
     var group =
@@ -146,41 +143,25 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
             resource.getSpec(),
             resource.getStatus());
 
-    try {
-      return campaign
-          .leadership()
-          .map(
-              leadership ->
-                  leadership.withLock(
-                      "group/" + id,
-                      () -> {
-                        try {
-                          return work.on(session(id, group, leadership), group);
-                        } catch (IOException e) {
-                          throw new UncheckedIOException(String.valueOf(e.getMessage()), e);
-                        }
-                      }));
-    } catch (UncheckedIOException | LostLeadershipException e) {
-      LOG.warnf(
-          "Group %s/%s: %s",
-          group.namespace(), group.name(), Conditions.oneLine(String.valueOf(e.getMessage())));
-      return Optional.empty();
-    }
+    return lanes.run(storeOf(resource), id, () -> {
+          try {
+            return work.on(session(id, group, kube), group);
+          } catch (IOException e) {
+            throw new UncheckedIOException(String.valueOf(e.getMessage()), e);
+          }
+        });
   }
 
-  private Session session(ResourceID id, Group group, Leadership leadership) {
+  private Session session(ResourceID id, Group group, ApiServer kube) {
     Session old = sessions.get(id);
-    if (old != null && !old.serves(group, leadership)) {
+    if (old != null && !old.serves(kube)) {
       release(id, old);
     }
     return sessions.computeIfAbsent(
         id,
         unused ->
             new Session(
-                group,
-                api,
-                stores,
-                leadership,
+                group, kube, api, stores,
                 () -> prompts.prompt(id),
                 () -> sessions.size() > CROWD));
   }

@@ -1,69 +1,73 @@
 package dev.elected.group;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.api.ElectedGroupSpec.Port;
 import dev.elected.candidacy.Group;
-import dev.elected.candidacy.Marks;
-import dev.elected.connect.Json;
-import dev.elected.connect.JsonApi;
-import java.io.IOException;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import dev.elected.kube.Kube;
 import java.util.List;
+import java.util.Map;
+import dev.elected.candidacy.Marks;
+import java.util.Objects;
 import java.util.Optional;
+import dev.elected.kube.OwnedObjects;
+import dev.elected.api.Reason;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServicePort;
+import io.fabric8.kubernetes.api.model.ServicePortBuilder;
+import io.fabric8.kubernetes.api.model.ServiceSpec;
+import static java.util.Objects.requireNonNullElse;
+import dev.elected.api.ElectedGroupSpec.Port;
 
 /** The Service NAME-leader, which follows the leader's label. */
-final class LeaderService {
-  private LeaderService() {}
-
-  static Optional<Trouble> ensure(JsonApi api, Group group) throws IOException {
-    var service = new Owned(api, group, "v1", "Service", group.name() + "-leader");
-    List<Port> ports = requireNonNullElse(group.spec().ports(), List.of());
-    Optional<Trouble> trouble = service.ensure(object -> shape(object, group, ports));
-    if (trouble.isEmpty()) {
-      return trouble;
-    }
+record LeaderService(Kube kube, Group group) {
+  Optional<Trouble> ensure() {
+    Optional<Trouble> trouble = merge();
     // Only a headless Service can do without ports, and being headless cannot be edited.
-    Optional<JsonNode> found = service.find().filter(service::ours);
-    if (found.isPresent() && headless(found.get()) != ports.isEmpty()) {
-      service.delete(found.get());
-      return service.ensure(object -> shape(object, group, ports));
-    }
-    return trouble;
+    Optional<Service> wrongKind =
+        trouble.flatMap(unused -> kube.get(Service.class, name()))
+            .filter(live -> kube.owner().owns(live) && isHeadless(live.getSpec()) != ports().isEmpty());
+    wrongKind.ifPresent(kube::delete);
+    return wrongKind.isPresent() ? merge() : trouble;
   }
 
-  private static boolean headless(JsonNode service) {
-    return service.at("/spec/clusterIP").asText().equals("None");
+  private Optional<Trouble> merge() {
+    return Trouble.of(Reason.SERVICE_REFUSED, () -> OwnedObjects.merge(kube, new Service(), name(), this::shape));
   }
 
-  private static void shape(ObjectNode service, Group group, List<Port> ports) {
-    ObjectNode spec = service.withObjectProperty("spec");
-    spec.putObject("selector").put(Marks.roleLabel(group.name()), Marks.LEADER);
-    if (group.needsReady()) {
-      spec.remove("publishNotReadyAddresses");
-    } else {
-      spec.put("publishNotReadyAddresses", true);
+  private String name() {
+    return group.name() + "-leader";
+  }
+
+  private List<Port> ports() {
+    return requireNonNullElse(group.spec().ports(), List.of());
+  }
+
+  private static boolean isHeadless(ServiceSpec spec) {
+    return "None".equals(spec.getClusterIP());
+  }
+
+  private void shape(Service service) {
+    ServiceSpec spec = requireNonNullElse(service.getSpec(), new ServiceSpec());
+    service.setSpec(spec);
+    spec.setSelector(Map.of(Marks.roleLabel(group.name()), Marks.LEADER));
+    spec.setPublishNotReadyAddresses(group.needsReady() ? null : true);
+    spec.setPorts(ports().stream().map(port -> servicePort(port, spec.getPorts())).toList());
+    if (ports().isEmpty()) {
+      spec.setClusterIP("None");
+    } else if (isHeadless(spec)) {
+      spec.setClusterIP(null);
+      spec.setClusterIPs(List.of());
     }
-    if (ports.isEmpty()) {
-      spec.put("clusterIP", "None").remove("ports");
-      return;
-    }
-    if (headless(service)) {
-      spec.remove(List.of("clusterIP", "clusterIPs"));
-    }
-    JsonNode before = spec.path("ports");
-    ArrayNode list = spec.putArray("ports");
-    for (Port port : ports) {
-      ObjectNode entry = (ObjectNode) Json.tree(port);
-      entry.putIfAbsent("targetPort", entry.get("port"));
-      for (JsonNode old : before) {
-        if (old.has("nodePort") && old.path("name").equals(entry.path("name"))) {
-          entry.set("nodePort", old.get("nodePort"));
-        }
-      }
-      list.add(entry);
-    }
+  }
+
+  /** A user may have made the Service a NodePort, whose numbers then stay. */
+  private static ServicePort servicePort(Port port, List<ServicePort> before) {
+    Optional<ServicePort> old = before.stream().filter(other -> Objects.equals(other.getName(), port.name())).findFirst();
+    return new ServicePortBuilder()
+        .withName(port.name())
+        .withPort(port.port())
+        .withProtocol(port.protocol())
+        .withTargetPort(requireNonNullElse(port.targetPort(), new IntOrString(port.port())))
+        .withNodePort(old.map(ServicePort::getNodePort).orElse(null))
+        .build();
   }
 }

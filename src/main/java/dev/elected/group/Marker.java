@@ -1,5 +1,9 @@
 package dev.elected.group;
 
+import dev.elected.kube.Kube;
+import dev.elected.kube.KubeErrors;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import dev.elected.kube.PodPatch;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.toSet;
 
@@ -26,10 +30,11 @@ final class Marker {
     static final Result DONE = new Result(false, "");
   }
 
-  private final JsonApi api;
+  private final Kube kube;
+ private final JsonApi api;
   private @Nullable Set<String> lastSelected;
 
-  Marker(JsonApi api) {
+  Marker(Kube kube, JsonApi api) { this.kube = kube;
     this.api = api;
   }
 
@@ -82,15 +87,13 @@ final class Marker {
       if (oldLabelStays && wanted.apply(pod).leads()) {
         continue;
       }
-      ObjectNode metadata = wanted.apply(pod).patch(group.name());
-      metadata.put("resourceVersion", pod.version());
-      JsonApi.Reply reply =
-          api.call(
-              "PATCH", group.pods() + "/" + pod.name(), Json.object().set("metadata", metadata));
-      if (reply.status() / 100 != 2 && reply.status() != 404) {
-        oldLabelStays |= pod.marks().leads();
-        raced |= reply.status() == 409;
-        refusal = reply.status() == 409 ? refusal : pod.name() + ": " + reply.message();
+      Marks marks = wanted.apply(pod);
+      try {
+        kube.patch(new PodPatch(pod.name(), pod.uid(), pod.version(), marks.labels(group.name()), marks.annotations(group.name())));
+      } catch (KubernetesClientException failure) {
+        oldLabelStays |= pod.marks().leads() && failure.getCode() != 404;
+        raced |= failure.getCode() == 409;
+        refusal = KubeErrors.raced(failure) ? refusal : pod.name() + ": " + KubeErrors.causeOf(failure);
       }
     }
     return new Result(raced, refusal);

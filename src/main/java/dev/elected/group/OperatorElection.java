@@ -1,5 +1,6 @@
 package dev.elected.group;
 
+import dev.elected.api.Reason;
 import dev.elected.api.ElectedGroupSpec;
 import dev.elected.candidacy.Checkup;
 import dev.elected.candidacy.Examiner;
@@ -8,7 +9,7 @@ import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
 import dev.elected.candidacy.Probes;
 import dev.elected.candidacy.Switchover;
-import dev.elected.candidacy.Threads;
+import dev.elected.support.Threads;
 import dev.elected.election.History.Cause;
 import dev.elected.election.LeaderRecord;
 import dev.elected.election.Leadership;
@@ -73,14 +74,13 @@ final class OperatorElection implements Election {
       record(field);
       recorded = true;
     } catch (ForeignRecordException e) {
-      troubles.add(Trouble.nameConflict("Lease", group.leaseName()));
+      troubles.add(Trouble.foreignLease(group.leaseName()));
     } catch (StoreException e) {
       troubles.add(Trouble.storeUnavailable(String.valueOf(e.getMessage())));
     }
     if (checkup.blind()) {
       troubles.add(
-          Trouble.degraded(
-              "PodsUnreachable",
+          Trouble.degraded(Reason.PODS_UNREACHABLE,
               "Most of the group's nodes do not answer the operator's probes, so it deposes nobody"
                   + " for silence. Check the operator's own network, and any NetworkPolicy."));
     }

@@ -1,5 +1,11 @@
 package dev.elected.group;
 
+import dev.elected.kube.ApiServer;
+import dev.elected.api.ElectedGroupStatus;
+import dev.elected.kube.EventRecorder;
+import dev.elected.kube.KubeErrors;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import dev.elected.api.Reason;
 import dev.elected.api.ElectedGroup;
 import dev.elected.api.ElectedGroupStatus.StoreAddress;
 import dev.elected.candidacy.Field;
@@ -34,9 +40,10 @@ final class Session implements AutoCloseable {
   private static final Duration AT_ONCE = Duration.ofMillis(100);
   private static final Duration SOON = Duration.ofSeconds(2);
 
-  private final JsonApi api;
+  private final ApiServer kube;
+ private final JsonApi api;
   private final Stores stores;
-  private final Leadership operator;
+  
   private final Runnable poke;
   private final BooleanSupplier crowded;
   private final Marker marker;
@@ -48,27 +55,23 @@ final class Session implements AutoCloseable {
   private boolean closed;
 
   Session(
-      Group group,
-      JsonApi api,
-      Stores stores,
-      Leadership operator,
-      Runnable poke,
+      Group group, ApiServer kube, JsonApi api, Stores stores, Runnable poke,
       BooleanSupplier crowded) {
     this.crowded = crowded;
     this.group = group;
-    this.api = new Fenced(api, operator);
+    this.kube = kube;
+ this.api = api;
     this.stores = stores;
-    this.operator = operator;
+    
     this.poke = poke;
-    this.marker = new Marker(this.api);
+    this.marker = new Marker(kube, api);
   }
 
-  boolean serves(Group group, Leadership operator) {
-    return this.group.uid().equals(group.uid()) && this.operator == operator;
-  }
+  /** Whether it is for that very group, in that term of the operator. */
+ boolean serves(ApiServer current) { return kube.equals(current); }
 
   boolean outlivedItsTerm() {
-    return !operator.stands();
+    return !kube.leadership().stands();
   }
 
   /** Observes, elects and publishes. Returns when to look again if no event comes first. */
@@ -91,11 +94,10 @@ final class Session implements AutoCloseable {
         .ifPresent(
             cause ->
                 troubles.add(
-                    Trouble.degraded(
-                        "PodsNotWatched",
+                    Trouble.degraded(Reason.PODS_NOT_WATCHED,
                         "The group runs on its pods as they were last seen, because they cannot be listed: "
                             + cause)));
-    StoreLocation store = StoreLocation.of(api, group);
+    StoreLocation store = StoreLocation.of(kube, group);
     Optional.ofNullable(store.trouble()).ifPresent(troubles::add);
     Optional<Election> running =
         store.usable() ? election(store.address(), seen.get(), troubles) : Optional.empty();
@@ -112,20 +114,35 @@ final class Session implements AutoCloseable {
     if (marked.raced()) {
       return AT_ONCE;
     } else if (!marked.refusal().isEmpty()) {
-      troubles.add(Trouble.degraded("LabelsRefused", "Cannot label the pod " + marked.refusal()));
+      troubles.add(Trouble.degraded(Reason.LABELS_REFUSED, "Cannot label the pod " + marked.refusal()));
     }
-    LeaderService.ensure(api, group).ifPresent(troubles::add);
+    new LeaderService(kube, group).ensure().ifPresent(troubles::add);
     if (group.hasAgents() && running.isPresent() && !selector.isEmpty()) {
-      new AgentAccess(api, group).ensure(seen.get()).ifPresent(troubles::add);
+      new AgentAccess(kube, group).ensure(seen.get()).ifPresent(troubles::add);
     }
     Duration wait = troubles.isEmpty() ? aboutAMinute() : SOON;
-    troubles.addAll(Diagnosis.of(standing, api));
+    troubles.addAll(Diagnosis.of(standing, kube));
     var report = new StatusReport(standing, troubles, resource.getMetadata().getGeneration());
-    if (!new StatusWriter(api, resource).write(report.status(store.address()))) {
-      return AT_ONCE;
-    }
+    if (!publish(resource, report.status(store.address()))) { return AT_ONCE; }
     running.ifPresent(under -> under.published(standing));
     return wait;
+  }
+
+  /** Returns false if the resource has changed since it was read. */
+  private boolean publish(ElectedGroup resource, ElectedGroupStatus status) {
+    if (status.equals(resource.getStatus())) {
+      return true;
+    }
+    try {
+      kube.updateStatus(resource, status);
+    } catch (KubernetesClientException failure) {
+      if (KubeErrors.raced(failure)) {
+        return false;
+      }
+      throw failure;
+    }
+    StatusReport.recordChanges(resource.getStatus(), status, new EventRecorder(kube));
+    return true;
   }
 
   /** A takeover starts all groups together, and they must not go on rereading in one burst. */
@@ -139,7 +156,7 @@ final class Session implements AutoCloseable {
     try {
       wanted = Selectors.text(group);
     } catch (IllegalArgumentException e) {
-      troubles.add(Trouble.stalled("InvalidSelector", e.getMessage() + ". Correct it."));
+      troubles.add(Trouble.stalled(Reason.INVALID_SELECTOR, e.getMessage() + ". Correct it."));
     }
     if (pods == null || !wanted.equals(selector)) {
       Optional.ofNullable(pods).ifPresent(Mirror::close);
@@ -152,9 +169,7 @@ final class Session implements AutoCloseable {
   }
 
   private Optional<Election> election(
-      @Nullable StoreAddress address, List<GroupPod> seen, List<Trouble> troubles)
-      throws IOException {
-    if (address != null && !address.engine().equals(engine)) {
+      @Nullable StoreAddress address, List<GroupPod> seen, List<Trouble> troubles) { if (address != null && !address.engine().equals(engine)) {
       closeElection();
       engine = address.engine();
     }
@@ -164,9 +179,9 @@ final class Session implements AutoCloseable {
         election =
             group.hasAgents()
                 ? new AgentElection(group, seeded(store, seen), poke)
-                : new OperatorElection(group, store, operator, poke, crowded);
+                : new OperatorElection(group, store, kube.leadership(), poke, crowded);
       } catch (ForeignRecordException e) {
-        troubles.add(Trouble.nameConflict("Lease", group.leaseName()));
+        troubles.add(Trouble.foreignLease(group.leaseName()));
       } catch (StoreException e) {
         troubles.add(Trouble.storeUnavailable(String.valueOf(e.getMessage())));
       }
@@ -177,11 +192,11 @@ final class Session implements AutoCloseable {
   /**
    * Agents wait out a lease over a missing record. A new group's need not, as none can have led.
    */
-  private Store seeded(Store store, List<GroupPod> seen) throws IOException {
+  private Store seeded(Store store, List<GroupPod> seen) {
     if (group.status().term() == 0
-        && !new AgentAccess(api, group).granted()
+        && !new AgentAccess(kube, group).granted()
         && store.read().missing()) {
-      operator.check();
+      kube.checkTerm();
       store.replace(Stored.MISSING, LeaderRecord.BLANK.inTerm(group.termFloor(seen)));
     }
     return store;
@@ -201,9 +216,9 @@ final class Session implements AutoCloseable {
       return false;
     }
     StoreAddress address = group.status().store();
-    if (address != null && StoreLocation.of(api, group).trouble() == null) {
+    if (address != null && StoreLocation.of(kube, group).trouble() == null) {
       try {
-        operator.check();
+        kube.checkTerm();
         stores.open(group, address).delete();
       } catch (StoreException e) {
         System.getLogger(Session.class.getName())

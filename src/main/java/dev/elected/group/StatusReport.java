@@ -1,5 +1,9 @@
 package dev.elected.group;
 
+import dev.elected.api.ConditionReason;
+import dev.elected.api.ConditionType;
+import dev.elected.kube.EventRecorder;
+import dev.elected.api.Reason;
 import static java.time.temporal.ChronoUnit.SECONDS;
 
 import dev.elected.api.ActionRequest;
@@ -27,11 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns a standing into a status, which is the same status while nothing has changed. */
 record StatusReport(Standing standing, List<Trouble> troubles, long generation) {
 
-  private record Verdict(String reason, String message) {
-    Verdict(Trouble trouble) {
-      this(trouble.reason(), trouble.message());
-    }
-  }
+  
 
   ElectedGroupStatus status(@Nullable StoreAddress store) {
     String since =
@@ -55,6 +55,16 @@ record StatusReport(Standing standing, List<Trouble> troubles, long generation) 
         store,
         actions(),
         conditions());
+  }
+
+  static void recordChanges(ElectedGroupStatus before, ElectedGroupStatus after, EventRecorder events) {
+    List<Condition> changed =
+        after.conditions().stream()
+            .filter(now -> before.conditions().stream().noneMatch(old -> old.getType().equals(now.getType()) && old.getMessage().equals(now.getMessage())))
+            .toList();
+    ConditionType.LEADER_ELECTED.in(changed).ifPresent(events::normal);
+    ConditionType.STALLED.trueIn(changed).ifPresent(events::warning);
+    ConditionType.DEGRADED.trueIn(changed).ifPresent(events::warning);
   }
 
   private int id(GroupPod pod) {
@@ -107,51 +117,40 @@ record StatusReport(Standing standing, List<Trouble> troubles, long generation) 
   }
 
   private List<Condition> conditions() {
-    Optional<Verdict> stalled =
-        troubles.stream().filter(Trouble::stalls).findFirst().map(Verdict::new);
-    Optional<Verdict> degraded =
-        troubles.stream().filter(one -> !one.stalls()).findFirst().map(Verdict::new);
+    Optional<ConditionReason> stalled =
+        troubles.stream().filter(Trouble::stalls).findFirst().map(Trouble::cause);
+    Optional<ConditionReason> degraded =
+        troubles.stream().filter(one -> !one.stalls()).findFirst().map(Trouble::cause);
     boolean led = standing.leader().isPresent();
-    Verdict election = election();
-    Verdict ready = stalled.or(() -> degraded.filter(any -> !led)).orElse(election);
-    var fine = new Verdict("AsExpected", "");
+    ConditionReason election = election();
+    ConditionReason ready = stalled.or(() -> degraded.filter(any -> !led)).orElse(election);
+    var fine = new ConditionReason(Reason.AS_EXPECTED, "");
     var conditions =
         new Conditions(
             standing.field().group().status().conditions(),
             generation,
             Instant.ofEpochMilli(standing.field().nowMillis()));
     return conditions
-        .set("Ready", led && stalled.isEmpty(), ready.reason(), ready.message())
-        .set("LeaderElected", led, election.reason(), election.message())
-        .set(
-            "Stalled",
-            stalled.isPresent(),
-            stalled.orElse(fine).reason(),
-            stalled.orElse(fine).message())
-        .set(
-            "Degraded",
-            degraded.isPresent(),
-            degraded.orElse(fine).reason(),
-            degraded.orElse(fine).message())
+        .set(ConditionType.READY, led && stalled.isEmpty(), ready)
+        .set(ConditionType.LEADER_ELECTED, led, election)
+        .set(ConditionType.STALLED, stalled.isPresent(), stalled.orElse(fine))
+        .set(ConditionType.DEGRADED, degraded.isPresent(), degraded.orElse(fine))
         .list();
   }
 
-  private Verdict election() {
+  private ConditionReason election() {
     String term = " in term " + standing.term() + ".";
     if (standing.leader().isPresent()) {
-      return new Verdict("Elected", standing.leader().get().name() + " leads" + term);
+      return new ConditionReason(Reason.ELECTED, standing.leader().get().name() + " leads" + term);
     } else if (standing.promoting().isPresent()) {
-      return new Verdict(
-          "Promoting", standing.promoting().get().name() + " is being promoted" + term);
+      return new ConditionReason(Reason.PROMOTING, standing.promoting().get().name() + " is being promoted" + term);
     } else if (standing.field().pods().isEmpty()) {
-      return new Verdict("NoPods", "No pod matches spec.selector.");
+      return new ConditionReason(Reason.NO_PODS, "No pod matches spec.selector.");
     } else if (standing.field().group().hasAgents()) {
-      return new Verdict(
-          "NoAgentLeads", "No agent holds the lease. If this lasts, read the agents' logs.");
+      return new ConditionReason(Reason.NO_AGENT_LEADS, "No agent holds the lease. If this lasts, read the agents' logs.");
     } else if (standing.field().policy(standing.record()).ranking().isEmpty()) {
-      return new Verdict("NoCandidate", "No pod may lead; status.members says why.");
+      return new ConditionReason(Reason.NO_CANDIDATE, "No pod may lead; status.members says why.");
     }
-    return new Verdict(
-        "Electing", "The next leader waits for a probe, a demote hook or the store.");
+    return new ConditionReason(Reason.ELECTING, "The next leader waits for a probe, a demote hook or the store.");
   }
 }

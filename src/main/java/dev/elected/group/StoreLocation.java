@@ -1,5 +1,13 @@
 package dev.elected.group;
 
+import dev.elected.api.ClusterSpec;
+import dev.elected.api.ElectedCluster;
+import dev.elected.engine.Engines;
+import dev.elected.kube.KubeReader;
+import java.util.Optional;
+import dev.elected.api.Reason;
+import io.fabric8.kubernetes.api.model.Secret;
+import dev.elected.kube.Secrets;
 import dev.elected.api.ElectedGroupSpec.StoreChoice;
 import dev.elected.api.ElectedGroupStatus.StoreAddress;
 import dev.elected.candidacy.Group;
@@ -17,33 +25,32 @@ import org.jspecify.annotations.Nullable;
  */
 record StoreLocation(@Nullable StoreAddress address, @Nullable Trouble trouble) {
 
-  static StoreLocation of(JsonApi api, Group group) throws IOException {
+  static StoreLocation of(KubeReader kube, Group group) {
     StoreChoice choice = group.spec().store();
     if (choice == null) {
       return new StoreLocation(null, null);
     }
     String name = choice.clusterRef().name();
-    String in = "/namespaces/" + group.namespace();
+    
     StoreAddress known = group.status().store();
-    var cluster = api.call("GET", "/apis/elected.dev/v1" + in + "/electedclusters/" + name, null);
-    if (cluster.status() == 404) {
+    Optional<ClusterSpec> cluster = kube.get(ElectedCluster.class, name).map(ElectedCluster::getSpec);
+ if (cluster.isEmpty()) {
       String message =
           "spec.store names the ElectedCluster %s, which is not in this namespace. Create it.";
-      return new StoreLocation(known, Trouble.stalled("StoreNotFound", message.formatted(name)));
+      return new StoreLocation(known, Trouble.stalled(Reason.STORE_NOT_FOUND, message.formatted(name)));
     }
-    String engine = cluster.json().at("/spec/engine").asText().toLowerCase(Locale.ROOT);
-    if (!engine.equals(Stores.ETCD) && !engine.equals(Stores.ZOOKEEPER)) {
+    String engine = cluster.get().engine().toLowerCase(Locale.ROOT);
+    if (Engines.storeProvider(engine).isEmpty()) {
       String message = "The ElectedCluster %s runs %s. A store is ZooKeeper or etcd.";
       return new StoreLocation(
-          known, Trouble.stalled("StoreUnsupported", message.formatted(name, engine)));
+          known, Trouble.stalled(Reason.STORE_UNSUPPORTED, message.formatted(name, engine)));
     }
-    if (cluster.json().at("/spec/auth").isObject()) {
+    if (cluster.get().auth() != null) {
       String message =
           "The ElectedCluster %s has user authentication, and a group is not given root's password. Use another store.";
-      return new StoreLocation(known, Trouble.stalled("StoreUnsupported", message.formatted(name)));
+      return new StoreLocation(known, Trouble.stalled(Reason.STORE_UNSUPPORTED, message.formatted(name)));
     }
-    var secret = api.call("GET", "/api/v1" + in + "/secrets/" + name + "-connection", null);
-    String endpoints = secret.status() == 404 ? "" : Connection.in(secret.json()).endpoints();
+    String endpoints = kube.get(Secret.class, name + "-connection").map(secret -> Secrets.text(secret).get("endpoints")).orElse("");
     if (endpoints.isEmpty()) {
       return new StoreLocation(known, Trouble.storeUnavailable(name + " has no endpoints yet."));
     }

@@ -1,27 +1,44 @@
 package dev.elected.group;
 
+import dev.elected.api.ConditionReason;
+import dev.elected.kube.KubeErrors;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.Optional;
+import dev.elected.api.Reason;
+import dev.elected.api.Refusal;
 /** A cause for one of the two conditions that tell of trouble. */
-record Trouble(boolean stalls, String reason, String message) {
+record Trouble(boolean stalls, ConditionReason cause) {
 
   /** The spec cannot be reached without an edit. */
-  static Trouble stalled(String reason, String message) {
-    return new Trouble(true, reason, message);
+  static Trouble stalled(Reason reason, String message) {
+    return new Trouble(true, new ConditionReason(reason, message));
   }
 
   /** The group runs, or could, but needs a person. */
-  static Trouble degraded(String reason, String message) {
-    return new Trouble(false, reason, message);
+  static Trouble degraded(Reason reason, String message) {
+    return new Trouble(false, new ConditionReason(reason, message));
   }
 
-  static Trouble nameConflict(String kind, String name) {
-    return stalled(
-        "NameConflict",
-        "The %s %s exists and is not this group's. Delete it, or give the group another name."
-            .formatted(kind, name));
+  /** What keeps that write from succeeding until a person acts, if anything does. */
+  static Optional<Trouble> of(Reason ifRejected, Runnable write) {
+    try {
+      write.run();
+      return Optional.empty();
+    } catch (Refusal refusal) {
+      return Optional.of(stalled(refusal.reason(), refusal.message()));
+    } catch (KubernetesClientException failure) {
+      if (!KubeErrors.rejected(failure)) {
+        throw failure;
+      }
+      return Optional.of(stalled(ifRejected, KubeErrors.causeOf(failure)));
+    }
+  }
+
+  static Trouble foreignLease(String name) {
+    return stalled(Reason.NAME_CONFLICT, "The Lease %s exists and is not this group's. Delete it, or give the group another name.".formatted(name));
   }
 
   static Trouble storeUnavailable(String cause) {
-    return degraded(
-        "StoreUnavailable", "No new leader can be chosen until the store answers. " + cause);
+    return degraded(Reason.STORE_UNAVAILABLE, "No new leader can be chosen until the store answers. " + cause);
   }
 }

@@ -19,6 +19,9 @@ import java.util.Set;
 /**
  * Follows each resource's status through the reconcilers' own watches, and counts what happens
  * between two scrapes. A standby does so too, and so has the same counts when it takes over.
+ *
+ * <p>It is the SDK's {@link Metrics} hook. The SDK's Micrometer binding measures reconciliations,
+ * where alerts need the resources' state.
  */
 @Singleton
 @Unremovable

@@ -1,5 +1,6 @@
 package dev.elected.monitoring;
 
+import dev.elected.api.ConditionType;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.api.ClusterStatus;
@@ -72,22 +73,12 @@ record Reading(
     if (cluster.isPresent()) {
       return Optional.ofNullable(cluster.get().getStatus().lastProgressTime());
     }
-    return conditions.stream()
-        .filter(
-            one ->
-                one.getType().equals("Ready")
-                    && !one.getStatus().equals("True")
-                    && !members.isEmpty())
-        .map(Condition::getLastTransitionTime)
-        .findFirst();
+    return ConditionType.READY.in(conditions).filter(one -> !one.getStatus().equals("True") && !members.isEmpty()).map(Condition::getLastTransitionTime);
   }
 
   /** The step or wait that is under way; empty text at rest. */
   String step() {
-    return conditions.stream()
-        .filter(one -> one.getType().equals("Progressing") && one.getStatus().equals("True"))
-        .map(Condition::getReason)
-        .findFirst()
+    return ConditionType.PROGRESSING.trueIn(conditions).map(Condition::getReason)
         .orElse("");
   }
 }

@@ -1,5 +1,6 @@
 package dev.elected.plugin;
 
+import dev.elected.support.Threads;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -70,11 +71,7 @@ record Kubectl(List<String> flags) {
   static <T> CompletableFuture<T> inBackground(Supplier<T> work) {
     return CompletableFuture.supplyAsync(
         work,
-        task -> {
-          Thread thread = new Thread(task);
-          thread.setDaemon(true);
-          thread.start();
-        });
+        Threads.dedicated("kubectl"));
   }
 
   static <T> T resultOf(CompletableFuture<T> work) {

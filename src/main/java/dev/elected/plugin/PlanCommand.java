@@ -1,5 +1,7 @@
 package dev.elected.plugin;
 
+import dev.elected.support.CanonicalJson;
+import dev.elected.api.ElectedCluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -33,8 +35,9 @@ final class PlanCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     boolean refused = false;
-    for (Resource cluster : asIfApplied()) {
-      Forecast forecast = forecast(cluster);
+    List<JsonNode> applied = asIfApplied();
+    for (Resource cluster : clustersAmong(applied)) {
+      Forecast forecast = Forecast.of(CanonicalJson.MAPPER.convertValue(cluster.json(), ElectedCluster.class), new KubectlReader(connection.kubectl(), cluster.namespace(), applied));
       ObjectNode json =
           Json.object().put("namespace", cluster.namespace()).put("name", cluster.name());
       json.setAll((ObjectNode) Json.tree(forecast));
@@ -45,7 +48,7 @@ final class PlanCommand implements Callable<Integer> {
   }
 
   /** With the API server's defaults, checks and merge, and the present status. */
-  private List<Resource> asIfApplied() throws IOException {
+  private List<JsonNode> asIfApplied() throws IOException {
     String input = files.contains("-") ? new String(System.in.readAllBytes(), UTF_8) : "";
     String[] words =
         Stream.concat(
@@ -53,8 +56,10 @@ final class PlanCommand implements Callable<Integer> {
                 files.stream().map("--filename="::concat))
             .toArray(String[]::new);
     JsonNode applied = dryRun(input, words);
-    List<Resource> clusters =
-        (applied.has("items") ? applied.get("items").valueStream() : Stream.of(applied))
+    return applied.has("items") ? applied.get("items").valueStream().toList() : List.of(applied); }
+
+ private List<Resource> clustersAmong(List<JsonNode> applied) {
+ List<Resource> clusters = applied.stream()
             .filter(item -> item.path("kind").asText().equals(Kind.CLUSTER.title()))
             .map(item -> new Resource(Kind.CLUSTER, item))
             .toList();
@@ -77,12 +82,7 @@ final class PlanCommand implements Callable<Integer> {
     }
   }
 
-  private Forecast forecast(Resource cluster) {
-    Kubectl kubectl = connection.kubectl();
-    var pods = Kubectl.inBackground(() -> kubectl.raw(cluster.podsPath()));
-    JsonNode claims = kubectl.raw(cluster.podsPath().replace("/pods?", "/persistentvolumeclaims?"));
-    return Forecast.of(cluster.json(), Kubectl.resultOf(pods), claims);
-  }
+  
 
   private static String text(Resource cluster, Forecast forecast) {
     List<String> lines = new ArrayList<>();
@@ -91,7 +91,7 @@ final class PlanCommand implements Callable<Integer> {
       lines.add(steps(forecast) + "\n");
     }
     Table facts = new Table();
-    String end = forecast.reason() + ": " + forecast.message();
+    String end = forecast.reason().title() + ": " + forecast.message();
     if (forecast.refused()) {
       facts.add(Tone.BAD, "Refused:", end);
     } else {
@@ -99,7 +99,7 @@ final class PlanCommand implements Callable<Integer> {
           Tone.PLAIN,
           "Restarts:",
           forecast.restarts().isEmpty() ? "none" : String.join(", ", forecast.restarts()));
-      boolean rests = forecast.reason().matches("Settled|Hibernated|Paused");
+      boolean rests = forecast.reason().atRest();
       facts.add(rests ? Tone.GOOD : Tone.BUSY, rests ? "Ends:" : "Waits:", end);
     }
     forecast.notes().forEach(note -> facts.add(Tone.PLAIN, "Note:", note));
@@ -114,7 +114,7 @@ final class PlanCommand implements Callable<Integer> {
       Tone serving = stage.tolerates() == 0 ? Tone.BUSY : Tone.PLAIN;
       table.add(
           out ? Tone.BAD : serving,
-          stage.reason(),
+          stage.reason().title(),
           "" + stage.voters(),
           out ? "no quorum" : "" + stage.tolerates(),
           stage.message());

@@ -1,5 +1,6 @@
 package dev.elected.plugin;
 
+import dev.elected.support.Threads;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -42,9 +43,7 @@ final class Watch implements AutoCloseable {
       String path = paths[i];
       JsonNode listing = Kubectl.resultOf(listings.get(i));
       lists.put(path, listing.path("items").valueStream().toList());
-      Thread thread = new Thread(() -> follow(path, listing));
-      thread.setDaemon(true);
-      thread.start();
+      Threads.start("watch", () -> follow(path, listing));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.elected.quorum;
 
+import dev.elected.api.Reason;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

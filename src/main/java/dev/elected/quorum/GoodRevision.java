@@ -1,5 +1,6 @@
 package dev.elected.quorum;
 
+import dev.elected.api.Reason;
 import dev.elected.quorum.Action.Manner;
 import dev.elected.quorum.Ledger.Restart;
 import java.util.List;

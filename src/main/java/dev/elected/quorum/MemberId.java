@@ -1,14 +1,17 @@
 package dev.elected.quorum;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** A member's number: its pod's ordinal, and never anything else. */
-public record MemberId(int value) implements Comparable<MemberId> {
+public record MemberId(@JsonValue int value) implements Comparable<MemberId> {
   public static final int HIGHEST = 255;
 
-  public MemberId {
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+ public MemberId {
     if (value < 1 || value > HIGHEST) {
       throw new IllegalArgumentException("a member ID is 1 to " + HIGHEST + ", not " + value);
     }

@@ -1,5 +1,6 @@
 package dev.elected.quorum;
 
+import dev.elected.api.Reason;
 import dev.elected.quorum.Seat.Phase;
 import java.util.Comparator;
 import java.util.List;

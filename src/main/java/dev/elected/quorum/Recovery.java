@@ -1,5 +1,6 @@
 package dev.elected.quorum;
 
+import dev.elected.api.Reason;
 import dev.elected.quorum.Refounding.Stage;
 import java.util.List;
 import java.util.Map;

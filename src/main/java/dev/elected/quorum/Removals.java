@@ -1,5 +1,6 @@
 package dev.elected.quorum;
 
+import dev.elected.api.Reason;
 import dev.elected.quorum.Seat.Phase;
 import java.time.Duration;
 import java.util.Comparator;

@@ -1,5 +1,6 @@
 package dev.elected.quorum;
 
+import dev.elected.api.Reason;
 import java.util.Optional;
 
 /** Turns TLS on or off in a running cluster, one move of its {@link Wiring} at a time. */

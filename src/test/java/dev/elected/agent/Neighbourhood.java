@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.candidacy.Fixtures;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
-import dev.elected.candidacy.Threads;
+import dev.elected.support.Threads;
 import dev.elected.connect.Json;
 import dev.elected.election.MemoryStore;
 import dev.elected.election.Ports;

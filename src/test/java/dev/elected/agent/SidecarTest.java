@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.elected.candidacy.Threads;
+import dev.elected.support.Threads;
 import dev.elected.connect.Json;
 import java.net.URI;
 import java.net.http.HttpRequest;

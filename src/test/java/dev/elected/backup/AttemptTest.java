@@ -64,8 +64,8 @@ class AttemptTest {
             .withPhase("Failed")
             .withMessage("evicted")
             .endStatus();
-    assertThat(Seeds.outcome(pod.build()))
-        .isEqualTo(new Outcome.Failed("pod p ended before its work did. evicted"));
+    assertThat(Result.of(pod.build()))
+        .isEqualTo(Result.failed("pod p ended before its work did. evicted"));
     pod.editStatus()
         .addNewInitContainerStatus()
         .withName("etcdutl")
@@ -78,8 +78,8 @@ class AttemptTest {
         .endState()
         .endInitContainerStatus()
         .endStatus();
-    assertThat(Seeds.outcome(pod.build())).isInstanceOf(Outcome.Failed.class);
-    assertThat(Seeds.outcome(pod.build()).message()).contains("etcdutl", "OOMKilled");
+    assertThat(Result.of(pod.build())).returns(Result.Ending.FAILED, Result::ending);
+    assertThat(Result.of(pod.build()).message()).contains("etcdutl", "OOMKilled");
   }
 
   private static Optional<Result> after(int seconds, Pod pod, boolean memberClaimGoes) {

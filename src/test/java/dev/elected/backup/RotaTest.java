@@ -1,5 +1,7 @@
 package dev.elected.backup;
 
+import dev.elected.api.BackupStatus;
+import dev.elected.connect.Json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,7 +13,7 @@ import dev.elected.api.ElectedBackup;
 import dev.elected.api.LocalRef;
 import dev.elected.backup.job.EngineData;
 import dev.elected.backup.job.Result;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.engine.Release;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -125,15 +127,7 @@ class RotaTest {
             .withCreationTimestamp(time.toString())
             .build());
     backup.setSpec(new BackupSpec(new LocalRef("zk"), CLAIM, null));
-    var report = new BackupReport(backup, time, 0);
-    backup.setStatus(
-        switch (state) {
-          case "Complete" ->
-              report.complete(
-                  new Result.Taken("etcd", "3.5.16", 1, "", new EngineData.Point(1L, null)), "");
-          case "Failed" -> report.failed("Refused", "");
-          default -> report.running("");
-        });
+    backup.setStatus(Json.convert(Json.object().put("state", state).put("completionTime", state.equals("Running") ? null : time.toString()).set("conditions", Json.parse("[]")), BackupStatus.class));
     return backup;
   }
 

@@ -1,5 +1,6 @@
 package dev.elected.cluster;
 
+import dev.elected.support.CanonicalJson;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.engine.Blueprints;
@@ -13,7 +14,7 @@ class ErrandsTest {
   @Test
   void takesAFailedTryOfARecoveryForWorkThatGoesOn() {
     Pod failed =
-        Json.MAPPER.convertValue(
+        CanonicalJson.MAPPER.convertValue(
             Blueprints.yaml(
                 "{metadata: {name: db-1-disk}, status: {phase: Failed, initContainerStatuses: [{name: tool, state: {terminated: {exitCode: 1, message: server is stopping}}}]}}"),
             Pod.class);

@@ -1,5 +1,11 @@
 package dev.elected.cluster;
 
+import dev.elected.support.CanonicalJson;
+import dev.elected.api.ElectedCluster;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import dev.elected.api.Reason;
+import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -29,7 +35,7 @@ class ForecastTest {
   void anUnchangedSpecHasNoStepEvenBehindARegistryMirror(String engine) {
     Forecast forecast = forecast(engine, "");
     assertThat(forecast.steps()).isEmpty();
-    assertThat(forecast.reason()).isEqualTo("Settled");
+    assertThat(forecast.reason()).isEqualTo(Reason.SETTLED);
   }
 
   @ParameterizedTest
@@ -37,7 +43,7 @@ class ForecastTest {
   void aResizeRestartsNobody(String engine) {
     for (int size : List.of(1, 7)) {
       Forecast forecast = forecast(engine, "replicas: " + size);
-      assertThat(forecast.reason()).isEqualTo("Settled");
+      assertThat(forecast.reason()).isEqualTo(Reason.SETTLED);
       assertThat(forecast.restarts()).isEmpty();
       assertThat(forecast.steps())
           .last()
@@ -73,20 +79,20 @@ class ForecastTest {
   void withoutAQuorumNothingIsRemoved() {
     Forecast forecast = forecast("etcd", "replicas: 1", 1, 2, 3);
     assertThat(forecast.steps()).isEmpty();
-    assertThat(forecast.reason()).isEqualTo("NoLeader");
+    assertThat(forecast.reason()).isEqualTo(Reason.NO_LEADER);
   }
 
   @Test
   void turningTlsOnTakesThreeRoundsOfRestarts() {
     Forecast forecast = forecast("etcd", "tls: {clientAuth: Required, plaintext: Deny}");
-    assertThat(forecast.reason()).isEqualTo("Settled");
+    assertThat(forecast.reason()).isEqualTo(Reason.SETTLED);
     assertThat(forecast.restarts()).hasSize(9);
   }
 
   @Test
   void hibernationEndsTheQuorum() {
     Forecast forecast = forecast("zookeeper", "hibernate: true");
-    assertThat(forecast.reason()).isEqualTo("Hibernated");
+    assertThat(forecast.reason()).isEqualTo(Reason.HIBERNATED);
     assertThat(forecast.steps().get(0).tolerates()).isNegative();
   }
 
@@ -101,7 +107,7 @@ class ForecastTest {
         yaml(
             "engine: %s, version: %s, replicas: 3, storage: {size: 8Gi, whenDeleted: Retain}"
                 .formatted(engine, VERSIONS.get(engine)));
-    ClusterSpec accepted = Json.MAPPER.convertValue(spec, ClusterSpec.class);
+    ClusterSpec accepted = CanonicalJson.MAPPER.convertValue(spec, ClusterSpec.class);
     Revision revision =
         Revision.of(accepted, Engines.named(engine), "mirror.example/all", "", "secret");
     List<Seat> seats = MemberId.upTo(3).stream().map(id -> Seat.of(id, Seat.Phase.VOTING)).toList();
@@ -116,7 +122,7 @@ class ForecastTest {
     ObjectNode resource =
         yaml("metadata: {namespace: a, name: c, uid: uid, generation: 2}, status: {term: 4}");
     resource.set("spec", spec.setAll(yaml(edit)));
-    ObjectNode status = resource.withObject("/status").put("ledger", Json.write(record));
+    ObjectNode status = resource.withObject("/status").put("ledger", CanonicalJson.write(record));
     if (down.length < 2) {
       status.set("leader", yaml("id: 3, podName: c-3"));
     }
@@ -130,7 +136,28 @@ class ForecastTest {
                       .formatted(id, List.of(down).contains(id) ? "Unknown" : "Follower")));
       pods.withArray("items").add(pod(id, revision));
     }
-    return Forecast.of(resource, pods, yaml(""));
+    List<Pod> members = pods.get("items").valueStream().map(pod -> CanonicalJson.MAPPER.convertValue(pod, Pod.class)).toList();
+    return Forecast.of(CanonicalJson.MAPPER.convertValue(resource, ElectedCluster.class), new OnlyPods(members));
+  }
+
+  private record OnlyPods(List<Pod> pods) implements PreviewReader {
+    @Override
+    public <T extends HasMetadata> Optional<T> get(Class<T> type, String name) {
+      return Optional.empty();
+    }
+
+    @Override
+    public <T extends HasMetadata> List<T> list(Class<T> type, Map<String, String> labels) {
+      return pods.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
+    @Override
+    public void dryRun(Pod pod) {}
+
+    @Override
+    public Set<String> forbiddenKinds() {
+      return Set.of();
+    }
   }
 
   private static JsonNode pod(int id, Revision revision) {

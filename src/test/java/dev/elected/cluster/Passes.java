@@ -1,5 +1,8 @@
 package dev.elected.cluster;
 
+import dev.elected.kube.Kube;
+import dev.elected.kube.ObjectCache;
+import dev.elected.kube.OperatorConfig;
 import dev.elected.api.ClusterSpec;
 import dev.elected.api.ClusterStatus;
 import dev.elected.api.ElectedCluster;
@@ -14,31 +17,25 @@ import java.util.concurrent.Executor;
  * they remember.
  */
 public final class Passes {
-  private final ClusterPass pass;
+  private record Config(String namespace, String podName, String lease, String image, Optional<String> registry, Optional<String> selector) implements OperatorConfig {}
+
+  private static final Config CONFIG = new Config("elected-system", "", "", "elected", Optional.empty(), Optional.empty());
+
+  private final Custody custody;
 
   public Passes(
-      ElectedCluster resource,
       Kube kube,
       ObjectCache cache,
       MemberSource members,
       Time time,
       Executor background,
       Runnable prompt) {
-    pass =
-        new ClusterPass(
-            Custody.of(
-                kube,
-                Names.of(resource),
-                time,
-                cache,
-                members,
-                new DataCheck(background, time, prompt)),
-            new Installation("", "elected-system", "elected"));
+    custody = Custody.of(kube, time, cache, members, new DataCheck(background, time, prompt));
   }
 
   /** Returns how soon the next is due. */
   public Duration run(ElectedCluster resource) throws InterruptedException {
-    return pass.run(resource, List.of());
+    return new ClusterPass(custody, CONFIG, resource).run(List.of());
   }
 
   public static ClusterSpec spec(String fields) {

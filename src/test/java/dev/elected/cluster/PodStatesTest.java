@@ -1,5 +1,6 @@
 package dev.elected.cluster;
 
+import dev.elected.support.CanonicalJson;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.engine.Blueprints;
@@ -22,7 +23,7 @@ class PodStatesTest {
         "{metadata: {uid: u}, status: {containerStatuses: [{name: etcd, image: 'etcd:9', ready: false, state: {%s}, lastState: {%s}}]}}"
             .formatted(state, lastState);
     return PodStates.read(
-            Json.MAPPER.convertValue(Blueprints.yaml(pod), Pod.class), Engines.named("etcd"), NOW)
+            CanonicalJson.MAPPER.convertValue(Blueprints.yaml(pod), Pod.class), Engines.named("etcd"), NOW)
         .fault();
   }
 
@@ -105,7 +106,7 @@ class PodStatesTest {
   }
 
   private static Pod pod(String status) {
-    return Json.MAPPER.convertValue(
+    return CanonicalJson.MAPPER.convertValue(
         Blueprints.yaml("{metadata: {uid: u}, spec: {}, status: {" + status + "}}"), Pod.class);
   }
 }

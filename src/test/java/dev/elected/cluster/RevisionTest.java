@@ -1,5 +1,6 @@
 package dev.elected.cluster;
 
+import dev.elected.support.CanonicalJson;
 import static dev.elected.cluster.Specs.revision;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -60,7 +61,7 @@ class RevisionTest {
         revision(
             "config: {b: 4.294967296e+09, a: [x, 0.5]}, resources: {limits: {memory: 1Gi, cpu: 2}}");
 
-    assertThat(Json.MAPPER.readValue(Json.write(revision), Revision.class).name())
+    assertThat(CanonicalJson.MAPPER.readValue(CanonicalJson.write(revision), Revision.class).name())
         .isEqualTo(revision.name());
   }
 

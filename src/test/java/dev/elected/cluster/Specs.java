@@ -1,5 +1,6 @@
 package dev.elected.cluster;
 
+import dev.elected.support.CanonicalJson;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.ClusterSpec;
 import dev.elected.api.ElectedCluster;
@@ -12,7 +13,7 @@ import java.util.Map;
 
 /** Specs and subjects, from YAML as a user would write it. */
 final class Specs {
-  static final Names NAMES = new Names("shop", "db", "resource-uid");
+  static final Names NAMES = Names.of(resource("", Map.of()));
 
   private Specs() {}
 
@@ -22,7 +23,7 @@ final class Specs {
             Blueprints.yaml(
                 "{engine: etcd, version: 3.5.16, replicas: 3, storage: {size: 8Gi, whenDeleted: Retain}}");
     spec.setAll((ObjectNode) Blueprints.yaml("{" + fields + "}"));
-    return Json.MAPPER.convertValue(spec, ClusterSpec.class);
+    return CanonicalJson.MAPPER.convertValue(spec, ClusterSpec.class);
   }
 
   static Revision revision(String fields) {
@@ -30,16 +31,19 @@ final class Specs {
     return Revision.of(spec, Engines.named(spec.engine()), "", "", "");
   }
 
-  static Subject subject(String fields, Map<String, String> annotations) {
+  static ElectedCluster resource(String fields, Map<String, String> annotations) {
     ElectedCluster resource = new ElectedCluster();
-    resource.setMetadata(
-        new ObjectMetaBuilder().withAnnotations(annotations).withGeneration(1L).build());
+    resource.setMetadata(new ObjectMetaBuilder().withNamespace("shop").withName("db").withUid("resource-uid").withAnnotations(annotations).withGeneration(1L).build());
     resource.setSpec(spec(fields));
+    return resource;
+  }
+
+  static Subject subject(String fields, Map<String, String> annotations) {
+    ElectedCluster resource = resource(fields, annotations);
     return new Subject(
         resource,
         NAMES,
         Engines.named(resource.getSpec().engine()),
-        null,
         new Inventory(Map.of(), Map.of()),
         List.of(),
         Instant.now());

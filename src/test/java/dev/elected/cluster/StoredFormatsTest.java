@@ -1,10 +1,11 @@
 package dev.elected.cluster;
 
+import dev.elected.support.CanonicalJson;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.elected.engine.Engines;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.engine.Scripts;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
@@ -23,29 +24,29 @@ class StoredFormatsTest {
   @Test
   void opensALedgerOfFormat1Whole() {
     ClusterRecord record =
-        Json.readStored(stored("ledger-1.json"), ClusterRecord.class, ClusterRecord.FORMAT, "here");
+        ClusterRecord.FORMAT.read(stored("ledger-1.json"), "here");
 
     assertThat(record.ledger().ids(Seat::votes)).isEqualTo(MemberId.upTo(2));
     assertThat(record.ledger().restart())
         .contains(new Ledger.Restart(new MemberId(2), "pod-2", "abc", true));
-    assertThat(Json.write(record)).isEqualTo(stored("ledger-1.json"));
+    assertThat(CanonicalJson.write(record)).isEqualTo(stored("ledger-1.json"));
   }
 
   @Test
   void opensAClaimsIdentityOfFormat1Whole() {
     Identity identity =
-        Json.readStored(stored("identity-1.json"), Identity.class, Identity.FORMAT, "here");
+        Identity.FORMAT.read(stored("identity-1.json"), "here");
 
     assertThat(ClusterRecord.recovered(identity, new TreeMap<>()).identity(Engines.named("etcd")))
         .isEqualTo(identity);
-    assertThat(Json.write(identity)).isEqualTo(stored("identity-1.json"));
+    assertThat(CanonicalJson.write(identity)).isEqualTo(stored("identity-1.json"));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"{\"format\": 2}", "{}", "not json", "{\"format\": 1}"})
   void refusesWhatItCannotRead(String text) {
     assertThatThrownBy(
-            () -> Json.readStored(text, ClusterRecord.class, ClusterRecord.FORMAT, "status.ledger"))
+            () -> ClusterRecord.FORMAT.read(text, "status.ledger"))
         .isInstanceOf(Refusal.class)
         .hasMessageStartingWith("status.ledger");
   }

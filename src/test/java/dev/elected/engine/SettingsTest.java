@@ -1,5 +1,6 @@
 package dev.elected.engine;
 
+import dev.elected.api.Refusal;
 import static dev.elected.engine.Blueprints.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

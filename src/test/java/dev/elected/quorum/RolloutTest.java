@@ -1,5 +1,6 @@
 package dev.elected.quorum;
 
+import dev.elected.api.Reason;
 import static dev.elected.quorum.Scenes.*;
 import static org.assertj.core.api.Assertions.assertThat;
 

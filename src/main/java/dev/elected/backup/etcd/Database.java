@@ -1,9 +1,9 @@
 package dev.elected.backup.etcd;
 
+import dev.elected.support.Sha256;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.ByteStreams;
-import dev.elected.backup.job.Checksums;
 import dev.elected.backup.job.Damaged;
 import dev.elected.engine.Release;
 import java.io.IOException;
@@ -53,7 +53,7 @@ record Database(long revision, Optional<Release> clusterVersion) {
           "the etcd snapshot is cut short, or is a copy of a member's db file. Take it with etcdctl snapshot save");
     }
     try (InputStream in = Files.newInputStream(snapshot)) {
-      MessageDigest digest = Checksums.sha256();
+      MessageDigest digest = Sha256.digest();
       ByteStreams.limit(in, size - HASH)
           .transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
       if (!Arrays.equals(digest.digest(), in.readNBytes(HASH))) {

@@ -8,7 +8,7 @@ import dev.elected.backup.job.Disks;
 import dev.elected.backup.job.EngineData;
 import dev.elected.backup.job.Mounts;
 import dev.elected.backup.store.LocalFiles;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.engine.Release;
 import java.io.IOException;
 import java.nio.file.Files;

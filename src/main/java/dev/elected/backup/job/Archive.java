@@ -1,5 +1,6 @@
 package dev.elected.backup.job;
 
+import dev.elected.engine.Engines;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.elected.backup.store.LocalFiles;
@@ -47,7 +48,7 @@ record Archive(Shelf shelf, String place, Mounts mounts) {
   private void fill(Task.Source source) throws IOException {
     String time = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
     EngineData.Point last =
-        EngineData.of(source.engine())
+        Engines.data(source.engine())
             .capture(
                 Contact.of(source.host(), mounts), mounts.disks(source.logDisk()), mounts.files());
     List<Manifest.Item> items = new ArrayList<>();
@@ -105,7 +106,7 @@ record Archive(Shelf shelf, String place, Mounts mounts) {
       throw new Damaged(
           place + " is above the backups. Give the directory of one, as in its status.location");
     } else {
-      for (var file : EngineData.of(engine).recognize(names).entrySet()) {
+      for (var file : Engines.data(engine).recognize(names).entrySet()) {
         download(file.getKey(), file.getValue());
       }
     }

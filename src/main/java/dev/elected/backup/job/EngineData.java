@@ -5,7 +5,7 @@ import dev.elected.backup.Position;
 import dev.elected.backup.Seed;
 import dev.elected.backup.etcd.EtcdData;
 import dev.elected.backup.zookeeper.ZooKeeperData;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.engine.Release;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,16 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 public interface EngineData {
 
-  /** Throws a {@link Refusal} for an engine whose data the operator does not handle. */
-  static EngineData of(String engine) {
-    return switch (engine.toLowerCase(Locale.ROOT)) {
-      case "etcd" -> new EtcdData();
-      case "zookeeper" -> new ZooKeeperData();
-      default ->
-          throw Refusal.invalid(
-              "Backup, restore and recovery are for ZooKeeper and etcd. Kudu's masters hold only a catalog, which is of no use without the tablet servers' data.");
-    };
-  }
+  /** An engine that can be backed up, restored and recovered. */
+ interface Provider {
+ EngineData data(); }
 
   /** The last write that a backup holds, in the engine's own terms. */
   @JsonInclude(JsonInclude.Include.NON_NULL)

@@ -1,5 +1,6 @@
 package dev.elected.backup.job;
 
+import dev.elected.support.Sha256;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -28,7 +29,7 @@ record Manifest(
 
     /** Describes the content while passing it on. */
     static Item of(String name, InputStream content, OutputStream copy) throws IOException {
-      MessageDigest digest = Checksums.sha256();
+      MessageDigest digest = Sha256.digest();
       long size = content.transferTo(new DigestOutputStream(copy, digest));
       return new Item(name, size, HexFormat.of().formatHex(digest.digest()));
     }
@@ -51,7 +52,7 @@ record Manifest(
 
   /** The text is the manifest as it is stored. */
   Result.Taken summary(String text) {
-    String checksum = HexFormat.of().formatHex(Checksums.sha256().digest(text.getBytes(UTF_8)));
+    String checksum = Sha256.hex(text);
     return new Result.Taken(
         engine, version, files.stream().mapToLong(Item::size).sum(), "sha256:" + checksum, last);
   }

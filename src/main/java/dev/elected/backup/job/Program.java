@@ -1,12 +1,13 @@
 package dev.elected.backup.job;
 
+import dev.elected.engine.Engines;
 import static java.util.Objects.requireNonNull;
 
 import dev.elected.api.BackupDestination;
 import dev.elected.backup.Seed;
 import dev.elected.backup.job.Result.Ending;
 import dev.elected.backup.store.Shelf;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Optional;
@@ -77,6 +78,6 @@ public final class Program {
     Seed seed = task.seed();
     return seed != null
         && (task.kind() == Task.Kind.RESTORE || task.kind() == Task.Kind.REFOUND)
-        && !EngineData.of(seed.engine()).tools(seed, task.kind() == Task.Kind.REFOUND).isEmpty();
+        && !Engines.data(seed.engine()).tools(seed, task.kind() == Task.Kind.REFOUND).isEmpty();
   }
 }

@@ -20,10 +20,12 @@ public record Result(
   /** A termination message holds 4096 bytes, and a character may take three. */
   private static final int LONGEST_MESSAGE = 700;
 
-  /** As in {@link dev.elected.backup.Outcome}. */
+  /** How far a task got. */
   public enum Ending {
     DONE,
+    /** Another try would end the same way. No member's data was changed. */
     REFUSED,
+    /** Worth another try, with the same token. */
     FAILED
   }
 

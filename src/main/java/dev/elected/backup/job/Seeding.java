@@ -1,9 +1,10 @@
 package dev.elected.backup.job;
 
+import dev.elected.engine.Engines;
 import dev.elected.backup.Position;
 import dev.elected.backup.Seed;
 import dev.elected.backup.store.LocalFiles;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -19,7 +20,7 @@ final class Seeding {
   Seeding(Seed seed, Mounts mounts) {
     this.seed = seed;
     this.mounts = mounts;
-    engine = EngineData.of(seed.engine());
+    engine = Engines.data(seed.engine());
     disks = mounts.disks(seed.logDisk());
     installation = new Installation(engine, disks, () -> {});
   }

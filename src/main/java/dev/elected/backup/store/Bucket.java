@@ -1,5 +1,6 @@
 package dev.elected.backup.store;
 
+import dev.elected.connect.ClientTls;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.api.BackupDestination;
@@ -96,15 +97,7 @@ final class Bucket implements AutoCloseable {
   }
 
   private static TrustManager[] trusting(Path authorities) throws IOException {
-    try (InputStream pem = Files.newInputStream(authorities)) {
-      KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-      store.load(null, null);
-      for (var authority : CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
-        store.setCertificateEntry("ca-" + store.size(), authority);
-      }
-      var factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-      factory.init(store);
-      return factory.getTrustManagers();
+    try { return ClientTls.trust(Files.readString(authorities)).getTrustManagers();
     } catch (GeneralSecurityException e) {
       throw new Shelf.Denied("ca.crt in the bucket's Secret holds no PEM certificates");
     }

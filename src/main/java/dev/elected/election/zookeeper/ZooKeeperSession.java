@@ -1,5 +1,8 @@
 package dev.elected.election.zookeeper;
 
+import dev.elected.election.Store;
+import dev.elected.election.StoreProvider;
+import dev.elected.support.Threads;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.elected.connect.Connection;
@@ -20,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * A ZooKeeper connection whose calls have a deadline. Nothing depends on the session, so one that
  * fails is dropped: a new one connects at once, where the old would back off for a second or two.
  */
-public final class ZooKeeperSession implements AutoCloseable {
+public final class ZooKeeperSession implements StoreProvider.Client {
   private static final int SESSION_MILLIS = 6000;
 
   private final Supplier<Connection> cluster;
@@ -75,9 +78,7 @@ public final class ZooKeeperSession implements AutoCloseable {
       client = null;
       forgetKeys();
       // Closing waits for a server that may be the one that hangs.
-      var closer = new Thread(() -> closeQuietly(failed), "close ZooKeeper");
-      closer.setDaemon(true);
-      closer.start();
+      Threads.start("zookeeper-close", () -> closeQuietly(failed));
     }
   }
 
@@ -96,7 +97,10 @@ public final class ZooKeeperSession implements AutoCloseable {
   }
 
   @Override
-  public synchronized void close() {
+ public Store open(String path) { return new ZooKeeperStore(this, path); }
+
+ @Override
+ public synchronized void close() {
     closed = true;
     if (client != null) {
       drop(client);

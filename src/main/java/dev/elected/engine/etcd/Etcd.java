@@ -1,5 +1,11 @@
 package dev.elected.engine.etcd;
 
+import dev.elected.backup.job.EngineData;
+import dev.elected.backup.etcd.EtcdData;
+import dev.elected.election.etcd.EtcdStore;
+import dev.elected.election.StoreProvider;
+import java.util.function.Supplier;
+import dev.elected.connect.Connection;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.connect.ClientTls;
 import dev.elected.connect.EtcdChannel;
@@ -7,7 +13,7 @@ import dev.elected.engine.Access;
 import dev.elected.engine.Blueprint;
 import dev.elected.engine.Engine;
 import dev.elected.engine.MemberClient;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.engine.Release;
 import dev.elected.engine.Site;
 import dev.elected.quorum.Layout;
@@ -26,7 +32,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** etcd, whose image has no shell: all that a member may do at start is in its config file. */
-public final class Etcd implements Engine {
+public final class Etcd implements Engine, EngineData.Provider, StoreProvider {
   static final int CLIENT = 2379;
   static final int PEER = 2380;
   static final int METRICS = 2381;
@@ -193,4 +199,11 @@ public final class Etcd implements Engine {
   static String url(String host, int port) {
     return "http://" + host + ":" + port;
   }
+
+
+@Override
+public EngineData data() { return new EtcdData(); }
+
+@Override
+public StoreProvider.Client storeClient(Supplier<Connection> connection) { return path -> new EtcdStore(connection, path); }
 }

@@ -13,7 +13,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.elected.engine.Blueprint;
 import dev.elected.engine.Encryption;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.engine.Settings;
 import dev.elected.engine.Site;
 import dev.elected.quorum.Layout;

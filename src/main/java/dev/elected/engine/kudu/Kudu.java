@@ -4,7 +4,7 @@ import dev.elected.engine.Access;
 import dev.elected.engine.Blueprint;
 import dev.elected.engine.Engine;
 import dev.elected.engine.MemberClient;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.engine.Release;
 import dev.elected.engine.Scripts;
 import dev.elected.engine.Site;

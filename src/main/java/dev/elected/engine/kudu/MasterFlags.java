@@ -1,7 +1,7 @@
 package dev.elected.engine.kudu;
 
 import dev.elected.engine.Blueprint;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.engine.Settings;
 import java.util.List;
 import java.util.Map;

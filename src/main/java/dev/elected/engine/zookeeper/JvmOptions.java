@@ -2,7 +2,7 @@ package dev.elected.engine.zookeeper;
 
 import dev.elected.engine.Blueprint;
 import dev.elected.engine.Engine;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.engine.Settings;
 import java.util.ArrayList;
 import java.util.List;

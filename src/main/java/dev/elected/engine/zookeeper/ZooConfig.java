@@ -3,7 +3,7 @@ package dev.elected.engine.zookeeper;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.engine.Blueprint;
 import dev.elected.engine.Encryption;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.engine.Scripts;
 import dev.elected.engine.Settings;
 import dev.elected.quorum.Wiring;

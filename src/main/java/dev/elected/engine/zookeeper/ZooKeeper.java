@@ -1,12 +1,18 @@
 package dev.elected.engine.zookeeper;
 
+import dev.elected.backup.job.EngineData;
+import dev.elected.election.StoreProvider;
+import java.util.function.Supplier;
+import dev.elected.backup.zookeeper.ZooKeeperData;
+import dev.elected.election.zookeeper.ZooKeeperSession;
+import dev.elected.connect.Connection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.elected.engine.Access;
 import dev.elected.engine.Blueprint;
 import dev.elected.engine.Engine;
 import dev.elected.engine.MemberClient;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.engine.Release;
 import dev.elected.engine.Scripts;
 import dev.elected.engine.Site;
@@ -29,7 +35,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** ZooKeeper, started by a script that keeps the committed membership on the member's disk. */
-public final class ZooKeeper implements Engine {
+public final class ZooKeeper implements Engine, EngineData.Provider, StoreProvider {
   static final int CLIENT = 2181;
   static final int PEER = 2888;
   static final int ELECTION = 3888;
@@ -182,4 +188,11 @@ public final class ZooKeeper implements Engine {
         .formatted(
             id, site.host(id), PEER, ELECTION, route == Route.PLAIN ? ";0.0.0.0:" + CLIENT : "");
   }
+
+
+@Override
+public EngineData data() { return new ZooKeeperData(); }
+
+@Override
+public StoreProvider.Client storeClient(Supplier<Connection> connection) { return new ZooKeeperSession(connection); }
 }

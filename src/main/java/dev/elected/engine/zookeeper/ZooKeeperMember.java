@@ -1,5 +1,6 @@
 package dev.elected.engine.zookeeper;
 
+import dev.elected.support.Threads;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.elected.connect.ClientTls;
@@ -230,18 +231,14 @@ final class ZooKeeperMember implements MemberClient {
    * Ending the session is the ordinary write that activates a change. After a hand-off it is slow.
    */
   private static void closeInBackground(ZooKeeperAdmin admin) {
-    Thread closer =
-        new Thread(
+    Threads.start("zookeeper-close", 
             () -> {
               try {
                 admin.close();
               } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
               }
-            },
-            "zookeeper-close");
-    closer.setDaemon(true);
-    closer.start();
+            });
   }
 
   @Override

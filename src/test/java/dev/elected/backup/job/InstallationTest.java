@@ -1,5 +1,6 @@
 package dev.elected.backup.job;
 
+import dev.elected.engine.Engines;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.backup.Position;
@@ -25,7 +26,7 @@ class InstallationTest {
   @CsvSource({"zookeeper, false", "zookeeper, true", "etcd, false", "etcd, true"})
   void whereverItIsKilledNoMemberStartsOnAMixtureAndTheNextRunEndsAlike(
       String name, boolean logDisk, @TempDir Path home) throws IOException {
-    EngineData engine = EngineData.of(name);
+    EngineData engine = Engines.data(name);
     Disks draft = filled(engine, Disks.under(home.resolve("draft"), logDisk), "new");
     int changes = 0;
     for (boolean killed = true; killed; changes++) {

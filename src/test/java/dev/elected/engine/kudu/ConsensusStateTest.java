@@ -10,7 +10,7 @@ import dev.elected.quorum.Member;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Planner;
-import dev.elected.quorum.Reason;
+import dev.elected.api.Reason;
 import dev.elected.quorum.Report;
 import dev.elected.quorum.Role;
 import dev.elected.quorum.Seat;

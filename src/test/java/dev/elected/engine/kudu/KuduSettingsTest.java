@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.elected.engine.Blueprint;
 import dev.elected.engine.Encryption;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.engine.Release;
 import dev.elected.engine.Settings;
 import dev.elected.engine.Site;

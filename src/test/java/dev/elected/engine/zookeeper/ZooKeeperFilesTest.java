@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.elected.engine.Blueprints;
-import dev.elected.engine.Refusal;
+import dev.elected.api.Refusal;
 import dev.elected.quorum.Layout;
 import java.io.IOException;
 import java.io.StringReader;

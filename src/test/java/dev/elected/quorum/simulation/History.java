@@ -1,7 +1,7 @@
 package dev.elected.quorum.simulation;
 
 import dev.elected.quorum.Checks;
-import dev.elected.quorum.Reason;
+import dev.elected.api.Reason;
 import dev.elected.quorum.Step;
 import dev.elected.quorum.simulation.Kubernetes.Pod;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.elected.quorum.simulation;
 
+import dev.elected.api.ConditionType;
 import dev.elected.cluster.Passes;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -119,7 +120,7 @@ final class PassHistory {
       case 6 -> world.engine.handsOutOldId = true;
       case 7 -> {
         // The claims learn of a change a moment after status does.
-        if (operator.status().is("Ready")) {
+        if (operator.status().is(ConditionType.READY)) {
           operator.recreateResource();
         }
       }
@@ -159,7 +160,7 @@ final class PassHistory {
     rules.disturbed();
     for (int second = 0; second < LONGEST_SECONDS; second++) {
       run(1);
-      if (operator.status().is("Ready") && fate.isAsWanted()) {
+      if (operator.status().is(ConditionType.READY) && fate.isAsWanted()) {
         return true;
       }
       if (rules.secondsWithoutProgress() > HEALING_SECONDS) {

@@ -121,8 +121,7 @@ final class PassOperator implements Operator {
     if (life == null) {
       disturbedAt = world.kube.now;
       life =
-          new Passes(
-              api.resource, api, api.cache(), members, time(), background::add, () -> dueAt = 0);
+          new Passes(api, api.cache(), members, time(), background::add, () -> dueAt = 0);
     }
     line.undisturbed = !line.unreliable || !world.chance(4);
     passes++;

@@ -3,7 +3,6 @@ package dev.elected.quorum.simulation;
 import dev.elected.quorum.Action;
 import dev.elected.quorum.Checks;
 import dev.elected.quorum.Downtimes;
-import dev.elected.quorum.Effects;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.Member;
@@ -30,7 +29,7 @@ import java.util.function.BooleanSupplier;
 /**
  * Runs the real planner and the real order of effects, over a connection that fails in every way.
  */
-final class PlannerOperator implements Operator, Effects {
+final class PlannerOperator implements Operator {
 
   /** The pass ends here: the operator died, or a write failed or lost its reply. */
   private static final class Interrupted extends RuntimeException {
@@ -169,8 +168,17 @@ final class PlannerOperator implements Operator, Effects {
     }
   }
 
-  @Override
-  public void record(Ledger next) {
+  /** In the order of the real pass. */
+  private void take(Step step, Ledger seen) {
+    Ledger ledger = step.ledger().map(Ledger::successor).orElse(seen);
+    if (step.ledger().isPresent()) {
+      record(ledger);
+    }
+    arrange(ledger);
+    step.action().ifPresent(this::perform);
+  }
+
+  private void record(Ledger next) {
     if (undisturbed) {
       rules.checkRecord(observed, next);
     }
@@ -186,8 +194,7 @@ final class PlannerOperator implements Operator, Effects {
     return true;
   }
 
-  @Override
-  public void arrange(Ledger ledger) {
+  private void arrange(Ledger ledger) {
     Layout layout = Layout.of(ledger);
     if (ledger.sequence() >= kube.filesSequence) {
       ledger
@@ -218,8 +225,7 @@ final class PlannerOperator implements Operator, Effects {
     }
   }
 
-  @Override
-  public void perform(Action action) {
+  private void perform(Action action) {
     if (undisturbed) {
       rules.checkAction(action);
     }

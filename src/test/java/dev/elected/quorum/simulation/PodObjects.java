@@ -44,7 +44,7 @@ final class PodObjects {
         new ObjectMetaBuilder(template.getMetadata())
             .withName("db-" + pod.id)
             .withNamespace(SimulatedApi.NAMESPACE)
-            .withUid(pod.uid)
+            .withUid(pod.uid).withResourceVersion("1")
             .withCreationTimestamp(at(kube.now).toString())
             .build());
   }

@@ -1,11 +1,16 @@
 package dev.elected.quorum.simulation;
 
+import dev.elected.api.ClusterStatus;
+import io.fabric8.kubernetes.client.CustomResource;
+import dev.elected.kube.Owner;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import dev.elected.kube.PodPatch;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.ClusterLabels;
 import dev.elected.api.ClusterSpec;
 import dev.elected.api.ElectedCluster;
-import dev.elected.cluster.Kube;
-import dev.elected.cluster.ObjectCache;
+import dev.elected.kube.Kube;
+import dev.elected.kube.ObjectCache;
 import dev.elected.cluster.Passes;
 import dev.elected.quorum.Action;
 import dev.elected.quorum.Layout;
@@ -166,9 +171,7 @@ final class SimulatedApi implements Kube {
   }
 
   @Override
-  public String namespace() {
-    return NAMESPACE;
-  }
+  public Owner owner() { return Owner.byLabels(resource, ClusterLabels.of("db")); }
 
   @Override
   public void checkTerm() {}
@@ -240,7 +243,7 @@ final class SimulatedApi implements Kube {
   }
 
   @Override
-  public <T extends HasMetadata> T update(T object) {
+  public <T extends HasMetadata> T update(T object) { owner().requireOwns(object);
     return write(object, object.getMetadata().getResourceVersion());
   }
 
@@ -342,7 +345,12 @@ final class SimulatedApi implements Kube {
   }
 
   @Override
-  public ElectedCluster updateStatus(ElectedCluster next) {
+  @SuppressWarnings("unchecked")
+  public <S, R extends CustomResource<?, S>> R updateStatus(R read, S status) {
+    var next = new ElectedCluster();
+    next.setMetadata(read.getMetadata());
+    next.setSpec((ClusterSpec) read.getSpec());
+    next.setStatus((ClusterStatus) status);
     send(
         () -> {
           require(
@@ -359,14 +367,13 @@ final class SimulatedApi implements Kube {
             kube.store(ledger);
           }
           next.setMetadata(next.getMetadata().edit().withResourceVersion("" + ++version).build());
-          resource = next;
-        });
-    return next;
+          resource = next; }); return (R) next;
   }
 
   @Override
-  public void patchMetadata(Pod pod, ObjectNode metadata) {
-    send(() -> pods.patch(modelOf(pod), metadata));
+  public void patch(PodPatch patch) {
+    Pod pod = new PodBuilder().withNewMetadata().withName(patch.name()).withUid(patch.uid()).endMetadata().build();
+    send(() -> pods.patch(modelOf(pod), patch.json().get("metadata")));
   }
 
   @Override
@@ -375,7 +382,7 @@ final class SimulatedApi implements Kube {
   }
 
   @Override
-  public void delete(HasMetadata object) {
+  public void delete(HasMetadata object) { owner().requireOwns(object);
     send(
         () -> {
           if (objects.containsKey(keyOf(object))) {

@@ -1,5 +1,6 @@
 package dev.elected.quorum.simulation;
 
+import dev.elected.api.ConditionType;
 import dev.elected.api.ClusterStatus;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Membership;
@@ -45,10 +46,10 @@ final class StatusRules {
         status.conditions().stream().map(Condition::getMessage).collect(Collectors.joining(" "));
     Violation.unless(!words.contains("Exception"), "a pass fails: " + words);
     boolean tells =
-        status.is("Ready")
-            || status.is("Stalled")
-            || status.is("Degraded")
-            || ("Hibernated".equals(status.state()) && !status.is("Progressing"));
+        status.is(ConditionType.READY)
+            || status.is(ConditionType.STALLED)
+            || status.is(ConditionType.DEGRADED)
+            || ("Hibernated".equals(status.state()) && !status.is(ConditionType.PROGRESSING));
     Violation.unless(
         tells || secondsWithoutProgress() <= SILENCE_SECONDS,
         "status is silent about a wait: " + status.state());
@@ -84,7 +85,7 @@ final class StatusRules {
     for (Seat seat : kube.ledger.seats()) {
       further |= reached.add(seat.id() + " " + seat.phase());
     }
-    progressedAt = further || operator.status().is("Ready") ? kube.now : progressedAt;
+    progressedAt = further || operator.status().is(ConditionType.READY) ? kube.now : progressedAt;
     boolean allServe =
         world.engine.leader != null
             && !kube.pods.isEmpty()

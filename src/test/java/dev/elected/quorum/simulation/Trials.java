@@ -1,5 +1,6 @@
 package dev.elected.quorum.simulation;
 
+import dev.elected.api.ConditionType;
 import dev.elected.api.ClusterStatus;
 import dev.elected.quorum.MemberId;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -57,7 +58,7 @@ record Trials(PassHistory history) {
                 .count()
             == 1,
         "a rollout does not stop at the first member that it breaks");
-    Violation.unless(status().is("Stalled"), "a broken rollout is not Stalled");
+    Violation.unless(status().is(ConditionType.STALLED), "a broken rollout is not Stalled");
     world().revision = "r0";
     converge("a revert");
   }
@@ -75,7 +76,7 @@ record Trials(PassHistory history) {
     Violation.unless(
         history.operator.members.calls - before <= 6, "a failing call is tried with no back-off");
     Violation.unless(
-        status().condition("Degraded").orElseThrow().getMessage().contains("NOAUTH"),
+        ConditionType.DEGRADED.in(status().conditions()).orElseThrow().getMessage().contains("NOAUTH"),
         "status hides why a join is stuck");
     return true;
   }
@@ -100,12 +101,12 @@ record Trials(PassHistory history) {
     world().size = 3;
     history.run(60);
     Violation.unless(
-        status().condition("Stalled").orElseThrow().getMessage().contains("exceeded quota"),
+        ConditionType.STALLED.in(status().conditions()).orElseThrow().getMessage().contains("exceeded quota"),
         "status hides a quota");
     world().kube.delete(world().kube.pods.get(new MemberId(1)));
     history.disturbed();
     history.run(400);
-    Violation.unless(status().is("Available"), "a joiner keeps a voter's pod from being made");
+    Violation.unless(status().is(ConditionType.AVAILABLE), "a joiner keeps a voter's pod from being made");
     world().kube.podQuota = Integer.MAX_VALUE;
     history.run(20);
     Violation.unless(world().kube.pods.size() == 3, "lifting a quota is not followed promptly");
@@ -167,7 +168,7 @@ record Trials(PassHistory history) {
       history.operator.askToReplace(new MemberId(2));
       history.run(300);
       Violation.unless(
-          status().is("Ready")
+          status().is(ConditionType.READY)
               && world().engine.running.stream().allMatch(server -> server.data.hash == 0),
           "a replace gives up the disk that would have outvoted a damaged one");
     }
@@ -200,10 +201,10 @@ record Trials(PassHistory history) {
         Optional.ofNullable(world().kube.pods.get(joiner))
             .ifPresent(pod -> world().kube.kill(pod, false));
       }
-      Violation.unless(status().is("Degraded"), "a copy that never ends counts as progress");
+      Violation.unless(status().is(ConditionType.DEGRADED), "a copy that never ends counts as progress");
       world().size--;
       history.run(60);
-      Violation.unless(status().is("Ready"), "a revert does not end a copy");
+      Violation.unless(status().is(ConditionType.READY), "a revert does not end a copy");
     }
   }
 
@@ -213,7 +214,7 @@ record Trials(PassHistory history) {
       world().size++;
       history.run(15 * 60);
       Violation.unless(
-          !status().is("Degraded") && !status().is("Stalled"),
+          !status().is(ConditionType.DEGRADED) && !status().is(ConditionType.STALLED),
           "a copy that advances is taken for a fault");
       converge("a long copy");
     } else if (world().size < Kubernetes.MOST_MEMBERS) {

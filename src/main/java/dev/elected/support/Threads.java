@@ -1,5 +1,6 @@
-package dev.elected.candidacy;
+package dev.elected.support;
 
+import java.util.concurrent.Executor;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -8,8 +9,9 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 
-/** The threads that all groups share. Calls block, so a pod that hangs holds only its own. */
+/** Background threads, none of which keeps the process alive. */
 public final class Threads {
+/** Shared by all groups. Calls block, so a pod that hangs holds only its own thread. */
   public static final ExecutorService CALLS = Executors.newCachedThreadPool(daemons("call"));
   private static final ScheduledThreadPoolExecutor TIMER =
       new ScheduledThreadPoolExecutor(1, daemons("timer"));
@@ -22,6 +24,15 @@ public final class Threads {
 
   public static Future<?> after(Duration delay, Runnable task) {
     return TIMER.schedule(() -> CALLS.execute(task), delay.toNanos(), TimeUnit.NANOSECONDS);
+  }
+
+  public static void start(String name, Runnable task) {
+    daemons(name).newThread(task).start();
+  }
+
+  /** Gives each task a thread of its own. */
+  public static Executor dedicated(String name) {
+    return task -> start(name, task);
   }
 
   public static ThreadFactory daemons(String name) {

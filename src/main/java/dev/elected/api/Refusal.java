@@ -1,25 +1,25 @@
-package dev.elected.engine;
+package dev.elected.api;
 
 /** The spec cannot be applied. The reason and message become the {@code Stalled} condition. */
 public final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  private final String reason;
+  private final Reason reason;
 
-  public Refusal(String reason, String message) {
+  public Refusal(Reason reason, String message) {
     super(message);
     this.reason = reason;
   }
 
   public static Refusal invalid(String message) {
-    return new Refusal("InvalidSpec", message);
+    return new Refusal(Reason.INVALID_SPEC, message);
   }
 
   public static Refusal version(String message) {
-    return new Refusal("UnsupportedVersion", message);
+    return new Refusal(Reason.UNSUPPORTED_VERSION, message);
   }
 
-  public String reason() {
+  public Reason reason() {
     return reason;
   }
 

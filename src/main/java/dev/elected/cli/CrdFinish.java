@@ -1,5 +1,10 @@
-package dev.elected.api;
+package dev.elected.cli;
 
+import dev.elected.api.ElectedCluster;
+import dev.elected.engine.Engine;
+import dev.elected.engine.Engines;
+import static java.util.Objects.requireNonNull;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.ValidationRule;
 import io.fabric8.crdv2.generator.CRDPostProcessor;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
@@ -12,7 +17,7 @@ import java.util.stream.Stream;
 
 /**
  * Runs at build time, and mends what the generator gets wrong: it sorts columns by their paths,
- * reads each rule of a record twice, and takes any text for a quantity.
+ * reads each rule of a record twice, and takes any text for a quantity. It also lists the engines.
  */
 public final class CrdFinish implements CRDPostProcessor {
   private static final List<String> COLUMNS =
@@ -31,14 +36,26 @@ public final class CrdFinish implements CRDPostProcessor {
           version.getAdditionalPrinterColumns().stream()
               .sorted(Comparator.comparing(column -> COLUMNS.indexOf(column.getName())))
               .toList());
-      // Every int-or-string of a cluster is a quantity.
-      mend(
-          version.getSchema().getOpenAPIV3Schema(),
-          crd.getMetadata()
-              .getName()
-              .equals(HasMetadata.getFullResourceName(ElectedCluster.class)));
+      JSONSchemaProps schema = version.getSchema().getOpenAPIV3Schema();
+      boolean cluster = crd.getMetadata().getName().equals(HasMetadata.getFullResourceName(ElectedCluster.class));
+      mend(schema, cluster); // Every int-or-string of a cluster is a quantity.
+      if (cluster) {
+        allowOnlyKnownEngines(property(property(schema, "spec"), "engine"));
+      }
     }
     return crd;
+  }
+
+  private static JSONSchemaProps property(JSONSchemaProps schema, String name) {
+    return requireNonNull(schema.getProperties().get(name));
+  }
+
+  private static void allowOnlyKnownEngines(JSONSchemaProps field) {
+    List<String> names = Engines.all().stream().map(Engine::name).toList();
+    var known = new ValidationRule();
+    known.setRule("self.lowerAscii() in ['" + String.join("', '", names) + "']");
+    known.setMessage("must be " + String.join(", ", names).replaceFirst(", (\\w+)$", " or $1"));
+    field.setXKubernetesValidations(Stream.concat(Stream.of(known), field.getXKubernetesValidations().stream()).toList());
   }
 
   private static void mend(JSONSchemaProps schema, boolean quantities) {

@@ -1,5 +1,6 @@
-package dev.elected.cluster;
+package dev.elected.kube;
 
+import dev.elected.support.CanonicalJson;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.ClusterLabels;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
  * Makes an object what it should be, and writes only if the wish or the object has changed since
  * the last write. Others' labels and annotations stay; their other edits are put right.
  */
-final class OwnedObjects {
+public final class OwnedObjects {
   private static final String SEQUENCE = "elected.dev/sequence";
   private static final String KEYS = "elected.dev/managed-keys";
 
@@ -33,48 +34,47 @@ final class OwnedObjects {
   }
 
   private final Kube kube;
-  private final Names names;
+  private final Owner owner;
   private final ObjectCache cache;
   private final Map<String, Written> written = new HashMap<>();
 
-  OwnedObjects(Kube kube, Names names, ObjectCache cache) {
-    this.kube = kube;
-    this.names = names;
+  public OwnedObjects(Kube kube, ObjectCache cache) { this.kube = kube; this.owner = kube.owner();
     this.cache = cache;
   }
 
-  /** The object, if there is one. Throws if it is not ours. */
-  <T extends HasMetadata> Optional<T> find(Class<T> type, String name) {
+  public Kube kube() {
+ return kube;
+ }
+
+ /** The object, if there is one. Throws if it is not ours. */
+  public <T extends HasMetadata> Optional<T> find(Class<T> type, String name) {
     Optional<T> found = cache.get(type, name).or(() -> kube.get(type, name));
-    found.ifPresent(names::requireOurs);
+    found.ifPresent(owner::requireOwns);
     return found;
   }
 
   /** For what is only said in status, and so may be stale. */
-  <T extends HasMetadata> Optional<T> cached(Class<T> type, String name) {
+  public <T extends HasMetadata> Optional<T> cached(Class<T> type, String name) {
     return cache.get(type, name);
   }
 
-  /** Marks the object as made from this ledger, so that an older ledger cannot overwrite it. */
-  static <T extends HasMetadata> T from(ClusterRecord record, T object) {
-    object
-        .getMetadata()
-        .getAnnotations()
-        .put(SEQUENCE, record.series() + "/" + record.ledger().sequence());
+  /** Marks the object as made from that ledger of a series, so that an older one cannot overwrite it. */
+  public static <T extends HasMetadata> T sequenced(String series, long sequence, T object) {
+    object.getMetadata().getAnnotations().put(SEQUENCE, series + "/" + sequence);
     return object;
   }
 
-  <T extends HasMetadata> T apply(Class<T> type, T wish) {
+  public <T extends HasMetadata> T apply(Class<T> type, T wish) {
     return apply(type, wish, unused -> {});
   }
 
   /**
    * Applies the wish after {@code keep} has copied into it what cannot change in the live object.
    */
-  <T extends HasMetadata> T apply(Class<T> type, T wish, Consumer<T> keep) {
-    String name = Inventory.nameOf(wish);
+  public <T extends HasMetadata> T apply(Class<T> type, T wish, Consumer<T> keep) {
+    String name = wish.getMetadata().getName();
     String key = wish.getKind() + "/" + name;
-    String digest = Json.digest(wish);
+    String digest = CanonicalJson.digest(wish);
     Written last = written.get(key);
     Predicate<T> untouched = object -> last != null && last.standsIn(object);
     boolean sameWish = last != null && last.wish().equals(digest);
@@ -98,22 +98,38 @@ final class OwnedObjects {
     return result;
   }
 
-  /** Deletes the object if the cache has it, and says whether it did. */
-  <T extends HasMetadata> boolean delete(Class<T> type, String name) {
-    Optional<T> found = cache.get(type, name).filter(object -> !object.isMarkedForDeletion());
-    found.ifPresent(
-        object -> {
-          names.requireOurs(object);
+  /** Makes the object, or sets only those fields in it that {@code shape} sets. */
+  public static <T extends HasMetadata> void merge(Kube kube, T blank, String name, Consumer<T> shape) {
+    @SuppressWarnings("unchecked")
+    Optional<T> live = kube.get((Class<T>) blank.getClass(), name);
+    if (live.isEmpty()) {
+      blank.setMetadata(kube.owner().meta(name));
+      shape.accept(blank);
+      kube.create(blank);
+      return;
+    }
+    T object = live.get();
+    kube.owner().requireOwns(object);
+    String before = CanonicalJson.write(object);
+    object.getMetadata().getLabels().putAll(kube.owner().labels());
+    shape.accept(object);
+    if (!before.equals(CanonicalJson.write(object))) {
+      kube.update(object);
+    }
+  }
+
+  /** Deletes the object if the cache has it. */
+  public <T extends HasMetadata> void delete(Class<T> type, String name) {
+    cache.get(type, name).filter(object -> !object.isMarkedForDeletion()).ifPresent(object -> {
           kube.delete(object);
           written.remove(object.getKind() + "/" + name);
         });
-    return found.isPresent();
   }
 
   private void requireWritable(HasMetadata live) {
-    names.requireOurs(live);
+    owner.requireOwns(live);
     if (live.isMarkedForDeletion()) {
-      throw new NotYet(live.getKind() + " " + Inventory.nameOf(live) + " is being deleted.");
+      throw new NotYet(live.getKind() + " " + live.getMetadata().getName() + " is being deleted.");
     }
   }
 
@@ -126,7 +142,7 @@ final class OwnedObjects {
         && Long.parseLong(theirs.substring(series.length()))
             > Long.parseLong(ours.substring(series.length()))) {
       throw new NotYet(
-          live.getKind() + " " + Inventory.nameOf(live) + " was made from a later ledger.");
+          live.getKind() + " " + live.getMetadata().getName() + " was made from a later ledger.");
     }
   }
 
@@ -160,9 +176,9 @@ final class OwnedObjects {
   }
 
   private static String outcome(HasMetadata object) {
-    ObjectNode tree = Json.MAPPER.valueToTree(object);
+    ObjectNode tree = CanonicalJson.MAPPER.valueToTree(object);
     tree.remove("status");
     tree.withObjectProperty("metadata").remove(List.of("resourceVersion", "managedFields"));
-    return Json.digest(tree);
+    return CanonicalJson.digest(tree);
   }
 }

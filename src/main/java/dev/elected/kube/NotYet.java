@@ -1,10 +1,10 @@
-package dev.elected.cluster;
+package dev.elected.kube;
 
 /** The pass cannot go on until Kubernetes has finished something. Nothing is wrong. */
-final class NotYet extends RuntimeException {
+public final class NotYet extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  NotYet(String message) {
+  public NotYet(String message) {
     super(message);
   }
 }

@@ -1,0 +1,6 @@
+package dev.elected.api;
+
+/** What an {@link ElectedBackup} has in {@code status.state}. */
+public enum BackupPhase implements ApiName {
+  PENDING, RUNNING, COMPLETE, FAILED, PRUNING
+}

@@ -1,0 +1,106 @@
+package dev.elected.kube;
+
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.policy.v1.EvictionBuilder;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import dev.elected.election.Leadership;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+/** The real API server, during one term of the operator. */
+public record ApiServer(KubernetesClient client, Leadership leadership, Owner owner) implements Kube {
+  @Override
+  public <T extends HasMetadata> Optional<T> get(Class<T> type, String name) {
+    return Optional.ofNullable(client.resources(type).inNamespace(owner.namespace()).withName(name).get());
+  }
+
+  /** The owner as it is now, since a cache may be behind. Empty once it is being deleted. */
+  public <T extends HasMetadata> Optional<T> liveOwner(Class<T> type) {
+    return get(type, owner.name()).filter(live -> live.getMetadata().getUid().equals(owner.uid()) && !live.isMarkedForDeletion());
+  }
+
+  @Override
+  public <T extends HasMetadata> List<T> list(Class<T> type, Map<String, String> labels) {
+    return client.resources(type).inNamespace(owner.namespace()).withLabels(labels).list().getItems();
+  }
+
+  @Override
+  public List<Event> eventsAbout(HasMetadata object) {
+    return client.v1().events().inNamespace(owner.namespace()).withField("involvedObject.uid", object.getMetadata().getUid()).list().getItems();
+  }
+
+  @Override
+  public void dryRun(Pod pod) {
+    client.raw(KubeReader.dryRunPath(owner.namespace()), "POST", pod);
+  }
+
+  @Override
+  public void checkTerm() {
+    leadership.check();
+  }
+
+  @Override
+  public <T extends HasMetadata> T create(T object) {
+    checkTerm();
+    return client.resource(object).create();
+  }
+
+  @Override
+  public <T extends HasMetadata> T update(T object) {
+    checkTerm();
+    owner.requireOwns(object);
+    return client.resource(object).update();
+  }
+
+  @Override
+  public <S, R extends CustomResource<?, S>> R updateStatus(R resource, S status) {
+    R next = client.getKubernetesSerialization().clone(resource); // It may be an informer's.
+    next.setStatus(status);
+    checkTerm();
+    return client.resource(next).updateStatus();
+  }
+
+  @Override
+  public void patch(PodPatch patch) {
+    checkTerm();
+    // Given only a name, the client would read the pod first.
+    Pod pod = new PodBuilder().withMetadata(owner.meta(patch.name())).build();
+    client.resource(pod).patch(PatchContext.of(PatchType.JSON_MERGE), patch.json().toString());
+  }
+
+  @Override
+  public void delete(HasMetadata object) {
+    send(object, "DELETE", "", onlyThis(object).withPropagationPolicy("Background").build());
+  }
+
+  @Override
+  public void forceDelete(Pod pod) {
+    send(pod, "DELETE", "", onlyThis(pod).withGracePeriodSeconds(0L).build());
+  }
+
+  @Override
+  public void evict(Pod pod) {
+    var eviction = new EvictionBuilder().withNewMetadata().withName(pod.getMetadata().getName()).withNamespace(owner.namespace()).endMetadata()
+            .withDeleteOptions(onlyThis(pod).build());
+    send(pod, "POST", "/eviction", eviction.build());
+  }
+
+  /** The client's own deletions cannot name a UID. */
+  private void send(HasMetadata object, String method, String subresource, Object body) {
+    checkTerm();
+    owner.requireOwns(object);
+    String path = KubeReader.path(owner.namespace(), object.getClass());
+    client.raw(path + "/" + object.getMetadata().getName() + subresource, method, body);
+  }
+
+  private static DeleteOptionsBuilder onlyThis(HasMetadata object) {
+    return new DeleteOptionsBuilder().withNewPreconditions(null, object.getMetadata().getUid());
+  }
+}

@@ -1,0 +1,36 @@
+package dev.elected.kube;
+
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
+import io.fabric8.kubernetes.api.model.Pod;
+/**
+ * The one way in which the operator writes to Kubernetes, on behalf of one resource. A write is
+ * refused once the operator's term has ended. An update or deletion is refused for an object that
+ * the resource does not own, and is conditional on the version or UID that was read.
+ */
+public interface Kube extends KubeReader {
+  Owner owner();
+
+  /** Throws unless the operator's term still stands. */
+  void checkTerm();
+
+  List<Event> eventsAbout(HasMetadata object);
+
+  <T extends HasMetadata> T create(T object);
+
+  <T extends HasMetadata> T update(T object);
+
+  /** Returns the resource as it was stored. */
+  <S, R extends CustomResource<?, S>> R updateStatus(R resource, S status);
+
+  /** The one write to objects that are not ours: a group labels the pods that its spec selects. */
+  void patch(PodPatch patch);
+
+  void delete(HasMetadata object);
+
+  void forceDelete(Pod pod);
+
+  void evict(Pod pod);
+}

@@ -1,0 +1,27 @@
+package dev.elected.kube;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import io.fabric8.kubernetes.api.model.Pod;
+/** The calls to the API server that change nothing, within one namespace. */
+public interface KubeReader {
+  <T extends HasMetadata> Optional<T> get(Class<T> type, String name);
+
+  <T extends HasMetadata> List<T> list(Class<T> type, Map<String, String> labels);
+
+  /** Throws unless the pod would be admitted. */
+  void dryRun(Pod pod);
+
+
+  static String path(String namespace, Class<? extends HasMetadata> type) {
+    String version = HasMetadata.getApiVersion(type);
+    String root = version.contains("/") ? "/apis/" : "/api/";
+    return root + version + "/namespaces/" + namespace + "/" + HasMetadata.getPlural(type);
+  }
+
+  static String dryRunPath(String namespace) {
+    return path(namespace, Pod.class) + "?dryRun=All&fieldValidation=Strict";
+  }
+}

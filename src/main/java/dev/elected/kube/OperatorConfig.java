@@ -1,0 +1,23 @@
+package dev.elected.kube;
+
+import io.smallrye.config.ConfigMapping;
+import java.util.Optional;
+/** What the chart tells the operator about its own installation. */
+@ConfigMapping(prefix = "elected")
+public interface OperatorConfig {
+  String namespace();
+
+  String podName();
+
+  /** The Lease for which the replicas compete. */
+  String lease();
+
+  /** The operator's own, which its Jobs run. */
+  String image();
+
+  /** Replaces the registry of the engines' images. */
+  Optional<String> registry();
+
+  /** The label selector of the clusters that this release manages. */
+  Optional<String> selector();
+}

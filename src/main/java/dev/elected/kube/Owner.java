@@ -1,0 +1,70 @@
+package dev.elected.kube;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.Locale;
+import java.util.Map;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
+import dev.elected.api.Reason;
+import dev.elected.api.Refusal;
+/**
+ * The resource that a pass works for, and the test of which objects are its own.
+ *
+ * @param labels those of each object that is made for it
+ * @param ownsByLabels the labels alone prove ownership, as they must for what outlives the resource
+ */
+public record Owner(String namespace, OwnerReference reference, Map<String, String> labels, boolean ownsByLabels) {
+  public static Owner byReference(HasMetadata resource, Map<String, String> labels) {
+    return new Owner(resource.getMetadata().getNamespace(), referenceTo(resource), labels, false);
+  }
+
+  public static Owner byLabels(HasMetadata resource, Map<String, String> labels) {
+    return new Owner(resource.getMetadata().getNamespace(), referenceTo(resource), labels, true);
+  }
+
+  private static OwnerReference referenceTo(HasMetadata resource) {
+    return new OwnerReferenceBuilder()
+        .withApiVersion(resource.getApiVersion())
+        .withKind(resource.getKind())
+        .withName(resource.getMetadata().getName())
+        .withUid(resource.getMetadata().getUid())
+        .withController(true)
+        .build();
+  }
+
+  public String name() {
+    return reference.getName();
+  }
+
+  public String uid() {
+    return reference.getUid();
+  }
+
+  /** For an object that is deleted when the resource is. */
+  public ObjectMeta meta(String objectName) {
+    return new ObjectMetaBuilder().withNamespace(namespace).withName(objectName).withLabels(labels).withOwnerReferences(reference).build();
+  }
+
+  public boolean owns(HasMetadata object) {
+    return object.hasOwnerReferenceFor(uid())
+        || (ownsByLabels && object.getMetadata().getLabels().entrySet().containsAll(labels.entrySet()));
+  }
+
+  public void requireOwns(HasMetadata object) {
+    if (!owns(object)) {
+      throw conflict(object.getKind() + " " + object.getMetadata().getName() + " exists and belongs to something else");
+    }
+  }
+
+  public Refusal conflict(String cause) {
+    String noun = reference.getKind().replace("Elected", "").toLowerCase(Locale.ROOT);
+    return new Refusal(Reason.NAME_CONFLICT, cause + ". It is left alone; remove it, or give this " + noun + " another name.");
+  }
+
+  @Override
+  public String toString() {
+    return namespace + "/" + name();
+  }
+}

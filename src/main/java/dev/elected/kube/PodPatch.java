@@ -1,0 +1,33 @@
+package dev.elected.kube;
+
+import java.util.Map;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.Pod;
+import dev.elected.connect.Json;
+
+/**
+ * Labels and annotations to merge into one pod. An empty value removes its key.
+ *
+ * @param version the resource version that the pod must still have; empty for any
+ */
+public record PodPatch(String name, String uid, String version, Map<String, String> labels, Map<String, String> annotations) {
+  public static PodPatch of(Pod pod, Map<String, String> labels, Map<String, String> annotations) {
+    return new PodPatch(pod.getMetadata().getName(), pod.getMetadata().getUid(), "", labels, annotations);
+  }
+
+  public PodPatch onlyAt(String resourceVersion) {
+    return new PodPatch(name, uid, resourceVersion, labels, annotations);
+  }
+
+  /** As a JSON merge patch. */
+  public ObjectNode json() {
+    ObjectNode patch = Json.object();
+    ObjectNode metadata = patch.putObject("metadata").put("uid", uid);
+    if (!version.isEmpty()) {
+      metadata.put("resourceVersion", version);
+    }
+    Map.of("labels", labels, "annotations", annotations)
+        .forEach((field, values) -> values.forEach((key, value) -> metadata.withObjectProperty(field).put(key, value.isEmpty() ? null : value)));
+    return patch;
+  }
+}
