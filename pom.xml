@@ -14,6 +14,7 @@
     <kudu.version>1.18.1</kudu.version>
     <prometheus.version>1.4.3</prometheus.version>
     <quarkus.version>3.33.2</quarkus.version>
+    <record-builder.version>49</record-builder.version>
     <surefire.version>3.5.4</surefire.version>
   </properties>
 
@@ -83,6 +84,13 @@
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-exposition-textformats</artifactId>
       <version>${prometheus.version}</version>
+    </dependency>
+    <!-- Generates the with-methods of records. -->
+    <dependency>
+      <groupId>io.soabase.record-builder</groupId>
+      <artifactId>record-builder-core</artifactId>
+      <version>${record-builder.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
@@ -208,7 +216,13 @@
         <version>3.14.1</version>
         <configuration>
           <parameters>true</parameters>
-          <proc>none</proc>
+          <annotationProcessorPaths>
+            <path>
+              <groupId>io.soabase.record-builder</groupId>
+              <artifactId>record-builder-processor</artifactId>
+              <version>${record-builder.version}</version>
+            </path>
+          </annotationProcessorPaths>
           <compilerArgs>
             <!-- Otherwise each shape of concatenation makes classes at run time, which costs start-up time and memory. -->
             <arg>-XDstringConcat=inline</arg>
@@ -270,15 +284,14 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <proc combine.self="override"/>
               <showWarnings>true</showWarnings>
               <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.elected</arg>
+                <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.elected</arg>
               </compilerArgs>
-              <annotationProcessorPaths>
+              <annotationProcessorPaths combine.children="append">
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
@@ -298,7 +311,7 @@
                   <compilerArgs combine.self="override">
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.elected</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.elected</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

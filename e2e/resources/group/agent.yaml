@@ -25,7 +25,7 @@ spec:
         - name: app
           image: docker.io/apache/kudu:1.18.1
           command: COMMAND
-          env: [{name: ELECTED_GROUP, value: APP}]
+          env: [{name: ELECTED_GROUP, value: APP}, {name: LC_ALL, value: C.UTF-8}]
           readinessProbe: {httpGet: {path: /readyz, port: 7471}, periodSeconds: 2, timeoutSeconds: 5}
           securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
           volumeMounts: [{name: elected, mountPath: /elected, readOnly: true}]

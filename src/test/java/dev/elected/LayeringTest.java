@@ -1,64 +1,91 @@
 package dev.elected;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.elected.api.Reason;
+import dev.elected.engine.Engine;
+import dev.elected.engine.all.Engines;
+import dev.elected.kube.ApiServer;
+import dev.elected.kube.Kube;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
+/** Holds each package to the "May use" line of its package-info. */
 class LayeringTest {
+  private static final String ROOT = "dev.elected.";
   private static final JavaClasses PRODUCT = new ClassFileImporter().importPath("target/classes");
-  private static final Map<String, List<String>> MAY_USE =
-      Map.ofEntries(
-          Map.entry("api", List.of()),
-          Map.entry("quorum", List.of()),
-          Map.entry("connect", List.of()),
-          Map.entry("engine", List.of("api", "quorum", "connect")),
-          Map.entry("election", List.of("connect")),
-          Map.entry("candidacy", List.of("api", "connect", "election")),
-          Map.entry("backup", List.of("api", "quorum", "connect", "engine", "election")),
-          Map.entry("certificates", List.of()),
-          Map.entry(
-              "cluster",
-              List.of("api", "certificates", "connect", "quorum", "engine", "election", "backup")),
-          Map.entry("group", List.of("api", "connect", "election", "candidacy")),
-          Map.entry("agent", List.of("api", "connect", "election", "candidacy")),
-          Map.entry("monitoring", List.of("api", "connect", "election", "cluster")),
-          Map.entry("plugin", List.of("connect", "cluster")));
+  private static final Pattern MAY_USE = Pattern.compile("May use:([^/]*)\\*/");
 
-  @Test
-  void arrowsPointOneWay() {
-    MAY_USE.forEach(
-        (layer, below) -> {
-          String[] allowed =
-              Stream.concat(Stream.of(layer), below.stream())
-                  .map(LayeringTest::pattern)
-                  .toArray(String[]::new);
-          noClasses()
-              .that()
-              .resideInAPackage(pattern(layer))
-              .should()
-              .dependOnClassesThat(
-                  resideInAPackage("dev.elected..").and(resideOutsideOfPackages(allowed)))
-              .allowEmptyShould(true)
-              .check(PRODUCT);
-        });
+  static Stream<String> packages() {
+    return PRODUCT.stream()
+        .map(type -> type.getPackageName().substring(ROOT.length()))
+        .distinct()
+        .sorted();
   }
 
-  @Test
-  void everyClassIsInALayer() {
-    classes()
+  private static List<String> mayUse(String name) {
+    try {
+      Matcher line =
+          MAY_USE.matcher(
+              Files.readString(
+                  Path.of(
+                      "src/main/java/dev/elected", name.replace('.', '/'), "package-info.java")));
+      assertThat(line.find()).as("%s says what it may use", name).isTrue();
+      return Stream.of(line.group(1).split("[\\s,*]+", -1))
+          .filter(word -> !word.isEmpty() && !word.equals("nothing"))
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("packages")
+  void usesOnlyWhatItsPackageInfoAllows(String name) {
+    String[] allowed =
+        Stream.concat(Stream.of(name), mayUse(name).stream())
+            .map(ROOT::concat)
+            .toArray(String[]::new);
+
+    noClasses()
+        .that()
+        .resideInAPackage(ROOT + name)
         .should()
-        .resideInAnyPackage(
-            Stream.concat(MAY_USE.keySet().stream(), Stream.of("cli"))
-                .map(LayeringTest::pattern)
-                .toArray(String[]::new))
+        .dependOnClassesThat(resideInAPackage(ROOT + ".").and(resideOutsideOfPackages(allowed)))
+        .check(PRODUCT);
+  }
+
+  /** An engine's own folders may use each other. */
+  @Test
+  void hasNoCycle() {
+    slices()
+        .matching(ROOT + "(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(
+            resideInAPackage(ROOT + "engine.*.data"), resideInAPackage(ROOT + "engine.*"))
         .check(PRODUCT);
   }
 
@@ -66,27 +93,68 @@ class LayeringTest {
   void thePlannerDoesNoIo() {
     classes()
         .that()
-        .resideInAPackage(pattern("quorum"))
+        .resideInAPackage(ROOT + "quorum..")
         .should()
-        .onlyDependOnClassesThat()
-        .resideInAnyPackage(pattern("quorum"), "java.lang..", "java.util..", "java.time")
+        .onlyDependOnClassesThat(
+            resideInAnyPackage(
+                    ROOT + "quorum..",
+                    "java.lang..",
+                    "java.util..",
+                    "java.time",
+                    "com.fasterxml.jackson.annotation",
+                    "io.soabase.recordbuilder.core")
+                .or(equivalentTo(Reason.class)))
         .check(PRODUCT);
   }
 
   @Test
   void onlyTheListOfEnginesNamesOne() {
+    for (Engine engine : Engines.all()) {
+      String folder = engine.getClass().getPackageName() + "..";
+      noClasses()
+          .that()
+          .resideOutsideOfPackages(folder, ROOT + "engine.all")
+          .should()
+          .dependOnClassesThat()
+          .resideInAPackage(folder)
+          .check(PRODUCT);
+    }
+  }
+
+  @Test
+  void onlyApiServerWritesThroughTheClient() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("dev.elected.engine.*..")
-        .and()
-        .doNotHaveSimpleName("Engines")
+        .doNotBelongToAnyOf(ApiServer.class)
         .should()
-        .dependOnClassesThat()
-        .resideInAPackage("dev.elected.engine.*..")
+        .callMethodWhere(
+            target(owner(resideInAPackage("io.fabric8.kubernetes.client..")))
+                .and(
+                    target(
+                        nameMatching(
+                            "create.*|update.*|patch.*|edit.*|replace.*|delete|evict|raw|serverSideApply"))))
         .check(PRODUCT);
   }
 
-  private static String pattern(String layer) {
-    return "dev.elected." + layer + "..";
+  @Test
+  void observingAndValidatingWriteNothing() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            ROOT + "cluster.observe", ROOT + "cluster.validate", ROOT + "cluster.preview")
+        .should()
+        .callMethodWhere(
+            target(owner(equivalentTo(Kube.class)))
+                .and(target(nameMatching("create|update.*|patch|delete|forceDelete|evict"))))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void aClassNameHasOneMeaning() {
+    assertThat(
+            PRODUCT.stream()
+                .map(JavaClass::getSimpleName)
+                .filter(name -> !name.matches("|package-info|With|_FromWith|Bridge")))
+        .doesNotHaveDuplicates();
   }
 }

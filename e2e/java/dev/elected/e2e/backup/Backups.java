@@ -3,7 +3,7 @@ package dev.elected.e2e.backup;
 import static dev.elected.e2e.support.Kube.API;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.backup.job.Json;
+import dev.elected.backup.job.JobJson;
 import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Scene;
@@ -57,7 +57,7 @@ public final class Backups {
   }
 
   public String bucket(String secret) {
-    return Json.write(s3.at("elected", secret));
+    return JobJson.write(s3.at("elected", secret));
   }
 
   static String manifest(String metadata, String cluster, String destination) {

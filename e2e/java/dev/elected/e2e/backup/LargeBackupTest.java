@@ -2,7 +2,7 @@ package dev.elected.e2e.backup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.backup.job.Result;
+import dev.elected.backup.job.TaskResult;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
@@ -49,12 +49,13 @@ class LargeBackupTest {
 
       fill(source, 10, 1000);
       long start = System.nanoTime();
-      Result large = pods.take(source, s3.at("large", "s3"));
+      TaskResult large = pods.take(source, s3.at("large", "s3"));
       long middle = System.nanoTime();
       source.close();
       assertThat(large.taken()).as(large.message()).isNotNull();
       assertThat(large.taken().sizeBytes()).isGreaterThan(1000L * VALUE);
-      assertThat(pods.restore(target, "t", s3.at("large", "s3"))).returns(Result.Ending.DONE, Result::ending);
+      assertThat(pods.restore(target, "t", s3.at("large", "s3")))
+          .returns(TaskResult.Ending.DONE, TaskResult::ending);
       System.out.printf(
           "%s: %d MB backed up in %.0f s and restored in %.0f s, in %d MiB; 5 MB took %d MiB%n",
           server,
@@ -63,7 +64,7 @@ class LargeBackupTest {
           (System.nanoTime() - middle) / 1e9,
           pods.peakKib >> 10,
           small >> 10);
-      assertThat(pods.refound(target, "u")).returns(Result.Ending.DONE, Result::ending);
+      assertThat(pods.refound(target, "u")).returns(TaskResult.Ending.DONE, TaskResult::ending);
       assertThat(pods.peakKib).isLessThan(small + (48 << 10));
 
       target.resume();
@@ -103,7 +104,7 @@ class LargeBackupTest {
       assertThat(pods.take(source, LocalPods.onClaim("b")).taken()).isNotNull();
       assertThat(pods.store.resolve("b")).isDirectoryContaining("glob:**." + method);
       assertThat(pods.restore(target, "t", LocalPods.onClaim("b")))
-          .returns(Result.Ending.DONE, Result::ending);
+          .returns(TaskResult.Ending.DONE, TaskResult::ending);
       target.resume();
       try (var client = target.connect()) {
         assertThat(client.read()).isEqualTo(load.asOf(Long.MAX_VALUE));

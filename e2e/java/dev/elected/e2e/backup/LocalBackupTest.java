@@ -1,11 +1,12 @@
 package dev.elected.e2e.backup;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.elected.api.BackupDestination;
-import dev.elected.backup.job.Result;
 import dev.elected.backup.job.Task;
-import dev.elected.backup.store.LocalFiles;
+import dev.elected.backup.job.TaskResult;
+import dev.elected.support.LocalFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +40,7 @@ class LocalBackupTest {
   private LocalPods pods;
   private LocalMember source;
   private Load load;
-  private Result.Taken taken;
+  private TaskResult.Taken taken;
   private long point;
   private Path altered;
   private LocalMember target;
@@ -53,7 +54,7 @@ class LocalBackupTest {
       LocalMember.found(running);
       load = new Load(running);
       long before = load.awaitWrites(700);
-      Result result = pods.take(running, WHOLE);
+      TaskResult result = pods.take(running, WHOLE);
       load.close();
       taken = result.taken();
       assertThat(taken).as(result.message()).isNotNull();
@@ -80,8 +81,8 @@ class LocalBackupTest {
 
   @Test
   void restoresExactlyTheReportedPointOnceAndWithAMargin() throws Exception {
-    Result first = pods.restore(target, "t1", WHOLE);
-    assertThat(first).returns(Result.Ending.DONE, Result::ending);
+    TaskResult first = pods.restore(target, "t1", WHOLE);
+    assertThat(first).returns(TaskResult.Ending.DONE, TaskResult::ending);
     Map<Path, Long> installed = LocalPods.contents(target.home);
     assertThat(pods.restore(target, "t1", WHOLE)).isEqualTo(first);
     assertThat(pods.restore(target, "t2", WHOLE).message()).contains("never overwrites");
@@ -109,7 +110,7 @@ class LocalBackupTest {
   @Test
   void leavesNothingBehindWhenTheMemberIsDown() throws Exception {
     assertThat(pods.take(source, LocalPods.onClaim("failed")).ending())
-        .isEqualTo(Result.Ending.FAILED);
+        .isEqualTo(TaskResult.Ending.FAILED);
     assertThat(pods.store.resolve("failed")).doesNotExist();
   }
 
@@ -143,7 +144,7 @@ class LocalBackupTest {
     Files.move(manifest, altered.resolve("INCOMPLETE"));
     assertRefused("never finished");
     assertThat(pods.run(Task.erase(LocalPods.onClaim("later"), List.of(ALTERED)), source).ending())
-        .isEqualTo(Result.Ending.DONE);
+        .isEqualTo(TaskResult.Ending.DONE);
     assertThat(altered).doesNotExist();
     assertRefused("nothing at");
   }
@@ -164,16 +165,29 @@ class LocalBackupTest {
     LocalFiles.copy(
         etcd ? altered.resolve("snapshot.db") : source.disks.data(), pods.store.resolve("plain"));
     assertThat(pods.restore(target, "t", LocalPods.onClaim("plain")))
-        .returns(Result.Ending.DONE, Result::ending);
+        .returns(TaskResult.Ending.DONE, TaskResult::ending);
     target.resume();
     try (var client = target.connect()) {
       assertThat(client.read()).isEqualTo(load.asOf(etcd ? point : Long.MAX_VALUE));
     }
   }
 
+  @Test
+  void restoresWhatAnEarlierReleaseBackedUp() throws Exception {
+    LocalFiles.copy(
+        Path.of("src/test/resources/format-1/backup-" + taken.engine()), pods.store.resolve("old"));
+    assumeFalse(server.endsWith("3.8.6"), "the backup is of a later ZooKeeper");
+
+    assertThat(pods.restore(target, "t", LocalPods.onClaim("old")))
+        .returns(TaskResult.Ending.DONE, TaskResult::ending);
+
+    target.resume();
+    assertThat(target.voters()).isOne();
+  }
+
   private void assertRefused(String cause) throws Exception {
-    Result outcome = pods.restore(target, "t", ALTERED);
-    assertThat(outcome).returns(Result.Ending.REFUSED, Result::ending);
+    TaskResult outcome = pods.restore(target, "t", ALTERED);
+    assertThat(outcome).returns(TaskResult.Ending.REFUSED, TaskResult::ending);
     assertThat(outcome.message()).contains(cause);
     assertThat(LocalPods.contents(target.home)).isEmpty();
   }

@@ -2,8 +2,8 @@ package dev.elected.e2e.backup;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Empty;
-import dev.elected.connect.EtcdChannel;
 import dev.elected.e2e.support.Wait;
+import dev.elected.engine.etcd.EtcdChannel;
 import io.etcd.jetcd.Client;
 import io.etcd.jetcd.api.MemberListRequest;
 import io.etcd.jetcd.api.MemberListResponse;

@@ -1,11 +1,11 @@
 package dev.elected.e2e.backup;
 
-import dev.elected.backup.Seed;
-import dev.elected.backup.job.Disks;
 import dev.elected.backup.job.Task;
 import dev.elected.election.Ports;
+import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.Release;
-import dev.elected.engine.Site;
+import dev.elected.engine.data.Disks;
+import dev.elected.engine.data.RestoreTarget;
 import dev.elected.quorum.MemberId;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -99,13 +99,13 @@ abstract class LocalMember implements AutoCloseable {
     awaitServing();
   }
 
-  Seed seed(String token) {
-    return new Seed(
+  RestoreTarget target(String token) {
+    return new RestoreTarget(
         engine,
         release,
         "engine",
         "operator",
-        new Site("ns", "c", "id"),
+        new ClusterAddresses("ns", "c", "id"),
         new MemberId(id),
         logDisk,
         peerAddress(),

@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.api.BackupDestination;
 import dev.elected.api.RestoreSource;
-import dev.elected.backup.Seeds;
-import dev.elected.backup.job.Json;
-import dev.elected.backup.job.Mounts;
-import dev.elected.backup.job.Program;
-import dev.elected.backup.job.Result;
+import dev.elected.backup.job.JobJson;
 import dev.elected.backup.job.Task;
-import dev.elected.backup.store.LocalFiles;
+import dev.elected.backup.job.TaskResult;
+import dev.elected.backup.job.TaskRunner;
+import dev.elected.backup.pods.RestorePods;
 import dev.elected.e2e.support.Settings;
 import dev.elected.election.LocalServer;
+import dev.elected.engine.data.Mounts;
+import dev.elected.support.LocalFiles;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.ContainerStatusBuilder;
@@ -60,32 +60,35 @@ final class LocalPods {
     Files.writeString(store.resolve("AWS_SECRET_ACCESS_KEY"), key);
   }
 
-  Result take(LocalMember member, BackupDestination location) throws Exception {
+  TaskResult take(LocalMember member, BackupDestination location) throws Exception {
     return run(Task.take(member.source(), location, List.of()), member);
   }
 
-  Result run(Task task, LocalMember member) throws Exception {
+  TaskResult run(Task task, LocalMember member) throws Exception {
     Path root = root(member);
     Files.writeString(
         Files.createDirectory(root.resolve("connection")).resolve("endpoints"), member.endpoint());
-    return Result.of(pod(List.of(status("take", program(Json.write(task), root), root))));
+    return TaskResult.of(pod(List.of(status("take", program(JobJson.write(task), root), root))));
   }
 
-  Result restore(LocalMember member, String token, BackupDestination location) throws Exception {
+  TaskResult restore(LocalMember member, String token, BackupDestination location)
+      throws Exception {
     return run(
-        Seeds.restore(member.seed(token), RestoreSource.at(location)), member, Integer.MAX_VALUE);
+        RestorePods.restore(member.target(token), RestoreSource.at(location)),
+        member,
+        Integer.MAX_VALUE);
   }
 
-  Result survey(LocalMember member) throws Exception {
-    return run(Seeds.survey(member.seed("survey")), member, Integer.MAX_VALUE);
+  TaskResult survey(LocalMember member) throws Exception {
+    return run(RestorePods.survey(member.target("survey")), member, Integer.MAX_VALUE);
   }
 
-  Result refound(LocalMember member, String token) throws Exception {
-    return run(Seeds.refound(member.seed(token)), member, Integer.MAX_VALUE);
+  TaskResult refound(LocalMember member, String token) throws Exception {
+    return run(RestorePods.rebootstrap(member.target(token)), member, Integer.MAX_VALUE);
   }
 
   /** The pod is deleted after that many containers. */
-  Result run(PodSpec spec, LocalMember member, int most) throws Exception {
+  TaskResult run(PodSpec spec, LocalMember member, int most) throws Exception {
     Path root = root(member);
     List<ContainerStatus> statuses = new ArrayList<>();
     for (Container container :
@@ -102,7 +105,7 @@ final class LocalPods {
       }
     }
     LocalFiles.deleteTree(root);
-    return Result.of(pod(statuses));
+    return TaskResult.of(pod(statuses));
   }
 
   private Path root(LocalMember member) throws IOException {
@@ -117,7 +120,7 @@ final class LocalPods {
 
   private int program(String task, Path root) throws Exception {
     if (forkWith.isEmpty()) {
-      return Program.run(task, new Mounts(root), line -> {});
+      return TaskRunner.run(task, new Mounts(root), line -> {});
     }
     List<String> command = new ArrayList<>(LocalServer.JAVA);
     command.addAll(forkWith);

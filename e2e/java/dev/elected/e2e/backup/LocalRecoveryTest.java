@@ -1,13 +1,13 @@
 package dev.elected.e2e.backup;
 
-import dev.elected.backup.job.Result;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.backup.Position;
-import dev.elected.backup.Seeds;
-import dev.elected.backup.store.LocalFiles;
+import dev.elected.backup.job.TaskResult;
+import dev.elected.backup.pods.RestorePods;
 import dev.elected.e2e.support.Wait;
+import dev.elected.engine.data.LogPosition;
+import dev.elected.support.LocalFiles;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -35,8 +35,8 @@ class LocalRecoveryTest {
     try (LocalMember one = LocalMember.of(server, home.resolve("1"), 1, logDisk);
         LocalMember two = LocalMember.of(server, home.resolve("2"), 2, logDisk)) {
       assertThat(pods.survey(one))
-          .isEqualTo(new Result(1, Result.Ending.DONE, "c-1's disk is blank.", null, null));
-      assertThat(pods.refound(one, "t")).returns(Result.Ending.REFUSED, Result::ending);
+          .isEqualTo(new TaskResult(1, TaskResult.Ending.DONE, "c-1's disk is blank.", null, null));
+      assertThat(pods.refound(one, "t")).returns(TaskResult.Ending.REFUSED, TaskResult::ending);
       LocalMember.found(one, two);
       LocalMember lost = one.leads() ? one : two;
       LocalMember survivor = one.leads() ? two : one;
@@ -49,15 +49,15 @@ class LocalRecoveryTest {
 
       Map<Path, Long> before = LocalPods.contents(survivor.disks.data());
       Map<Path, Long> logBefore = LocalPods.contents(survivor.disks.log());
-      Position old = position(pods.survey(lost));
+      LogPosition old = position(pods.survey(lost));
       assertThat(position(pods.survey(survivor)).index()).isBetween(last, last + 20);
-      PodSpec refound = Seeds.refound(survivor.seed("t"));
+      PodSpec refound = RestorePods.rebootstrap(survivor.target("t"));
       assertThat(pods.run(refound, survivor, refound.getInitContainers().size()))
-          .returns(Result.Ending.FAILED, Result::ending);
+          .returns(TaskResult.Ending.FAILED, TaskResult::ending);
       assertThat(LocalPods.contents(survivor.disks.data())).isEqualTo(before);
 
-      Result done = pods.refound(survivor, "t");
-      assertThat(done).returns(Result.Ending.DONE, Result::ending);
+      TaskResult done = pods.refound(survivor, "t");
+      assertThat(done).returns(TaskResult.Ending.DONE, TaskResult::ending);
       assertThat(pods.refound(survivor, "t")).isEqualTo(done);
       assertThat(LocalPods.contents(survivor.disks.data().resolve("before-recovery-t")))
           .isEqualTo(before);
@@ -85,11 +85,11 @@ class LocalRecoveryTest {
         file.write(ByteBuffer.wrap("not what was written".getBytes(UTF_8)), 0);
       }
       assertThat(pods.survey(lost))
-          .returns(Result.Ending.REFUSED, Result::ending)
-          .extracting(Result::message)
+          .returns(TaskResult.Ending.REFUSED, TaskResult::ending)
+          .extracting(TaskResult::message)
           .asString()
           .contains("unreadable");
-      assertThat(pods.refound(lost, "t")).returns(Result.Ending.REFUSED, Result::ending);
+      assertThat(pods.refound(lost, "t")).returns(TaskResult.Ending.REFUSED, TaskResult::ending);
     }
   }
 
@@ -107,7 +107,7 @@ class LocalRecoveryTest {
       removed.close();
       staying.close();
 
-      assertThat(pods.refound(removed, "t")).returns(Result.Ending.DONE, Result::ending);
+      assertThat(pods.refound(removed, "t")).returns(TaskResult.Ending.DONE, TaskResult::ending);
 
       removed.resume();
       try (var client = removed.connect()) {
@@ -116,8 +116,8 @@ class LocalRecoveryTest {
     }
   }
 
-  private static Position position(Result survey) {
-    assertThat(survey).returns(Result.Ending.DONE, Result::ending);
+  private static LogPosition position(TaskResult survey) {
+    assertThat(survey).returns(TaskResult.Ending.DONE, TaskResult::ending);
     return Optional.ofNullable(survey.position())
         .orElseThrow(() -> new AssertionError(survey.message()));
   }
@@ -137,7 +137,7 @@ class LocalRecoveryTest {
           last = revision;
         }
         member.close();
-        assertThat(pods.refound(member, token)).returns(Result.Ending.DONE, Result::ending);
+        assertThat(pods.refound(member, token)).returns(TaskResult.Ending.DONE, TaskResult::ending);
         member.resume();
       }
     }

@@ -3,8 +3,8 @@ package dev.elected.e2e.backup;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.api.BackupDestination;
-import dev.elected.backup.job.Result;
 import dev.elected.backup.job.Task;
+import dev.elected.backup.job.TaskResult;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -26,8 +26,9 @@ class LocalS3Test {
       assertThat(pods.take(source, place).message())
           .contains("Secret s3 needs the key AWS_ACCESS_KEY_ID");
       pods.useKey("test-wrong-key");
-      assertThat(pods.take(source, place).ending()).isEqualTo(Result.Ending.REFUSED);
-      assertThat(pods.restore(target, "t", place)).returns(Result.Ending.FAILED, Result::ending);
+      assertThat(pods.take(source, place).ending()).isEqualTo(TaskResult.Ending.REFUSED);
+      assertThat(pods.restore(target, "t", place))
+          .returns(TaskResult.Ending.FAILED, TaskResult::ending);
 
       pods.useKey(S3Server.KEY);
       s3.put("é +%/b/INCOMPLETE", new byte[1]);
@@ -39,10 +40,10 @@ class LocalS3Test {
       assertThat(pods.restore(target, "t", s3.at("é +%", "s3")).message())
           .contains("above the backups");
       assertThat(pods.restore(target, "t", place.resolve("snapshot.db")))
-          .returns(Result.Ending.DONE, Result::ending);
+          .returns(TaskResult.Ending.DONE, TaskResult::ending);
 
       assertThat(pods.run(Task.erase(place, List.of()), source).ending())
-          .isEqualTo(Result.Ending.DONE);
+          .isEqualTo(TaskResult.Ending.DONE);
       assertThat(s3.keys("")).containsExactly("é +%/b2/other");
     }
   }

@@ -3,10 +3,11 @@ package dev.elected.e2e.backup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.backup.store.LocalFiles;
-import dev.elected.connect.FourLetterWords;
 import dev.elected.election.LocalServer;
 import dev.elected.election.Ports;
+import dev.elected.engine.zookeeper.FourLetterWords;
+import dev.elected.support.LocalFiles;
+import io.etcd.jetcd.Client;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.backup.job.Json;
+import dev.elected.backup.job.JobJson;
 import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.EndToEnd;
 import dev.elected.e2e.support.Engine;
@@ -59,7 +59,7 @@ class RestoreTest {
             engine,
             "copy",
             "replicas: 2, tls: {}, storage: {log: {}}, restoreFrom: {location: %s}"
-                .formatted(Json.write(backups.s3.at("cut", "s3"))));
+                .formatted(JobJson.write(backups.s3.at("cut", "s3"))));
     assertThat(copy.awaitReason("Stalled", "BackupRefused")).contains("should have");
     assertThat(copy.pods()).isEmpty();
     copy.edit("restoreFrom: {location: %s}".formatted(location));

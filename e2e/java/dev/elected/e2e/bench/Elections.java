@@ -5,10 +5,10 @@ import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Pods;
 import dev.elected.e2e.support.Settings;
 import dev.elected.e2e.support.Status;
-import dev.elected.engine.Access;
-import dev.elected.engine.Engines;
+import dev.elected.engine.ClusterAddresses;
+import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MemberClient;
-import dev.elected.engine.Site;
+import dev.elected.engine.all.Engines;
 import dev.elected.quorum.Role;
 import java.io.IOException;
 import java.time.Duration;
@@ -25,14 +25,14 @@ final class Elections {
   /** The old leader is frozen, which is the worst case: the operator hears nothing from it. */
   static double secondsToStatus(Cluster cluster) {
     Status before = cluster.awaitRecovery();
-    var site = new Site(cluster.namespace(), cluster.name(), "");
+    var addresses = new ClusterAddresses(cluster.namespace(), cluster.name(), "");
     List<MemberClient> others =
         IntStream.rangeClosed(1, 3)
             .filter(id -> id != before.leaderId())
             .mapToObj(
                 id ->
                     Engines.named(cluster.engine().name())
-                        .connect(site, Pods.address(cluster.pod(id)), Access.plain("")))
+                        .connect(addresses, Pods.address(cluster.pod(id)), MemberAccess.plain("")))
             .toList();
     CompletableFuture<Long> published =
         cluster

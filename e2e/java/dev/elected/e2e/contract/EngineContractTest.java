@@ -14,13 +14,13 @@ import dev.elected.e2e.support.Pods;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Wait;
 import dev.elected.engine.Release;
+import dev.elected.quorum.Capabilities.Joining;
 import dev.elected.quorum.Layout.Boot;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberStatus;
 import dev.elected.quorum.Membership;
 import dev.elected.quorum.Quorum;
-import dev.elected.quorum.Report;
 import dev.elected.quorum.Role;
-import dev.elected.quorum.Traits.Joining;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.time.Duration;
@@ -65,13 +65,13 @@ class EngineContractTest {
 
     assertThat(quorum.term()).isPositive();
     assertThat(quorum.membership().voters()).isEqualTo(MemberId.upTo(3));
-    assertThat(quorum.membership().strangers()).isEmpty();
+    assertThat(quorum.membership().foreignPeers()).isEmpty();
     for (MemberId id : MemberId.upTo(3)) {
-      Report report = run.report(id).orElseThrow();
-      assertThat(report.role()).isEqualTo(id.equals(quorum.leader()) ? Role.LEADER : Role.FOLLOWER);
-      assertThat(report.membership()).contains(quorum.membership());
-      assertThat(quorum.membership().engineId(id)).contains(report.engineId());
-      assertThat(Release.parse(report.version()))
+      MemberStatus status = run.status(id).orElseThrow();
+      assertThat(status.role()).isEqualTo(id.equals(quorum.leader()) ? Role.LEADER : Role.FOLLOWER);
+      assertThat(status.membership()).contains(quorum.membership());
+      assertThat(quorum.membership().engineId(id)).contains(status.engineId());
+      assertThat(Release.parse(status.version()))
           .isEqualTo(Release.parse(engine.versions().current()));
     }
   }
@@ -79,7 +79,7 @@ class EngineContractTest {
   @Test
   @Order(2)
   void handsOverToTheNamedMemberInALaterTerm() {
-    assumeTrue(run.engine.traits().handsOver(), "it declares that it cannot");
+    assumeTrue(run.engine.capabilities().handsOver(), "it declares that it cannot");
     Quorum before = run.await("a leader", any -> true);
     MemberId successor = new MemberId(before.leader().value() % 3 + 1);
 
@@ -152,7 +152,7 @@ class EngineContractTest {
                       run.engine.refusedBlankDisk(
                           server.at(state + "/terminated/message").asText()));
         });
-    assertThat(run.report(new MemberId(1))).isEmpty();
+    assertThat(run.status(new MemberId(1))).isEmpty();
   }
 
   @Test
@@ -167,7 +167,7 @@ class EngineContractTest {
   }
 
   private Membership joinFourth() {
-    Joining joining = run.engine.traits().joining();
+    Joining joining = run.engine.capabilities().joining();
     if (joining == Joining.ANNOUNCED) {
       run.change(
           "the learner",
@@ -175,10 +175,10 @@ class EngineContractTest {
           held -> leader -> leader.add(FOURTH, held));
     }
     run.arrangeFourth(Optional.of(Boot.JOIN));
-    Report joined =
+    MemberStatus joined =
         Wait.forValue(
             "member 4 to follow",
-            () -> run.report(FOURTH).filter(report -> report.role() != Role.UNKNOWN));
+            () -> run.status(FOURTH).filter(status -> status.role() != Role.UNKNOWN));
     if (joining == Joining.UNAIDED) {
       return run.await("its vote", now -> now.membership().isVoter(FOURTH)).membership();
     }

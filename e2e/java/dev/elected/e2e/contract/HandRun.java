@@ -7,26 +7,26 @@ import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Pods;
 import dev.elected.e2e.support.Wait;
-import dev.elected.engine.Access;
-import dev.elected.engine.Blueprint;
+import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.Encryption;
 import dev.elected.engine.Engine;
-import dev.elected.engine.Engines;
+import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MemberClient;
 import dev.elected.engine.Release;
+import dev.elected.engine.ServerConfig;
 import dev.elected.engine.Settings;
-import dev.elected.engine.Site;
+import dev.elected.engine.all.Engines;
 import dev.elected.quorum.Disk;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.Layout.Boot;
 import dev.elected.quorum.Ledger;
-import dev.elected.quorum.Member;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberStatus;
 import dev.elected.quorum.Membership;
 import dev.elected.quorum.Observation;
+import dev.elected.quorum.ObservedMember;
+import dev.elected.quorum.PeerRoute;
 import dev.elected.quorum.Quorum;
-import dev.elected.quorum.Report;
-import dev.elected.quorum.Route;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
@@ -45,7 +45,7 @@ import java.util.function.Predicate;
 final class HandRun {
   final Engine engine;
   private final Cluster cluster;
-  private final Blueprint blueprint;
+  private final ServerConfig serverConfig;
   private final String password;
 
   HandRun(Cluster cluster) {
@@ -54,9 +54,10 @@ final class HandRun {
     cluster.awaitReason("Progressing", "Paused");
     JsonNode spec = cluster.status().resource().path("spec");
     engine = Engines.named(spec.path("engine").asText());
-    blueprint =
-        new Blueprint(
-            new Site(cluster.namespace(), cluster.name(), Kube.uid(cluster.resource().require())),
+    serverConfig =
+        new ServerConfig(
+            new ClusterAddresses(
+                cluster.namespace(), cluster.name(), Kube.uid(cluster.resource().require())),
             Release.parse(spec.path("version").asText()).orElseThrow(),
             Settings.read(spec.path("config"), engine),
             List.of(),
@@ -74,10 +75,12 @@ final class HandRun {
 
   MemberClient client(MemberId id) {
     return engine.connect(
-        blueprint.site(), Pods.address(cluster.pod(id.value())), Access.plain(password));
+        serverConfig.addresses(),
+        Pods.address(cluster.pod(id.value())),
+        MemberAccess.plain(password));
   }
 
-  Optional<Report> report(MemberId id) {
+  Optional<MemberStatus> status(MemberId id) {
     Pod pod = cluster.podResource(id.value()).get();
     if (pod == null || Pods.address(pod) == null) {
       return Optional.empty();
@@ -90,12 +93,14 @@ final class HandRun {
   }
 
   Optional<Quorum> quorum() {
-    Map<MemberId, Member> members = new TreeMap<>();
+    Map<MemberId, ObservedMember> members = new TreeMap<>();
     MemberId.upTo(4)
         .forEach(
             id ->
                 members.put(
-                    id, new Member(id, Optional.empty(), Disk.NONE, report(id), Duration.ZERO)));
+                    id,
+                    new ObservedMember(
+                        id, Optional.empty(), Disk.NONE, status(id), Duration.ZERO)));
     return Quorum.in(new Observation(Ledger.UNFOUNDED, members, 0, Duration.ZERO));
   }
 
@@ -134,7 +139,7 @@ final class HandRun {
     MemberId.upTo(3).forEach(id -> boots.put(id, Boot.RESUME));
     boot.ifPresent(how -> boots.put(new MemberId(4), how));
     Map<String, String> files =
-        engine.files(blueprint, new Layout(boots.size(), "", boots, 3, 0, Route.PLAIN));
+        engine.files(serverConfig, new Layout(boots.size(), "", boots, 3, 0, PeerRoute.PLAIN));
     String revision = cluster.pod(1).getMetadata().getLabels().get("elected.dev/revision");
     API.configMaps()
         .inNamespace(cluster.namespace())
@@ -146,7 +151,7 @@ final class HandRun {
   }
 
   void addServiceForFourth() {
-    if (engine.namedInAdvance() >= 4) {
+    if (engine.precreatedServices() >= 4) {
       return;
     }
     Service third =

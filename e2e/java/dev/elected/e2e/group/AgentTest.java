@@ -45,6 +45,9 @@ class AgentTest {
         .contains("job " + first.leaderId() + " @/etc/passwd --größe ✓ *");
     Wait.until("the standby to be Ready", () -> Pods.isReady(group.pod(standby)));
     assertThat(agents.processes(standby)).containsExactly("elected");
+    assertThat(
+            group.in(standby, "LC_ALL=C /elected/elected run echo $(printf '\\303\\266')").failed())
+        .contains("Set LC_ALL=C.UTF-8");
 
     Status second = group.moveTo(standby);
     assertThat(agents.awaitBeats(standby, second.term()).getMin())

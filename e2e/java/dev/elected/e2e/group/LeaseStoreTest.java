@@ -1,8 +1,5 @@
 package dev.elected.e2e.group;
 
-import dev.elected.support.Threads;
-import dev.elected.connect.Json;
-import dev.elected.connect.KubernetesJsonApi;
 import dev.elected.e2e.support.EndToEnd;
 import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Scene;
@@ -10,6 +7,9 @@ import dev.elected.election.Store;
 import dev.elected.election.StoreContract;
 import dev.elected.election.Stored;
 import dev.elected.election.lease.LeaseStore;
+import dev.elected.kube.KubernetesJsonApi;
+import dev.elected.support.Json;
+import dev.elected.support.Threads;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeAll;
 
@@ -24,7 +24,11 @@ class LeaseStoreTest extends StoreContract {
 
   @Override
   protected Store open(String name) {
-    return new LeaseStore(new KubernetesJsonApi(Kube.API, Threads.dedicated("watch")), namespace, name, Json.object());
+    return new LeaseStore(
+        new KubernetesJsonApi(Kube.API, Threads.dedicated("watch")),
+        namespace,
+        name,
+        Json.object());
   }
 
   @Override

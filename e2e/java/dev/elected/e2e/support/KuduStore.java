@@ -1,7 +1,7 @@
 package dev.elected.e2e.support;
 
-import dev.elected.connect.KuduRpc;
 import dev.elected.connect.Proto;
+import dev.elected.engine.kudu.KuduRpc;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.HashSet;

@@ -99,10 +99,15 @@ public final class Sandbox {
     return node.substring("node".length());
   }
 
-  /** Ends the one pod's connections to that port of the other, and refuses new ones. Resets pass, so that both ends notice. */
+  /**
+   * Ends the one pod's connections to that port of the other, and refuses new ones. Resets pass, so
+   * that both ends notice.
+   */
   public static Outage cut(Pod from, Pod to, int port) {
     return filter(
-        from, "ip daddr %s tcp dport %d tcp flags & rst == 0 reject with tcp reset".formatted(Pods.address(to), port));
+        from,
+        "ip daddr %s tcp dport %d tcp flags & rst == 0 reject with tcp reset"
+            .formatted(Pods.address(to), port));
   }
 
   /** Limits what the pod sends in bulk from or to that port. */

@@ -5,11 +5,11 @@ import static java.lang.System.Logger.Level.INFO;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
 import dev.elected.election.Campaign;
-import dev.elected.election.History.Cause;
+import dev.elected.election.ElectionHistory.Cause;
 import dev.elected.election.LeaderRecord;
 import dev.elected.election.Leadership;
 import dev.elected.election.LostLeadershipException;
-import dev.elected.election.Member;
+import dev.elected.election.RosterEntry;
 import dev.elected.election.policy.Departure;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -23,21 +23,21 @@ import org.jspecify.annotations.Nullable;
 public final class Agent {
   private static final System.Logger LOG = System.getLogger("elected");
 
-  private final Surroundings surroundings;
-  private final Duty duty;
+  private final GroupView view;
+  private final LeaderTask task;
   private final Signal signal = new Signal();
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
   private final PeerClient peers;
-  private final Conduct conduct;
+  private final AgentCandidacy candidacy;
   private volatile @Nullable Campaign campaign;
-  private volatile @Nullable Office office;
+  private volatile @Nullable LeaderTerm leaderTerm;
   private volatile boolean stopping;
 
-  public Agent(Surroundings surroundings, Duty duty) {
-    this.surroundings = surroundings;
-    this.duty = duty;
-    this.peers = new PeerClient(surroundings);
-    this.conduct = new Conduct(surroundings, peers, this::reconsider);
+  public Agent(GroupView view, LeaderTask task) {
+    this.view = view;
+    this.task = task;
+    this.peers = new PeerClient(view);
+    this.candidacy = new AgentCandidacy(view, peers, this::reconsider);
   }
 
   /** Runs until it is stopped or its command ends, and returns the exit status. */
@@ -45,20 +45,21 @@ public final class Agent {
       throws IOException, InterruptedException {
     // The ports come first: a second agent of this pod must fail before it can bid.
     try (var api = new LocalApi(this, local);
-        var peerApi = new PeerApi(this, conduct, forPeers);
-        var started = Campaign.start(surroundings.store(), self(), conduct)) {
+        var peerApi = new PeerApi(this, candidacy, forPeers);
+        var started = Campaign.start(view.store(), self(), candidacy)) {
       campaign = started;
       started.onChange(signal::raise);
-      surroundings.onChange(this::reconsider);
+      view.onChange(this::reconsider);
       reconsider();
       api.start();
       peerApi.start();
-      LOG.log(INFO, "Campaigning in the group " + group().name() + " as " + Member.nameIn(self()));
-      try (var unused = Failsafe.keep(started, surroundings, peers)) {
+      LOG.log(
+          INFO, "Campaigning in the group " + group().name() + " as " + RosterEntry.nameIn(self()));
+      try (var unused = Failsafe.keep(started, view, peers)) {
         return serveTerms(started);
       }
     } finally {
-      conduct.close();
+      candidacy.close();
       ended.complete(true);
     }
   }
@@ -67,26 +68,26 @@ public final class Agent {
     while (!stopping) {
       long mark = signal.mark();
       Optional<Leadership> won = started.leadership();
-      if (surroundings.groupDeleted()) {
+      if (view.groupDeleted()) {
         throw new IOException("the ElectedGroup " + group().name() + " has been deleted");
       } else if (won.isEmpty()) {
         signal.await(mark, Duration.ofMinutes(1));
         continue;
       }
-      conduct.inOffice(true);
-      var entered = new Office(this, conduct, won.get());
-      office = entered;
+      candidacy.leading(true);
+      var entered = new LeaderTerm(this, candidacy, won.get());
+      leaderTerm = entered;
       OptionalInt exit = entered.serve();
       if (exit.isPresent()) {
         return exit.getAsInt();
       }
-      conduct.inOffice(stopping);
+      candidacy.leading(stopping);
       reconsider();
     }
     return 0;
   }
 
-  /** Returns once the duty has stopped and the seat is released. */
+  /** Returns once the task has stopped and the lease is released. */
   public void stop() {
     stopping = true;
     signal.raise();
@@ -107,8 +108,8 @@ public final class Agent {
   }
 
   void resign(Leadership leadership) {
-    Optional.ofNullable(office)
-        .filter(held -> held.leadership() == leadership && leadership.stands())
+    Optional.ofNullable(leaderTerm)
+        .filter(held -> held.leadership() == leadership && leadership.isValid())
         .orElseThrow(() -> new LostLeadershipException(leadership.term()))
         .leave(new Departure(Cause.STEPPED_DOWN, "resigned"));
   }
@@ -120,28 +121,29 @@ public final class Agent {
             .filter(member -> member.id() == id)
             .findFirst()
             .flatMap(member -> pod(member.identity()))
-            .orElseThrow(() -> new Refusal(Refusal.Kind.NOT_FOUND, "no peer has the ID " + id));
+            .orElseThrow(
+                () -> new RequestError(RequestError.Code.NOT_FOUND, "no peer has the ID " + id));
     leadership.check();
     try {
-      surroundings.delete(pod);
+      view.delete(pod);
     } catch (IOException e) {
-      throw new Refusal(
-          Refusal.Kind.OUTCOME_UNKNOWN, "deleting " + pod.name() + ": " + e.getMessage());
+      throw new RequestError(
+          RequestError.Code.OUTCOME_UNKNOWN, "deleting " + pod.name() + ": " + e.getMessage());
     }
   }
 
   Optional<Leadership> acting() {
-    return Optional.ofNullable(office).filter(Office::acting).map(Office::leadership);
+    return Optional.ofNullable(leaderTerm).filter(LeaderTerm::acting).map(LeaderTerm::leadership);
   }
 
   Optional<Departure> stopping() {
     String cause = stopping ? "was told to stop" : "its group was deleted";
     return Optional.of(new Departure(Cause.UNFIT, cause))
-        .filter(any -> stopping || surroundings.groupDeleted());
+        .filter(any -> stopping || view.groupDeleted());
   }
 
   Optional<GroupPod> pod(String identity) {
-    return surroundings.pods().stream().filter(pod -> pod.identity().equals(identity)).findFirst();
+    return view.pods().stream().filter(pod -> pod.identity().equals(identity)).findFirst();
   }
 
   Campaign campaign() {
@@ -152,20 +154,20 @@ public final class Agent {
     return campaign().record().orElse(LeaderRecord.BLANK);
   }
 
-  Surroundings surroundings() {
-    return surroundings;
+  GroupView view() {
+    return view;
   }
 
   Group group() {
-    return surroundings.group();
+    return view.group();
   }
 
   String self() {
-    return surroundings.self();
+    return view.self();
   }
 
-  Duty duty() {
-    return duty;
+  LeaderTask task() {
+    return task;
   }
 
   Signal signal() {

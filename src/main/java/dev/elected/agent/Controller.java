@@ -3,11 +3,11 @@ package dev.elected.agent;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.support.Threads;
-import dev.elected.connect.Json;
 import dev.elected.election.LeaderRecord;
 import dev.elected.election.Leadership;
-import dev.elected.election.Member;
+import dev.elected.election.RosterEntry;
+import dev.elected.support.Json;
+import dev.elected.support.Threads;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -48,12 +48,12 @@ final class Controller {
 
   private PeerEvents snapshot() {
     LeaderRecord record = agent.record();
-    Map<Integer, PeerEvents.Peer> peers =
-        PeerEvents.peers(record.roster(), agent.surroundings().pods());
+    Map<Integer, PeerEvents.PeerState> peers =
+        PeerEvents.peers(record.roster(), agent.view().pods());
     ObjectNode snapshot = Json.object().put("type", "snapshot").put("version", VERSION);
     snapshot
         .put("term", leadership.term())
-        .put("self", record.member(agent.self()).map(Member::id).orElse(0));
+        .put("self", record.member(agent.self()).map(RosterEntry::id).orElse(0));
     ArrayNode list = snapshot.putArray("peers");
     peers.values().forEach(peer -> list.add(peer.json()));
     tell(snapshot.set("state", Json.tree(record.state())));
@@ -61,10 +61,10 @@ final class Controller {
   }
 
   private void report(PeerEvents events) throws InterruptedException {
-    while (leadership.stands()) {
+    while (leadership.isValid()) {
       long mark = agent.signal().mark();
       events
-          .next(PeerEvents.peers(agent.record().roster(), agent.surroundings().pods()))
+          .next(PeerEvents.peers(agent.record().roster(), agent.view().pods()))
           .forEach(this::tell);
       agent.signal().await(mark, Duration.ofSeconds(1));
     }
@@ -113,10 +113,10 @@ final class Controller {
           agent.resign(leadership);
           return;
         }
-        default -> throw Refusal.bad("\"command\" is update, restart or resign");
+        default -> throw RequestError.bad("\"command\" is update, restart or resign");
       }
     } catch (RuntimeException e) {
-      reply.put("ok", false).setAll(Refusal.of(e).json());
+      reply.put("ok", false).setAll(RequestError.of(e).json());
     }
     tell(reply);
   }

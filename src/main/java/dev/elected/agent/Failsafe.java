@@ -1,10 +1,10 @@
 package dev.elected.agent;
 
 import dev.elected.candidacy.GroupPod;
-import dev.elected.support.Threads;
-import dev.elected.connect.Repeating;
 import dev.elected.election.Campaign;
-import dev.elected.election.Round;
+import dev.elected.election.PromiseRound;
+import dev.elected.support.Repeating;
+import dev.elected.support.Threads;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -16,20 +16,19 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class Failsafe {
   private Failsafe() {}
 
-  static Repeating keep(Campaign campaign, Surroundings surroundings, PeerClient peers) {
+  static Repeating keep(Campaign campaign, GroupView view, PeerClient peers) {
     return Repeating.start(
         "failsafe",
         Duration.ZERO,
         () -> {
-          Thread.sleep(surroundings.group().lease().renewalPeriod().toMillis());
-          campaign.round().ifPresent(round -> ask(round, campaign, surroundings, peers));
+          Thread.sleep(view.group().lease().renewalPeriod().toMillis());
+          campaign.round().ifPresent(round -> ask(round, campaign, view, peers));
         });
   }
 
-  private static void ask(
-      Round round, Campaign campaign, Surroundings surroundings, PeerClient peers) {
+  private static void ask(PromiseRound round, Campaign campaign, GroupView view, PeerClient peers) {
     List<GroupPod> reachable =
-        surroundings.pods().stream()
+        view.pods().stream()
             .filter(pod -> round.voters().contains(pod.identity()) && pod.addressable())
             .toList();
     if (reachable.size() < round.voters().size()) {

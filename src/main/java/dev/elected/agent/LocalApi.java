@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import dev.elected.candidacy.GroupPod;
-import dev.elected.connect.Json;
 import dev.elected.election.LeaderRecord;
 import dev.elected.election.Leadership;
-import dev.elected.election.Member;
+import dev.elected.election.RosterEntry;
+import dev.elected.support.Json;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -40,11 +40,11 @@ final class LocalApi extends Server {
   private ObjectNode leader(LeaderRecord record) {
     Optional<Leadership> acting = agent.acting().filter(held -> held.term() == record.term());
     long remaining = acting.map(held -> held.remaining().toMillis()).orElse(0L);
-    String holder = record.seat().holder();
+    String holder = record.holder().identity();
     boolean led =
         holder.equals(agent.self())
             ? remaining > 0
-            : record.seat().prepared() && agent.campaign().holderLives();
+            : record.holder().prepared() && agent.campaign().holderLives();
     ObjectNode view = Json.object().put("group", agent.group().name()).put("term", record.term());
     view.set("leader", led ? member(record, holder) : null);
     view.set("self", member(record, agent.self()));
@@ -61,8 +61,8 @@ final class LocalApi extends Server {
 
   private ObjectNode member(LeaderRecord record, String identity) {
     return Json.object()
-        .put("id", record.member(identity).map(Member::id).orElse(null))
-        .put("podName", Member.nameIn(identity))
+        .put("id", record.member(identity).map(RosterEntry::id).orElse(null))
+        .put("podName", RosterEntry.nameIn(identity))
         .put("host", agent.pod(identity).map(GroupPod::address).orElse(null));
   }
 
@@ -70,7 +70,9 @@ final class LocalApi extends Server {
     return agent
         .campaign()
         .record()
-        .orElseThrow(() -> new Refusal(Refusal.Kind.UNAVAILABLE, "the store has not answered yet"));
+        .orElseThrow(
+            () ->
+                new RequestError(RequestError.Code.UNAVAILABLE, "the store has not answered yet"));
   }
 
   private static JsonNode state(long term, Map<String, String> state) {
@@ -119,10 +121,10 @@ final class LocalApi extends Server {
     send(exchange, 200, Json.object().put("term", term));
   }
 
-  private static void limited(Semaphore permits, String what, HttpExchange exchange, Route route)
+  private static void limited(Semaphore permits, String what, HttpExchange exchange, Handler route)
       throws IOException, InterruptedException {
     if (!permits.tryAcquire()) {
-      throw new Refusal(Refusal.Kind.UNAVAILABLE, "too many " + what + " at once");
+      throw new RequestError(RequestError.Code.UNAVAILABLE, "too many " + what + " at once");
     }
     try {
       route.serve(exchange);

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
-import dev.elected.candidacy.Finding;
-import dev.elected.connect.Json;
+import dev.elected.candidacy.CallResult;
+import dev.elected.support.Json;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -22,7 +22,7 @@ final class PeerApi extends Server {
   private long lastTerm;
   private long lastSentAt;
 
-  PeerApi(Agent agent, Conduct conduct, InetSocketAddress address) throws IOException {
+  PeerApi(Agent agent, AgentCandidacy candidacy, InetSocketAddress address) throws IOException {
     super(address, "spec.peerPort");
     this.agent = agent;
     route("GET", "/readyz", this::ready);
@@ -34,7 +34,7 @@ final class PeerApi extends Server {
             signed(
                 exchange,
                 request -> {
-                  Finding own = conduct.fitness(agent.record());
+                  CallResult own = candidacy.fitness(agent.record());
                   boolean fit = own.passed() && agent.campaign().failure().isEmpty();
                   return fit ? YES + " " + requireNonNullElse(own.load(), "") : "no";
                 }));
@@ -43,7 +43,7 @@ final class PeerApi extends Server {
   /** Standbys are ready too, or a rollout would wait for ever. An outage unreadies nobody. */
   private void ready(HttpExchange exchange) throws IOException {
     if (agent.campaign().record().isEmpty()) {
-      throw new Refusal(Refusal.Kind.UNAVAILABLE, "the store has not answered yet");
+      throw new RequestError(RequestError.Code.UNAVAILABLE, "the store has not answered yet");
     }
     send(exchange, 200, Json.object().put("ready", true));
   }
@@ -66,15 +66,17 @@ final class PeerApi extends Server {
     byte[] body = body(exchange);
     byte[] key =
         agent
-            .surroundings()
+            .view()
             .key()
             .orElseThrow(
-                () -> new Refusal(Refusal.Kind.UNAVAILABLE, "the group's key has not come yet"));
+                () ->
+                    new RequestError(
+                        RequestError.Code.UNAVAILABLE, "the group's key has not come yet"));
     String given = requireNonNullElse(exchange.getRequestHeaders().getFirst(Signature.HEADER), "");
     String path = exchange.getRequestURI().getPath();
     if (!Signature.same(given, Signature.ofRequest(key, path, new String(body, UTF_8)))) {
-      throw new Refusal(
-          Refusal.Kind.UNAUTHENTICATED, "the request is not signed with the group's key");
+      throw new RequestError(
+          RequestError.Code.UNAUTHENTICATED, "the request is not signed with the group's key");
     }
     ObjectNode request = Requests.parse(body);
     // An address can pass to another pod, whose promise is worth nothing in place of this one's.

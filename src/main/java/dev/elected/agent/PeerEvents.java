@@ -2,8 +2,8 @@ package dev.elected.agent;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.candidacy.GroupPod;
-import dev.elected.connect.Json;
-import dev.elected.election.Member;
+import dev.elected.election.RosterEntry;
+import dev.elected.support.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,37 +16,37 @@ import java.util.TreeMap;
  */
 final class PeerEvents {
   /** A member whose pod has an address. */
-  record Peer(Member member, String host, int restarts) {
+  record PeerState(RosterEntry member, String host, int restarts) {
     ObjectNode json() {
       return Json.object().put("id", member.id()).put("podName", member.name()).put("host", host);
     }
   }
 
-  private final Map<Integer, Member> left = new HashMap<>();
-  private Map<Integer, Peer> told;
+  private final Map<Integer, RosterEntry> left = new HashMap<>();
+  private Map<Integer, PeerState> told;
 
-  PeerEvents(Map<Integer, Peer> snapshot) {
+  PeerEvents(Map<Integer, PeerState> snapshot) {
     told = snapshot;
   }
 
-  static Map<Integer, Peer> peers(List<Member> roster, List<GroupPod> pods) {
+  static Map<Integer, PeerState> peers(List<RosterEntry> roster, List<GroupPod> pods) {
     Map<String, GroupPod> byIdentity = new HashMap<>();
     pods.stream().filter(GroupPod::addressable).forEach(pod -> byIdentity.put(pod.identity(), pod));
-    Map<Integer, Peer> peers = new TreeMap<>();
-    for (Member member : roster) {
+    Map<Integer, PeerState> peers = new TreeMap<>();
+    for (RosterEntry member : roster) {
       GroupPod pod = byIdentity.get(member.identity());
       if (pod != null) {
-        peers.put(member.id(), new Peer(member, pod.address(), pod.restarts()));
+        peers.put(member.id(), new PeerState(member, pod.address(), pod.restarts()));
       }
     }
     return peers;
   }
 
-  List<ObjectNode> next(Map<Integer, Peer> now) {
+  List<ObjectNode> next(Map<Integer, PeerState> now) {
     List<ObjectNode> events = new ArrayList<>();
     told.forEach(
         (id, old) -> {
-          Peer current = now.get(id);
+          PeerState current = now.get(id);
           if (current == null || !current.member.name().equals(old.member.name())) {
             events.add(event("left", old));
             left.put(id, old.member);
@@ -54,10 +54,10 @@ final class PeerEvents {
         });
     now.forEach(
         (id, peer) -> {
-          Member earlier = left.remove(id);
-          Peer old = told.get(id);
+          RosterEntry earlier = left.remove(id);
+          PeerState old = told.get(id);
           if (!peer.equals(old)) {
-            Member before = old == null ? earlier : old.member;
+            RosterEntry before = old == null ? earlier : old.member;
             boolean again = before != null && before.name().equals(peer.member.name());
             events.add(event(again ? "restarted" : "joined", peer));
           }
@@ -66,7 +66,7 @@ final class PeerEvents {
     return events;
   }
 
-  private static ObjectNode event(String type, Peer peer) {
+  private static ObjectNode event(String type, PeerState peer) {
     return Json.object().put("type", type).set("peer", peer.json());
   }
 }

@@ -1,6 +1,6 @@
 package dev.elected.agent;
 
-import dev.elected.connect.Repeating;
+import dev.elected.support.Repeating;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.nio.charset.StandardCharsets;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.connect.Json;
+import dev.elected.support.Json;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
@@ -17,18 +17,19 @@ final class Requests {
 
   static ObjectNode parse(byte[] bytes) {
     if (bytes.length > LONGEST) {
-      throw new Refusal(Refusal.Kind.TOO_LARGE, "a request has at most " + LONGEST + " bytes");
+      throw new RequestError(
+          RequestError.Code.TOO_LARGE, "a request has at most " + LONGEST + " bytes");
     }
     try {
       if (Json.parse(UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString())
           instanceof ObjectNode object) {
         return object;
       }
-      throw Refusal.bad("a request is one JSON object");
+      throw RequestError.bad("a request is one JSON object");
     } catch (CharacterCodingException e) {
-      throw Refusal.bad("the request is not UTF-8");
+      throw RequestError.bad("the request is not UTF-8");
     } catch (IllegalArgumentException e) {
-      throw Refusal.bad(String.valueOf(e.getMessage()));
+      throw RequestError.bad(String.valueOf(e.getMessage()));
     }
   }
 
@@ -36,7 +37,7 @@ final class Requests {
   static long takeInteger(ObjectNode request, String name) {
     JsonNode value = request.remove(name);
     if (value == null || !value.isIntegralNumber() || !value.canConvertToLong()) {
-      throw Refusal.bad("\"" + name + "\" must be given, as an integer");
+      throw RequestError.bad("\"" + name + "\" must be given, as an integer");
     }
     return value.asLong();
   }
@@ -44,7 +45,7 @@ final class Requests {
   static void allowOnly(ObjectNode request, String... known) {
     for (var field : request.properties()) {
       if (!List.of(known).contains(field.getKey())) {
-        throw Refusal.bad("unknown field \"" + field.getKey() + "\"");
+        throw RequestError.bad("unknown field \"" + field.getKey() + "\"");
       }
     }
   }

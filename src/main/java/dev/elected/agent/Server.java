@@ -6,8 +6,8 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.elected.support.Json;
 import dev.elected.support.Threads;
-import dev.elected.connect.Json;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
@@ -25,7 +25,7 @@ abstract class Server implements AutoCloseable {
     System.setProperty("sun.net.httpserver.maxReqTime", "5");
   }
 
-  interface Route {
+  interface Handler {
     void serve(HttpExchange exchange) throws IOException, InterruptedException;
   }
 
@@ -33,7 +33,7 @@ abstract class Server implements AutoCloseable {
   private final ThreadPoolExecutor threads =
       new ThreadPoolExecutor(
           0, MOST_THREADS, 30, SECONDS, new SynchronousQueue<>(), Threads.daemons("http"));
-  private final Map<String, Map<String, Route>> routes = new HashMap<>();
+  private final Map<String, Map<String, Handler>> routes = new HashMap<>();
 
   Server(InetSocketAddress address, String setting) throws IOException {
     try {
@@ -48,7 +48,7 @@ abstract class Server implements AutoCloseable {
     server.setExecutor(threads);
   }
 
-  final void route(String method, String path, Route route) {
+  final void route(String method, String path, Handler route) {
     routes.computeIfAbsent(path, unused -> new HashMap<>()).put(method, route);
   }
 
@@ -60,17 +60,18 @@ abstract class Server implements AutoCloseable {
   private void dispatch(HttpExchange exchange) throws IOException {
     try (exchange) {
       try {
-        Map<String, Route> methods = routes.get(exchange.getRequestURI().getPath());
+        Map<String, Handler> methods = routes.get(exchange.getRequestURI().getPath());
         if (methods == null) {
-          throw new Refusal(Refusal.Kind.NOT_FOUND, "the paths are " + routes.keySet());
+          throw new RequestError(RequestError.Code.NOT_FOUND, "the paths are " + routes.keySet());
         }
-        Route route = methods.get(exchange.getRequestMethod());
+        Handler route = methods.get(exchange.getRequestMethod());
         if (route == null) {
-          throw new Refusal(Refusal.Kind.METHOD_NOT_ALLOWED, "this path takes " + methods.keySet());
+          throw new RequestError(
+              RequestError.Code.METHOD_NOT_ALLOWED, "this path takes " + methods.keySet());
         }
         route.serve(exchange);
       } catch (RuntimeException e) {
-        Refusal refusal = Refusal.of(e);
+        RequestError refusal = RequestError.of(e);
         send(exchange, refusal.kind.status, refusal.json());
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.connect.Json;
 import dev.elected.election.Campaign;
 import dev.elected.election.Leadership;
+import dev.elected.support.Json;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
@@ -21,7 +21,7 @@ final class Transaction {
 
   private final ObjectNode request;
 
-  /** Throws a {@link Refusal} unless the request is well formed. */
+  /** Throws a {@link RequestError} unless the request is well formed. */
   Transaction(ObjectNode request) {
     this.request = request;
     Requests.allowOnly(request, "expect", "set", "add", "delete");
@@ -32,7 +32,7 @@ final class Transaction {
     JsonNode deletes = request.path("delete");
     if (!deletes.isMissingNode()
         && !(deletes.isArray() && deletes.valueStream().allMatch(Transaction::isText))) {
-      throw Refusal.bad("\"delete\" is a list of keys");
+      throw RequestError.bad("\"delete\" is a list of keys");
     }
     Set<String> changed = new HashSet<>();
     request.path("set").properties().forEach(entry -> once(changed, entry.getKey()));
@@ -57,8 +57,9 @@ final class Transaction {
   Map<String, String> applyTo(Map<String, String> state) {
     for (var expected : request.path("expect").properties()) {
       if (!Objects.equals(state.get(expected.getKey()), expected.getValue().textValue())) {
-        throw new Refusal(
-            Refusal.Kind.EXPECTATION_FAILED, "\"" + expected.getKey() + "\" has another value");
+        throw new RequestError(
+            RequestError.Code.EXPECTATION_FAILED,
+            "\"" + expected.getKey() + "\" has another value");
       }
     }
     Map<String, String> next = new TreeMap<>(state);
@@ -72,12 +73,13 @@ final class Transaction {
         long before = Long.parseLong(next.getOrDefault(entry.getKey(), "0"));
         next.put(entry.getKey(), Long.toString(Math.addExact(before, entry.getValue().asLong())));
       } catch (NumberFormatException | ArithmeticException e) {
-        throw Refusal.bad("adding to \"" + entry.getKey() + "\" gives no 64-bit integer");
+        throw RequestError.bad("adding to \"" + entry.getKey() + "\" gives no 64-bit integer");
       }
     }
     if (Json.write(next).getBytes(UTF_8).length > LARGEST_STATE) {
-      throw new Refusal(
-          Refusal.Kind.TOO_LARGE, "the state has at most " + LARGEST_STATE + " bytes, as JSON");
+      throw new RequestError(
+          RequestError.Code.TOO_LARGE,
+          "the state has at most " + LARGEST_STATE + " bytes, as JSON");
     }
     return next;
   }
@@ -85,15 +87,15 @@ final class Transaction {
   private void check(String field, Predicate<JsonNode> valid, String what) {
     JsonNode part = request.path(field);
     if (!part.isMissingNode() && !(part.isObject() && part.valueStream().allMatch(valid))) {
-      throw Refusal.bad("\"" + field + "\" is an object, each of whose values is " + what);
+      throw RequestError.bad("\"" + field + "\" is an object, each of whose values is " + what);
     }
   }
 
   private static void once(Set<String> changed, String key) {
     if (key.isEmpty() || key.length() > LONGEST_KEY || !UTF_8.newEncoder().canEncode(key)) {
-      throw Refusal.bad("a key is from 1 to " + LONGEST_KEY + " characters of Unicode");
+      throw RequestError.bad("a key is from 1 to " + LONGEST_KEY + " characters of Unicode");
     } else if (!changed.add(key)) {
-      throw Refusal.bad("\"" + key + "\" is changed twice");
+      throw RequestError.bad("\"" + key + "\" is changed twice");
     }
   }
 

@@ -1,9 +1,10 @@
 package dev.elected.api;
 
-import java.util.stream.Collectors;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+
 /** An enum whose constants are public, in status and Events. */
 public interface ApiName {
   String name();
@@ -12,7 +13,11 @@ public interface ApiName {
   @JsonValue
   default String title() {
     return Stream.of(name().split("_", -1))
-        .map(word -> word.equals("TLS") ? word : word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
+        .map(
+            word ->
+                word.equals("TLS")
+                    ? word
+                    : word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
         .collect(Collectors.joining());
   }
 }

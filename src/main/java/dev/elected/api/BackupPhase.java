@@ -2,5 +2,9 @@ package dev.elected.api;
 
 /** What an {@link ElectedBackup} has in {@code status.state}. */
 public enum BackupPhase implements ApiName {
-  PENDING, RUNNING, COMPLETE, FAILED, PRUNING
+  PENDING,
+  RUNNING,
+  COMPLETE,
+  FAILED,
+  PRUNING
 }

@@ -40,13 +40,14 @@ public record BackupStatus(
         @JsonPropertyDescription(
             "Complete and Failed. Each message says what happened or is awaited.")
         List<Condition> conditions) {
-  
 
   static final BackupStatus NONE =
       new BackupStatus(
           -1, null, null, null, null, null, null, null, null, null, null, 0, List.of());
 
-  public boolean is(BackupPhase phase) { return phase.title().equals(state); }
+  public boolean is(BackupPhase phase) {
+    return phase.title().equals(state);
+  }
 
   /** What happened, or what is awaited. */
   public String message() {
@@ -55,6 +56,8 @@ public record BackupStatus(
 
   /** What to restore from; absent unless the backup is complete. */
   public Optional<RestoreSource> source() {
-    return Optional.ofNullable(location).filter(unused -> is(BackupPhase.COMPLETE)).map(RestoreSource::at);
+    return Optional.ofNullable(location)
+        .filter(unused -> is(BackupPhase.COMPLETE))
+        .map(RestoreSource::at);
   }
 }

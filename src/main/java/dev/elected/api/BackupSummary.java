@@ -46,9 +46,7 @@ public record BackupSummary(
   private static @Nullable Entry latest(
       List<ElectedBackup> backups, BackupPhase phase, @Nullable Entry before) {
     Stream<Entry> entries =
-        backups.stream()
-            .filter(backup -> backup.getStatus().is(phase))
-            .map(BackupSummary::entry);
+        backups.stream().filter(backup -> backup.getStatus().is(phase)).map(BackupSummary::entry);
     return Stream.concat(Stream.ofNullable(before), entries)
         .max(Comparator.comparing(Entry::completionTime).thenComparing(Entry::name))
         .orElse(null);

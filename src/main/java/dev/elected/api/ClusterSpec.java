@@ -49,7 +49,6 @@ import org.jspecify.annotations.Nullable;
 public record ClusterSpec(
     @Required
         @Size(max = 32)
-        
         @ValidationRule(
             value = "self.lowerAscii() == oldSelf.lowerAscii()",
             message = "cannot change, because the data belongs to the engine")

@@ -1,6 +1,5 @@
 package dev.elected.api;
 
-import java.util.stream.Stream;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
@@ -12,7 +11,7 @@ import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.model.annotation.LabelSelector;
 import io.fabric8.kubernetes.model.annotation.StatusReplicas;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What was last observed of an {@link ElectedCluster}. */
@@ -91,7 +90,9 @@ public record ClusterStatus(
   }
 
   public boolean isDegradedBy(Reason... reasons) {
-    return ConditionType.DEGRADED.in(conditions)
-        .filter(found -> Stream.of(reasons).map(Reason::title).anyMatch(found.getReason()::equals)).isPresent();
+    return ConditionType.DEGRADED
+        .in(conditions)
+        .filter(found -> Stream.of(reasons).map(Reason::title).anyMatch(found.getReason()::equals))
+        .isPresent();
   }
 }

@@ -3,9 +3,17 @@ package dev.elected.api;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.util.List;
 import java.util.Optional;
+
 /** The conditions of clusters, groups and backups. */
 public enum ConditionType implements ApiName {
-  READY, AVAILABLE, LEADER_ELECTED, PROGRESSING, STALLED, DEGRADED, COMPLETE, FAILED;
+  READY,
+  AVAILABLE,
+  LEADER_ELECTED,
+  PROGRESSING,
+  STALLED,
+  DEGRADED,
+  COMPLETE,
+  FAILED;
 
   public Optional<Condition> in(List<Condition> conditions) {
     String type = title();

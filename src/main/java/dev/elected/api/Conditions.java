@@ -22,15 +22,28 @@ public final class Conditions {
   }
 
   public Conditions set(ConditionType type, boolean holds, ConditionReason cause) {
- return add(type, holds ? "True" : "False", cause); }
+    return add(type, holds ? "True" : "False", cause);
+  }
 
   /** For what was not observed. */
-  public Conditions unknown(ConditionType type, String message) { return add(type, "Unknown", new ConditionReason(Reason.NOT_OBSERVED, message));
+  public Conditions unknown(ConditionType type, String message) {
+    return add(type, "Unknown", new ConditionReason(Reason.NOT_OBSERVED, message));
   }
 
   private Conditions add(ConditionType type, String status, ConditionReason cause) {
-    String since = type.in(before).filter(old -> old.getStatus().equals(status)).map(Condition::getLastTransitionTime).orElse(now);
-    gathered.add(new Condition(since, oneLine(cause.message()), generation, cause.reason().title(), status, type.title()));
+    String since =
+        type.in(before)
+            .filter(old -> old.getStatus().equals(status))
+            .map(Condition::getLastTransitionTime)
+            .orElse(now);
+    gathered.add(
+        new Condition(
+            since,
+            oneLine(cause.message()),
+            generation,
+            cause.reason().title(),
+            status,
+            type.title()));
     return this;
   }
 

@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 public record ElectedGroupStatus(
     @Default("-1") @JsonPropertyDescription("The generation that this status describes.")
         long observedGeneration,
-    @JsonPropertyDescription("Absent when there is none.") @Nullable Leader leader,
+    @JsonPropertyDescription("Absent when there is none.") @Nullable GroupLeader leader,
     @JsonPropertyDescription("Rises with each try at a new leader, and never falls.") long term,
     @JsonPropertyDescription("The pod whose promote hook is running.")
         @Nullable Promotion promotion,
     @JsonPropertyDescription("Names of pods that led before, most recent first.")
         List<String> previousLeaders,
-    @JsonPropertyDescription("The pods that have an ID.") List<Member> members,
+    @JsonPropertyDescription("The pods that have an ID.") List<GroupMember> members,
     @JsonPropertyDescription("Where agents find the cluster that spec.store names.")
         @Nullable StoreAddress store,
     @JsonPropertyDescription("The answer to the latest request of each kind.")
@@ -39,7 +39,7 @@ public record ElectedGroupStatus(
   }
 
   /** The pod that leads. */
-  public record Leader(
+  public record GroupLeader(
       @JsonPropertyDescription("Its member ID.") int id,
       @JsonPropertyDescription("Its name.") String podName,
       @JsonPropertyDescription("Its IP address.") String host,
@@ -52,7 +52,7 @@ public record ElectedGroupStatus(
 
   /** One pod of the group. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
-  public record Member(
+  public record GroupMember(
       @JsonPropertyDescription("From 1 to 255.") int id,
       @JsonPropertyDescription("The pod.") String podName,
       @JsonPropertyDescription("Whether it could be chosen now.") boolean eligible,

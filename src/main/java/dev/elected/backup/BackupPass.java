@@ -1,32 +1,31 @@
 package dev.elected.backup;
 
-import dev.elected.engine.Engines;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.elected.api.ElectedBackup;
+import dev.elected.api.ElectedCluster;
+import dev.elected.api.Reason;
+import dev.elected.api.Refusal;
+import dev.elected.backup.job.TaskResult;
+import dev.elected.backup.pods.BackupJobs;
+import dev.elected.engine.all.Engines;
+import dev.elected.engine.data.EngineData;
 import dev.elected.kube.EventRecorder;
 import dev.elected.kube.Kube;
 import dev.elected.kube.KubeErrors;
-import dev.elected.api.Reason;
-import static java.util.Objects.requireNonNullElse;
-
-import dev.elected.api.BackupStatus;
-import dev.elected.api.ElectedBackup;
-import dev.elected.api.ElectedCluster;
-import dev.elected.backup.job.EngineData;
-import dev.elected.backup.job.Result;
-import dev.elected.api.Refusal;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * One step of one backup. Each attempt is a Job whose name follows from the count of failures in
  * status, so a pass that is repeated starts no second one.
  */
 record BackupPass(ClusterScope scope, Kube kube, ElectedBackup backup, Instant now) {
- static final Duration SOON = Duration.ofSeconds(2);
+  static final Duration SOON = Duration.ofSeconds(2);
   private static final int FEWEST_ATTEMPTS = 3;
   private static final int MOST_ATTEMPTS = 7;
   private static final Duration BETWEEN_ATTEMPTS = Duration.ofSeconds(5);
@@ -48,7 +47,9 @@ record BackupPass(ClusterScope scope, Kube kube, ElectedBackup backup, Instant n
             .filter(found -> found.getMetadata().getName().equals(jobs().attemptName()))
             .findAny();
     try {
-      return job.isPresent() ? follow(Attempt.of(job.get(), kube, now), cluster) : begin(cluster);
+      return job.isPresent()
+          ? follow(JobAttempt.of(job.get(), kube, now), cluster)
+          : begin(cluster);
     } catch (Refusal refusal) {
       return fail(refusal.reason(), refusal.message());
     }
@@ -57,19 +58,22 @@ record BackupPass(ClusterScope scope, Kube kube, ElectedBackup backup, Instant n
   private Optional<Duration> begin(Optional<ElectedCluster> found) {
     removeJobs();
     if (found.isEmpty()) {
-      return await(Reason.CLUSTER_NOT_FOUND,
+      return await(
+          Reason.CLUSTER_NOT_FOUND,
           "There is no ElectedCluster " + backup.getSpec().clusterRef().name() + ".");
     }
     ElectedCluster cluster = found.get();
     EngineData engine = Engines.data(cluster.getSpec().engine());
-    var origins = new Origins(kube, cluster, backup.getSpec().destination());
-    Optional<String> missing = origins.missingPartOfDestination();
+    var source = new BackupSource(kube, cluster, backup.getSpec().destination());
+    Optional<String> missing = source.missingPartOfDestination();
     if (missing.isPresent()) {
       return await(Reason.DESTINATION_NOT_FOUND, missing.get());
     }
-    Optional<Pod> member = origins.member(backup.getStatus().failedAttempts());
+    Optional<Pod> member = source.member(backup.getStatus().failedAttempts());
     if (member.isEmpty()) {
-      return await(Reason.CLUSTER_UNAVAILABLE, "No member of " + cluster.getMetadata().getName() + " serves.");
+      return await(
+          Reason.CLUSTER_UNAVAILABLE,
+          "No member of " + cluster.getMetadata().getName() + " serves.");
     }
     if (remaining().isNegative()) {
       return timeOut(backup.getStatus().message());
@@ -87,11 +91,11 @@ record BackupPass(ClusterScope scope, Kube kube, ElectedBackup backup, Instant n
     return Optional.of(SOON);
   }
 
-  private Optional<Duration> follow(Attempt attempt, Optional<ElectedCluster> cluster) {
-    Result result = attempt.result().orElse(null);
+  private Optional<Duration> follow(JobAttempt attempt, Optional<ElectedCluster> cluster) {
+    TaskResult result = attempt.result().orElse(null);
     if (result != null && result.taken() != null) {
       report().complete(result.taken(), result.message());
- return end();
+      return end();
     }
     if (remaining().isNegative()) {
       return timeOut(attempt.obstacle().orElse(backup.getStatus().message()));
@@ -100,18 +104,21 @@ record BackupPass(ClusterScope scope, Kube kube, ElectedBackup backup, Instant n
       report().running(attempt.obstacle().orElse(running(attempt.member())));
       return Optional.of(SOON);
     }
-    if (result.ending() == Result.Ending.REFUSED) {
+    if (result.ending() == TaskResult.Ending.REFUSED) {
       return fail(Reason.REFUSED, result.message());
     }
     // Each member gets a turn, since the destination's claim may be within reach of only one.
     int members = cluster.map(found -> found.getSpec().replicas()).orElse(0);
     int failures = backup.getStatus().failedAttempts() + 1;
     if (failures >= Math.max(FEWEST_ATTEMPTS, Math.min(members, MOST_ATTEMPTS))) {
-      report().oneMoreFailure().failed(Reason.ATTEMPTS_FAILED, failures + " attempts failed. The last: " + result.message());
- return end();
+      report()
+          .oneMoreFailure()
+          .failed(
+              Reason.ATTEMPTS_FAILED, failures + " attempts failed. The last: " + result.message());
+      return end();
     }
     report().oneMoreFailure().pending(Reason.ATTEMPT_FAILED, result.message());
- new EventRecorder(kube).warning(Reason.ATTEMPT_FAILED, result.message());
+    new EventRecorder(kube).warning(Reason.ATTEMPT_FAILED, result.message());
     removeJobs();
     return Optional.of(BETWEEN_ATTEMPTS.multipliedBy(failures));
   }
@@ -125,12 +132,13 @@ record BackupPass(ClusterScope scope, Kube kube, ElectedBackup backup, Instant n
   }
 
   private Optional<Duration> timeOut(String lastState) {
-    return fail(Reason.TIMED_OUT, "It was not complete after " + timeoutSeconds() + " s. " + lastState);
+    return fail(
+        Reason.TIMED_OUT, "It was not complete after " + timeoutSeconds() + " s. " + lastState);
   }
 
   private Optional<Duration> fail(Reason reason, String message) {
     report().failed(reason, message);
- return end();
+    return end();
   }
 
   private Optional<Duration> end() {
@@ -161,7 +169,7 @@ record BackupPass(ClusterScope scope, Kube kube, ElectedBackup backup, Instant n
     return new BackupJobs(backup, scope.config().image());
   }
 
-  private BackupReport report() {
-    return new BackupReport(kube, backup, now, backup.getStatus().failedAttempts());
+  private BackupStatusWriter report() {
+    return new BackupStatusWriter(kube, backup, now, backup.getStatus().failedAttempts());
   }
 }

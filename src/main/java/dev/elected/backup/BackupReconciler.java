@@ -1,18 +1,19 @@
 package dev.elected.backup;
 
+import dev.elected.api.ElectedBackup;
+import dev.elected.kube.LeaderOnly;
+import dev.elected.kube.OperatorConfig;
+import dev.elected.kube.Owner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
-import java.time.Duration;
-import dev.elected.api.ElectedBackup;
-import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
-import java.time.Instant;
-import dev.elected.kube.LeaderOnly;
-import java.util.Map;
-import dev.elected.kube.OperatorConfig;
-import java.util.Optional;
-import dev.elected.kube.Owner;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
 /** Sees each ElectedBackup through. It sets no finalizer, since the data is meant to stay. */
 @ControllerConfiguration(name = "backups")
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 15_000)
@@ -28,11 +29,16 @@ public final class BackupReconciler implements Reconciler<ElectedBackup> {
   }
 
   @Override
-  public UpdateControl<ElectedBackup> reconcile(ElectedBackup cached, Context<ElectedBackup> context) {
+  public UpdateControl<ElectedBackup> reconcile(
+      ElectedBackup cached, Context<ElectedBackup> context) {
     var scope = new ClusterScope(context.getClient(), config);
     UpdateControl<ElectedBackup> control = UpdateControl.noUpdate();
     leaderOnly
-        .run(Owner.byReference(cached, Map.of()), kube -> kube.liveOwner(ElectedBackup.class).flatMap(backup -> new BackupPass(scope, kube, backup, Instant.now()).run()))
+        .run(
+            Owner.byReference(cached, Map.of()),
+            kube ->
+                kube.liveOwner(ElectedBackup.class)
+                    .flatMap(backup -> new BackupPass(scope, kube, backup, Instant.now()).run()))
         .orElse(Optional.of(STANDING_BY))
         .ifPresent(control::rescheduleAfter);
     return control;

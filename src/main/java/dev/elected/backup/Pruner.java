@@ -1,11 +1,11 @@
 package dev.elected.backup;
 
 import dev.elected.api.BackupPhase;
-import dev.elected.kube.Kube;
-import dev.elected.api.BackupStatus;
 import dev.elected.api.ClusterLabels;
 import dev.elected.api.ElectedBackup;
-import dev.elected.backup.job.Result;
+import dev.elected.backup.job.TaskResult;
+import dev.elected.backup.pods.BackupJobs;
+import dev.elected.kube.Kube;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Instant;
@@ -31,7 +31,7 @@ record Pruner(Kube kube, String image, Instant now) {
       return false;
     }
     var jobs = new BackupJobs(backup, image);
-    var report = new BackupReport(kube, backup, now, backup.getStatus().failedAttempts());
+    var report = new BackupStatusWriter(kube, backup, now, backup.getStatus().failedAttempts());
     boolean failed = backup.getStatus().is(BackupPhase.FAILED);
     Optional<Job> job = kube.list(Job.class, jobs.erasing()).stream().findAny();
     if (job.isEmpty()) {
@@ -44,13 +44,14 @@ record Pruner(Kube kube, String image, Instant now) {
                   .findAny()));
       return true;
     }
-    Optional<Result> result = Attempt.of(job.get(), kube, now).result();
+    Optional<TaskResult> result = JobAttempt.of(job.get(), kube, now).result();
     // What stopped a backup from being written usually stops its erasure too, and those would pile
     // up.
-    if (result.isPresent() && (failed || result.get().ending() == Result.Ending.DONE)) {
+    if (result.isPresent() && (failed || result.get().ending() == TaskResult.Ending.DONE)) {
       kube.delete(backup);
     } else if (result.isPresent()) {
-      report.pruning("Its data could not be erased, which will be tried again: " + result.get().message());
+      report.pruning(
+          "Its data could not be erased, which will be tried again: " + result.get().message());
     }
     return result.isEmpty();
   }

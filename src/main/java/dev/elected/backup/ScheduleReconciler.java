@@ -1,19 +1,20 @@
 package dev.elected.backup;
 
-import dev.elected.kube.ApiServer;
-import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
-import dev.elected.kube.Kube;
-import dev.elected.kube.LeaderOnly;
-import dev.elected.kube.OperatorConfig;
-import dev.elected.kube.Owner;
 import dev.elected.api.BackupSchedule;
 import dev.elected.api.ElectedBackup;
 import dev.elected.api.ElectedCluster;
 import dev.elected.api.Refusal;
+import dev.elected.backup.pods.BackupLabels;
+import dev.elected.kube.ApiServer;
+import dev.elected.kube.Kube;
+import dev.elected.kube.LeaderOnly;
+import dev.elected.kube.OperatorConfig;
+import dev.elected.kube.Owner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -39,7 +40,9 @@ public final class ScheduleReconciler implements Reconciler<ElectedCluster> {
     UpdateControl<ElectedCluster> control = UpdateControl.noUpdate();
     if (cached.getSpec().backup() != null) {
       leaderOnly
-          .run(Owner.byLabels(cached, Map.of(Labels.SCHEDULED_BY, cached.getMetadata().getUid())),
+          .run(
+              Owner.byLabels(
+                  cached, Map.of(BackupLabels.SCHEDULED_BY, cached.getMetadata().getUid())),
               kube -> kube.liveOwner(ElectedCluster.class).flatMap(cluster -> pass(kube, cluster)))
           .orElse(Optional.of(BackupReconciler.STANDING_BY))
           .ifPresent(control::rescheduleAfter);
@@ -54,7 +57,9 @@ public final class ScheduleReconciler implements Reconciler<ElectedCluster> {
     }
     try {
       return Optional.of(
-          new ClusterScope(kube.client(), config).covers(cluster) ? keep(schedule, kube, cluster, Instant.now()) : AT_MOST);
+          new ClusterScope(kube.client(), config).covers(cluster)
+              ? keep(schedule, kube, cluster, Instant.now())
+              : AT_MOST);
     } catch (Refusal shownInStalled) {
       return Optional.empty();
     }
@@ -62,20 +67,18 @@ public final class ScheduleReconciler implements Reconciler<ElectedCluster> {
 
   /** A cluster that is made anew under an old name never prunes the old one's backups. */
   private Duration keep(BackupSchedule schedule, Kube kube, ElectedCluster cluster, Instant now) {
-    var rota =
-        new Rota(
-            schedule,
-            kube.list(
-                ElectedBackup.class, kube.owner().labels()));
+    var policy =
+        new SchedulePolicy(schedule, kube.list(ElectedBackup.class, kube.owner().labels()));
     Optional<ElectedBackup> due =
-        rota.due(cluster.getMetadata(), cluster.getStatus().backup(), now)
+        policy
+            .due(cluster.getMetadata(), cluster.getStatus().backup(), now)
             .filter(unused -> !cluster.getSpec().hibernate());
     due.ifPresent(kube::create);
-    boolean pruning = new Pruner(kube, config.image(), now).prune(rota.expired());
-    if (due.isPresent() || pruning || rota.busy()) {
+    boolean pruning = new Pruner(kube, config.image(), now).prune(policy.expired());
+    if (due.isPresent() || pruning || policy.busy()) {
       return BackupPass.SOON;
     }
-    return new Timetable(schedule)
+    return new CronSchedule(schedule)
         .after(now)
         .map(next -> Duration.between(now, next))
         .filter(wait -> wait.compareTo(AT_MOST) < 0)

@@ -12,10 +12,10 @@ import dev.elected.api.ElectedGroupSpec.Failover;
 import dev.elected.api.ElectedGroupSpec.Mode;
 import dev.elected.api.ElectedGroupSpec.Renewal;
 import dev.elected.api.ElectedGroupStatus;
-import dev.elected.connect.Json;
-import dev.elected.election.History;
+import dev.elected.election.ElectionHistory;
 import dev.elected.election.Lease;
 import dev.elected.election.policy.Rules;
+import dev.elected.support.Json;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.List;
@@ -65,7 +65,7 @@ public record Group(
   }
 
   /** The request of that name, unless its token has been answered. */
-  public Optional<ActionRequest> pending(String action, History history) {
+  public Optional<ActionRequest> pending(String action, ElectionHistory history) {
     return ActionRequest.in(annotations, action)
         .filter(request -> !history.answered(action, request.token()))
         .filter(request -> status.actions().stream().noneMatch(done -> done.answers(request)));
@@ -74,7 +74,7 @@ public record Group(
   /** The highest term that was ever published. A record below it has lost writes. */
   public long termFloor(List<GroupPod> pods) {
     return Math.max(
-        status.term(), pods.stream().mapToLong(pod -> pod.marks().term()).max().orElse(0));
+        status.term(), pods.stream().mapToLong(pod -> pod.roleLabels().term()).max().orElse(0));
   }
 
   /** The API path of the pods that the selector, in its text form, picks. */

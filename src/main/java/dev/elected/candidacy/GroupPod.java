@@ -1,8 +1,9 @@
 package dev.elected.candidacy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.elected.election.Member;
+import dev.elected.election.RosterEntry;
 import io.fabric8.kubernetes.api.model.IntOrString;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Map;
  *
  * @param priority negative if its annotation is not a number that a priority can be
  */
+@RecordBuilder
 public record GroupPod(
     String name,
     String uid,
@@ -20,16 +22,17 @@ public record GroupPod(
     String address,
     String node,
     String serviceAccount,
-    Phase phase,
+    PodPhase phase,
     int restarts,
     int priority,
     Origin origin,
     Map<String, Integer> ports,
-    Marks marks) {
+    RoleLabels roleLabels)
+    implements GroupPodBuilder.With {
   public static final String PRIORITY = "elected.dev/priority";
 
   /** How far Kubernetes says that it has come. */
-  public enum Phase {
+  public enum PodPhase {
     NOT_RUNNING,
     RUNNING,
     READY,
@@ -68,34 +71,21 @@ public record GroupPod(
         priority.matches("[0-9]{1,9}") ? Integer.parseInt(priority) : -1,
         origin(metadata),
         Map.copyOf(ports),
-        Marks.on(metadata, group));
+        RoleLabels.on(metadata, group));
   }
 
   /** Whether they differ at most in their version, as after a write of another group's labels. */
   public boolean isLike(GroupPod other) {
-    return other.equals(
-        new GroupPod(
-            name,
-            uid,
-            other.version,
-            address,
-            node,
-            serviceAccount,
-            phase,
-            restarts,
-            priority,
-            origin,
-            ports,
-            marks));
+    return other.equals(withVersion(other.version));
   }
 
   public String identity() {
-    return Member.identity(name, uid);
+    return RosterEntry.identity(name, uid);
   }
 
   /** Whether its address is still its own. That of a pod that has ended may be another's. */
   public boolean addressable() {
-    return !address.isEmpty() && phase != Phase.ENDED;
+    return !address.isEmpty() && phase != PodPhase.ENDED;
   }
 
   /** An empty host name would mean the caller's own loopback. */
@@ -134,27 +124,27 @@ public record GroupPod(
     return texts;
   }
 
-  private static Phase phase(JsonNode pod) {
+  private static PodPhase phase(JsonNode pod) {
     String phase = pod.at("/status/phase").asText();
     if (phase.equals("Succeeded") || phase.equals("Failed")) {
-      return Phase.ENDED;
+      return PodPhase.ENDED;
     } else if (pod.path("metadata").has("deletionTimestamp")) {
-      return Phase.TERMINATING;
+      return PodPhase.TERMINATING;
     } else if (!phase.equals("Running") || pod.at("/status/podIP").asText().isEmpty()) {
-      return Phase.NOT_RUNNING;
+      return PodPhase.NOT_RUNNING;
     }
     for (JsonNode condition : pod.at("/status/conditions")) {
       if (condition.path("type").asText().equals("Ready")
           && condition.path("status").asText().equals("True")) {
-        return Phase.READY;
+        return PodPhase.READY;
       }
     }
     // The phase stays Running through a crash loop.
     return pod.at("/status/containerStatuses")
             .valueStream()
             .anyMatch(c -> c.path("state").has("running"))
-        ? Phase.RUNNING
-        : Phase.NOT_RUNNING;
+        ? PodPhase.RUNNING
+        : PodPhase.NOT_RUNNING;
   }
 
   private static Origin origin(JsonNode metadata) {

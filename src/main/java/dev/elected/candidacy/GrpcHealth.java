@@ -30,7 +30,7 @@ final class GrpcHealth {
 
   private GrpcHealth() {}
 
-  static Finding check(GroupPod pod, GroupProbe.Grpc probe, Duration timeout) {
+  static CallResult check(GroupPod pod, GroupProbe.Grpc probe, Duration timeout) {
     String service = requireNonNullElse(probe.service(), "");
     // Field 1 and its length, which the CRD keeps within one byte.
     byte[] request = ("\n" + (char) service.length() + service).getBytes(US_ASCII);
@@ -42,14 +42,14 @@ final class GrpcHealth {
     try {
       var options = CallOptions.DEFAULT.withDeadlineAfter(timeout.toNanos(), NANOSECONDS);
       byte[] reply = ClientCalls.blockingUnaryCall(channel, CHECK, options, request);
-      return Arrays.equals(reply, SERVING) ? Finding.PASSED : Finding.failed("not SERVING");
+      return Arrays.equals(reply, SERVING) ? CallResult.PASSED : CallResult.failed("not SERVING");
     } catch (StatusRuntimeException e) {
       if (e.getStatus().getCode() == Status.Code.DEADLINE_EXCEEDED) {
-        return Finding.silent();
+        return CallResult.silent();
       }
       return e.getCause() instanceof IOException cause
           ? Probes.failure(cause)
-          : Finding.failed("gRPC status " + e.getStatus().getCode());
+          : CallResult.failed("gRPC status " + e.getStatus().getCode());
     } finally {
       channel.shutdownNow();
     }

@@ -1,12 +1,12 @@
 package dev.elected.candidacy;
 
-import dev.elected.support.Threads;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.elected.api.GroupEndpoint;
 import dev.elected.api.GroupHook;
-import dev.elected.connect.Json;
+import dev.elected.support.Json;
+import dev.elected.support.Threads;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
@@ -21,7 +21,7 @@ public final class HookCall {
   private static final Duration ASK_AGAIN = Duration.ofSeconds(1);
 
   /** Whom a hook is about. */
-  public record Subject(String group, GroupPod pod, int id, long term) {
+  public record HookTarget(String group, GroupPod pod, int id, long term) {
     public Map<String, String> environment() {
       return Map.of(
           "ELECTED_GROUP", group,
@@ -30,14 +30,14 @@ public final class HookCall {
     }
   }
 
-  private final Subject subject;
+  private final HookTarget target;
   private final long deadline;
-  private final CompletableFuture<Finding> result = new CompletableFuture<>();
+  private final CompletableFuture<CallResult> result = new CompletableFuture<>();
   private final CountDownLatch cancelled = new CountDownLatch(1);
   private volatile Runnable abort = () -> {};
 
-  private HookCall(GroupHook hook, Subject subject, Duration timeout, Runnable done) {
-    this.subject = subject;
+  private HookCall(GroupHook hook, HookTarget target, Duration timeout, Runnable done) {
+    this.target = target;
     this.deadline = System.nanoTime() + timeout.toNanos();
     Threads.CALLS.execute(
         () -> {
@@ -47,26 +47,26 @@ public final class HookCall {
   }
 
   /** With {@code spent} of its time used up already, by an operator that has since restarted. */
-  public static HookCall promote(GroupHook hook, Subject subject, Duration spent, Runnable done) {
+  public static HookCall promote(GroupHook hook, HookTarget target, Duration spent, Runnable done) {
     Duration timeout = Duration.ofSeconds(requireNonNullElse(hook.timeoutSeconds(), 600));
-    return new HookCall(hook, subject, timeout.minus(spent), done);
+    return new HookCall(hook, target, timeout.minus(spent), done);
   }
 
-  public static HookCall demote(GroupHook hook, Subject subject, Runnable done) {
+  public static HookCall demote(GroupHook hook, HookTarget target, Runnable done) {
     Duration timeout = Duration.ofSeconds(requireNonNullElse(hook.timeoutSeconds(), 10));
-    return new HookCall(hook, subject, timeout, done);
+    return new HookCall(hook, target, timeout, done);
   }
 
   public long term() {
-    return subject.term();
+    return target.term();
   }
 
   /** Nothing while it runs. It is silent only if the pod was never reached. */
-  public Optional<Finding> result() {
+  public Optional<CallResult> result() {
     return Optional.ofNullable(result.getNow(null));
   }
 
-  public Finding await() {
+  public CallResult await() {
     return result.join();
   }
 
@@ -75,27 +75,27 @@ public final class HookCall {
     Threads.CALLS.execute(() -> abort.run());
   }
 
-  private Finding run(GroupHook hook) {
+  private CallResult run(GroupHook hook) {
     try {
       if (hook.httpPost() != null) {
         return post(hook.httpPost());
       }
-      return hook.exec() == null ? Finding.PASSED : exec(hook.exec().command());
+      return hook.exec() == null ? CallResult.PASSED : exec(hook.exec().command());
     } catch (IOException | InterruptedException | RuntimeException e) {
-      return Finding.failed(e.getMessage() == null ? e.toString() : e.getMessage());
+      return CallResult.failed(e.getMessage() == null ? e.toString() : e.getMessage());
     }
   }
 
-  private Finding post(GroupEndpoint endpoint) throws IOException, InterruptedException {
+  private CallResult post(GroupEndpoint endpoint) throws IOException, InterruptedException {
     var headers =
         Map.of(
-            "Elected-Group", subject.group(),
-            "Elected-Member-ID", Integer.toString(subject.id()),
-            "Elected-Term", Long.toString(subject.term()));
-    var body = Json.object().put("group", subject.group()).put("podName", subject.pod().name());
-    body.put("memberID", subject.id()).put("term", subject.term());
+            "Elected-Group", target.group(),
+            "Elected-Member-ID", Integer.toString(target.id()),
+            "Elected-Term", Long.toString(target.term()));
+    var body = Json.object().put("group", target.group()).put("podName", target.pod().name());
+    body.put("memberID", target.id()).put("term", target.term());
     while (left() > 0) {
-      var call = new PodHttp(subject.pod(), endpoint);
+      var call = new PodHttp(target.pod(), endpoint);
       abort = call::abort;
       if (cancelled.getCount() == 0) {
         break;
@@ -103,7 +103,7 @@ public final class HookCall {
       try {
         int status = call.post(headers, body.toString(), 0, Duration.ofNanos(left())).status();
         if (status != 202) {
-          return status / 100 == 2 ? Finding.PASSED : Finding.failed("HTTP " + status);
+          return status / 100 == 2 ? CallResult.PASSED : CallResult.failed("HTTP " + status);
         }
       } catch (IOException e) {
         if (call.connected()) {
@@ -113,12 +113,12 @@ public final class HookCall {
       }
       var unused = cancelled.await(Math.min(ASK_AGAIN.toNanos(), left()), NANOSECONDS);
     }
-    return Finding.failed("timed out");
+    return CallResult.failed("timed out");
   }
 
-  private Finding exec(List<String> command) throws IOException, InterruptedException {
+  private CallResult exec(List<String> command) throws IOException, InterruptedException {
     var builder = Commands.of(command).redirectInput(new File("/dev/null"));
-    builder.environment().putAll(subject.environment());
+    builder.environment().putAll(target.environment());
     Process process = builder.start();
     abort =
         () -> {
@@ -128,10 +128,10 @@ public final class HookCall {
         };
     if (cancelled.getCount() == 0 || !process.waitFor(left(), NANOSECONDS)) {
       abort.run();
-      return Finding.failed("timed out");
+      return CallResult.failed("timed out");
     }
     int status = process.exitValue();
-    return status == 0 ? Finding.PASSED : Finding.failed("exit status " + status);
+    return status == 0 ? CallResult.PASSED : CallResult.failed("exit status " + status);
   }
 
   private long left() {

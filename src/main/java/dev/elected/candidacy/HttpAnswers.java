@@ -19,15 +19,15 @@ final class HttpAnswers {
   private HttpAnswers() {}
 
   /** Skips interim responses, with which a slow hook may keep its connection alive. */
-  static PodHttp.Answer read(InputStream in, int wanted) throws IOException {
-    PodHttp.Answer answer = next(in, wanted);
+  static PodHttp.Response read(InputStream in, int wanted) throws IOException {
+    PodHttp.Response answer = next(in, wanted);
     while (answer.status() < 200) {
       answer = next(in, wanted);
     }
     return answer;
   }
 
-  private static PodHttp.Answer next(InputStream in, int wanted) throws IOException {
+  private static PodHttp.Response next(InputStream in, int wanted) throws IOException {
     Matcher first = STATUS.matcher(line(in));
     if (!first.matches()) {
       throw new IOException("the answer is not HTTP");
@@ -43,9 +43,9 @@ final class HttpAnswers {
       }
     }
     if (status < 200 || status == 204) {
-      return new PodHttp.Answer(status, "");
+      return new PodHttp.Response(status, "");
     }
-    return new PodHttp.Answer(
+    return new PodHttp.Response(
         status, new String(chunked ? chunks(in, wanted) : in.readNBytes(length), UTF_8));
   }
 

@@ -1,9 +1,9 @@
 package dev.elected.candidacy;
 
-import dev.elected.support.Threads;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.elected.api.GroupEndpoint;
+import dev.elected.support.Threads;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -24,7 +24,7 @@ public final class PodHttp {
   private static final int LONGEST_CONNECT_MILLIS = 2000;
 
   /** A status code and the start of the body. */
-  public record Answer(int status, String body) {}
+  public record Response(int status, String body) {}
 
   private final InetSocketAddress address;
   private final GroupEndpoint endpoint;
@@ -41,11 +41,11 @@ public final class PodHttp {
     return exchange(head("GET") + "\r\n", 0, timeout).status();
   }
 
-  Answer get(Duration timeout) throws IOException {
+  Response get(Duration timeout) throws IOException {
     return exchange(head("GET") + "\r\n", HttpAnswers.LONGEST_BODY, timeout);
   }
 
-  public Answer post(Map<String, String> headers, String json, int wanted, Duration timeout)
+  public Response post(Map<String, String> headers, String json, int wanted, Duration timeout)
       throws IOException {
     var request = new StringBuilder(head("POST"));
     headers.forEach((name, value) -> request.append(name + ": " + value + "\r\n"));
@@ -79,7 +79,7 @@ public final class PodHttp {
         + "\r\nUser-Agent: elected\r\nAccept: */*\r\nConnection: close\r\n";
   }
 
-  private Answer exchange(String request, int wanted, Duration timeout) throws IOException {
+  private Response exchange(String request, int wanted, Duration timeout) throws IOException {
     Future<?> deadline = Threads.after(timeout, this::abort);
     try (socket) {
       socket.connect(address, LONGEST_CONNECT_MILLIS);

@@ -24,34 +24,37 @@ public final class Probes {
   }
 
   /** A load that cannot be read fails nothing: the pod only ranks behind those that have one. */
-  public static Finding run(ElectedGroupSpec spec, GroupPod pod, Duration timeout) {
+  public static CallResult run(ElectedGroupSpec spec, GroupPod pod, Duration timeout) {
     long began = System.nanoTime();
-    Finding finding = spec.probe() == null ? Finding.PASSED : probe(spec.probe(), pod, timeout);
-    if (!finding.passed() || spec.load() == null) {
-      return finding;
+    CallResult result =
+        spec.probe() == null ? CallResult.PASSED : probe(spec.probe(), pod, timeout);
+    if (!result.passed() || spec.load() == null) {
+      return result;
     }
     Duration left = timeout.minusNanos(System.nanoTime() - began);
-    return weigh(spec.load().httpGet(), pod, left);
+    return readLoad(spec.load().httpGet(), pod, left);
   }
 
   public static @Nullable Double number(String text) {
     return NUMBER.matcher(text.strip()).matches() ? Double.valueOf(text.strip()) : null;
   }
 
-  public static Finding failure(Exception e) {
+  public static CallResult failure(Exception e) {
     String message = e.getMessage() == null ? e.toString() : e.getMessage();
     boolean silent =
         e instanceof SocketTimeoutException
             || e instanceof NoRouteToHostException
             || message.contains("unreachable");
-    return silent ? Finding.silent() : Finding.failed(message);
+    return silent ? CallResult.silent() : CallResult.failed(message);
   }
 
-  private static Finding probe(GroupProbe probe, GroupPod pod, Duration timeout) {
+  private static CallResult probe(GroupProbe probe, GroupPod pod, Duration timeout) {
     try {
       if (probe.httpGet() != null) {
         int status = new PodHttp(pod, probe.httpGet()).status(timeout);
-        return status >= 200 && status < 400 ? Finding.PASSED : Finding.failed("HTTP " + status);
+        return status >= 200 && status < 400
+            ? CallResult.PASSED
+            : CallResult.failed("HTTP " + status);
       } else if (probe.grpc() != null) {
         return GrpcHealth.check(pod, probe.grpc(), timeout);
       } else if (probe.tcpSocket() != null) {
@@ -59,21 +62,21 @@ public final class Probes {
           socket.connect(pod.at(pod.port(probe.tcpSocket().port())), (int) timeout.toMillis());
         }
       }
-      return Finding.PASSED;
+      return CallResult.PASSED;
     } catch (IOException | IllegalArgumentException e) {
       return failure(e);
     }
   }
 
-  private static Finding weigh(GroupEndpoint endpoint, GroupPod pod, Duration timeout) {
+  private static CallResult readLoad(GroupEndpoint endpoint, GroupPod pod, Duration timeout) {
     try {
-      PodHttp.Answer answer = new PodHttp(pod, endpoint).get(timeout);
+      PodHttp.Response answer = new PodHttp(pod, endpoint).get(timeout);
       Double load = answer.status() / 100 == 2 ? number(answer.body()) : null;
-      return new Finding(Finding.Outcome.PASSED, "", load);
+      return new CallResult(CallResult.Outcome.PASSED, "", load);
     } catch (IOException | IllegalArgumentException e) {
       return failure(e).answered()
-          ? Finding.PASSED
-          : new Finding(Finding.Outcome.UNWEIGHED, "", null);
+          ? CallResult.PASSED
+          : new CallResult(CallResult.Outcome.LOAD_UNKNOWN, "", null);
     }
   }
 }

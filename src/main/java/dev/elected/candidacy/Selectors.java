@@ -43,7 +43,8 @@ public final class Selectors {
   }
 
   private static String key(String key, Group group) {
-    if (key.equals(Marks.roleLabel(group.name())) || key.equals(Marks.idLabel(group.name()))) {
+    if (key.equals(RoleLabels.roleLabel(group.name()))
+        || key.equals(RoleLabels.idLabel(group.name()))) {
       throw new IllegalArgumentException("spec.selector uses " + key + ", which this group sets");
     }
     return checked(KEY, key, "key");

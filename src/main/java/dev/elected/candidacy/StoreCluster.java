@@ -1,16 +1,15 @@
 package dev.elected.candidacy;
 
-import dev.elected.engine.Engines;
-import java.util.HashMap;
-import java.util.Map;
-import dev.elected.election.StoreProvider;
-import dev.elected.connect.Connection;
+import dev.elected.connect.ConnectionSecret;
 import dev.elected.connect.JsonApi;
-import dev.elected.connect.Mirror;
 import dev.elected.election.StoreException;
-import dev.elected.election.zookeeper.ZooKeeperSession;
+import dev.elected.election.StoreProvider;
+import dev.elected.engine.all.Engines;
+import dev.elected.kube.lite.ListWatch;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -24,21 +23,21 @@ final class StoreCluster implements AutoCloseable {
   private final JsonApi kubernetes;
   private final String name;
   private final String list;
-  private final Mirror<Connection> secret;
-  private volatile @Nullable Connection last;
-  private final Map<String, StoreProvider.Client> clientsByEngine = new HashMap<>();
+  private final ListWatch<ConnectionSecret> secret;
+  private volatile @Nullable ConnectionSecret last;
+  private final Map<String, StoreProvider.StoreClient> clientsByEngine = new HashMap<>();
 
   StoreCluster(JsonApi kubernetes, String namespace, String secretName) {
     this.kubernetes = kubernetes;
     this.name = secretName;
     this.list =
         "/api/v1/namespaces/" + namespace + "/secrets?fieldSelector=metadata.name%3D" + secretName;
-    this.secret = new Mirror<>(kubernetes, list, Connection::in, () -> {});
+    this.secret = new ListWatch<>(kubernetes, list, ConnectionSecret::in, () -> {});
   }
 
   /** The last one that was seen, so that neither an outage nor a deleted Secret takes it away. */
-  Connection connection() {
-    Connection known =
+  ConnectionSecret connection() {
+    ConnectionSecret known =
         secret
             .items()
             .flatMap(all -> all.stream().findFirst())
@@ -48,9 +47,9 @@ final class StoreCluster implements AutoCloseable {
     return known;
   }
 
-  private Connection fetch() {
+  private ConnectionSecret fetch() {
     try {
-      return Mirror.fetch(kubernetes, list, Connection::in).stream()
+      return ListWatch.fetch(kubernetes, list, ConnectionSecret::in).stream()
           .findFirst()
           .orElseThrow(() -> new StoreException("the Secret " + name + " does not exist"));
     } catch (IOException e) {
@@ -59,12 +58,14 @@ final class StoreCluster implements AutoCloseable {
   }
 
   /** A cluster that is made again under its name may have another engine. */
- StoreProvider.Client client(String engine) {
- return clientsByEngine.computeIfAbsent(engine, name -> Engines.storeProvider(name).orElseThrow().storeClient(this::connection)); }
+  StoreProvider.StoreClient client(String engine) {
+    return clientsByEngine.computeIfAbsent(
+        engine, name -> Engines.storeProvider(name).orElseThrow().storeClient(this::connection));
+  }
 
   @Override
   public void close() {
     secret.close();
-    clientsByEngine.values().forEach(StoreProvider.Client::close);
+    clientsByEngine.values().forEach(StoreProvider.StoreClient::close);
   }
 }

@@ -3,16 +3,13 @@ package dev.elected.candidacy;
 import dev.elected.api.ElectedGroupStatus.StoreAddress;
 import dev.elected.connect.JsonApi;
 import dev.elected.election.Store;
-import dev.elected.election.etcd.EtcdStore;
 import dev.elected.election.lease.LeaseStore;
-import dev.elected.election.zookeeper.ZooKeeperStore;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Opens groups' stores. Groups on one cluster share its address and any session. */
 public final class Stores {
-  
 
   private final JsonApi kubernetes;
   private final Map<String, StoreCluster> clusters = new HashMap<>();

@@ -46,7 +46,7 @@ public final class Signing {
   private Signing() {}
 
   /** A new CA. Its name is unlike any other's, since some clients tell CAs apart by name alone. */
-  public static Pair authority(Instant now, Instant expiry) {
+  public static CertifiedKey authority(Instant now, Instant expiry) {
     KeyPair keys = newKeys();
     X500Name name =
         new X500NameBuilder().addRDN(BCStyle.CN, "elected " + UUID.randomUUID()).build();
@@ -66,7 +66,7 @@ public final class Signing {
    *
    * @throws IllegalArgumentException naming the cause, unless it can sign now
    */
-  public static Pair given(Map<String, String> secret, Instant now) {
+  public static CertifiedKey given(Map<String, String> secret, Instant now) {
     String own = secret.getOrDefault("tls.crt", "");
     X509CertificateHolder certificate = Pem.first(own);
     BasicConstraints constraints = BasicConstraints.fromExtensions(certificate.getExtensions());
@@ -85,7 +85,7 @@ public final class Signing {
             .distinct()
             .map(Pem::write)
             .collect(Collectors.joining());
-    var authority = new Pair(chain, secret.getOrDefault("tls.key", ""));
+    var authority = new CertifiedKey(chain, secret.getOrDefault("tls.key", ""));
     try {
       var converter = new JcaX509CertificateConverter();
       converter
@@ -101,7 +101,8 @@ public final class Signing {
    * A certificate for a client or, with names, for a server that is a client too. It has no common
    * name, which etcd would take for a user's, and for which its JSON gateway would turn it away.
    */
-  static Pair leaf(Pair authority, String unit, List<String> names, Instant now, Instant expiry) {
+  static CertifiedKey leaf(
+      CertifiedKey authority, String unit, List<String> names, Instant now, Instant expiry) {
     X509CertificateHolder issuer = Pem.first(authority.chain());
     KeyPair keys = newKeys();
     X500Name subject =
@@ -155,7 +156,7 @@ public final class Signing {
             new JcaX509ExtensionUtils().createSubjectKeyIdentifier(keys.getPublic()));
   }
 
-  private static Pair sign(
+  private static CertifiedKey sign(
       X509v3CertificateBuilder draft, PrivateKey signer, KeyPair keys, String rest)
       throws IOException, OperatorCreationException {
     String algorithm =
@@ -164,7 +165,7 @@ public final class Signing {
           case "EC", "ECDSA" -> "SHA256withECDSA";
           default -> "Ed25519";
         };
-    return new Pair(
+    return new CertifiedKey(
         Pem.write(draft.build(new JcaContentSignerBuilder(algorithm).build(signer))) + rest,
         Pem.write(new JcaPKCS8Generator(keys.getPrivate(), null)));
   }

@@ -1,6 +1,6 @@
 package dev.elected.cli;
 
-import dev.elected.agent.Duty;
+import dev.elected.agent.LeaderTask;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -18,6 +18,6 @@ final class AgentCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     options.check(spec);
-    return options.run(spec, Duty.NONE);
+    return options.run(spec, LeaderTask.NONE);
   }
 }

@@ -1,7 +1,6 @@
 package dev.elected.cli;
 
 import java.util.Arrays;
-import java.io.IOException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -23,7 +22,8 @@ public final class AgentMain {
   /** The first argument is the path of the script whose {@code #!} line started Java. */
   public static void main(String[] arguments) {
     System.exit(
-        literal(new CommandLine(new AgentMain())).execute(Arrays.copyOfRange(arguments, 1, arguments.length)));
+        literal(new CommandLine(new AgentMain()))
+            .execute(Arrays.copyOfRange(arguments, 1, arguments.length)));
   }
 
   /** The command's words are its own: none is an option of ours, or names a file of arguments. */

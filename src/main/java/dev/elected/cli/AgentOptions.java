@@ -1,11 +1,11 @@
 package dev.elected.cli;
 
 import dev.elected.agent.Agent;
-import dev.elected.agent.Duty;
-import dev.elected.agent.KubernetesSurroundings;
-import dev.elected.agent.Surroundings;
+import dev.elected.agent.GroupView;
+import dev.elected.agent.KubernetesGroupView;
+import dev.elected.agent.LeaderTask;
 import dev.elected.api.Conditions;
-import dev.elected.connect.ServiceAccount;
+import dev.elected.kube.lite.ServiceAccount;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -40,14 +40,14 @@ final class AgentOptions {
     }
   }
 
-  int run(CommandSpec command, Duty duty) throws InterruptedException {
+  int run(CommandSpec command, LeaderTask task) throws InterruptedException {
     try (var unused = new HeapTrimmer(1).start()) {
-      Surroundings surroundings = KubernetesSurroundings.await(ServiceAccount.ofThisPod(), group);
-      var agent = new Agent(surroundings, duty);
+      GroupView view = KubernetesGroupView.await(ServiceAccount.ofThisPod(), group);
+      var agent = new Agent(view, task);
       Runtime.getRuntime().addShutdownHook(new Thread(agent::stop, "stop"));
       return agent.run(
           new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
-          new InetSocketAddress(surroundings.group().spec().peerPort()));
+          new InetSocketAddress(view.group().spec().peerPort()));
     } catch (IOException e) {
       command
           .commandLine()

@@ -1,15 +1,16 @@
 package dev.elected.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.elected.api.ElectedCluster;
 import dev.elected.engine.Engine;
-import dev.elected.engine.Engines;
-import static java.util.Objects.requireNonNull;
-import io.fabric8.kubernetes.api.model.apiextensions.v1.ValidationRule;
+import dev.elected.engine.all.Engines;
 import io.fabric8.crdv2.generator.CRDPostProcessor;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaPropsOrBool;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.ValidationRule;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -37,7 +38,8 @@ public final class CrdFinish implements CRDPostProcessor {
               .sorted(Comparator.comparing(column -> COLUMNS.indexOf(column.getName())))
               .toList());
       JSONSchemaProps schema = version.getSchema().getOpenAPIV3Schema();
-      boolean cluster = crd.getMetadata().getName().equals(HasMetadata.getFullResourceName(ElectedCluster.class));
+      boolean cluster =
+          crd.getMetadata().getName().equals(HasMetadata.getFullResourceName(ElectedCluster.class));
       mend(schema, cluster); // Every int-or-string of a cluster is a quantity.
       if (cluster) {
         allowOnlyKnownEngines(property(property(schema, "spec"), "engine"));
@@ -55,7 +57,8 @@ public final class CrdFinish implements CRDPostProcessor {
     var known = new ValidationRule();
     known.setRule("self.lowerAscii() in ['" + String.join("', '", names) + "']");
     known.setMessage("must be " + String.join(", ", names).replaceFirst(", (\\w+)$", " or $1"));
-    field.setXKubernetesValidations(Stream.concat(Stream.of(known), field.getXKubernetesValidations().stream()).toList());
+    field.setXKubernetesValidations(
+        Stream.concat(Stream.of(known), field.getXKubernetesValidations().stream()).toList());
   }
 
   private static void mend(JSONSchemaProps schema, boolean quantities) {

@@ -1,13 +1,13 @@
 package dev.elected.cli;
 
-import dev.elected.connect.Repeating;
+import dev.elected.support.Repeating;
 import java.time.Duration;
 
 /**
  * Gives back the memory that a burst of work took, once it is over. The serial collector would grow
  * the heap to its limit before it looked for old garbage.
  */
-final class HeapTrimmer implements Repeating.Task {
+final class HeapTrimmer implements Repeating.Round {
   private final long worthAPause;
   private long trimmed;
   private long last;

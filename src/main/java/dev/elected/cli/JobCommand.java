@@ -2,9 +2,9 @@ package dev.elected.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.backup.job.Mounts;
-import dev.elected.backup.job.Program;
 import dev.elected.backup.job.Task;
+import dev.elected.backup.job.TaskRunner;
+import dev.elected.engine.data.Mounts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -27,7 +27,7 @@ final class JobCommand implements Callable<Integer> {
     // With Quarkus not booted, every library's debug records would be queued and printed at exit,
     // and the S3 client's hold request headers.
     LogContext.getLogContext().getLogger("").setLevel(Level.OFF);
-    return Program.run(
+    return TaskRunner.run(
         requireNonNullElse(System.getenv(Task.VARIABLE), ""),
         new Mounts(root),
         System.out::println);

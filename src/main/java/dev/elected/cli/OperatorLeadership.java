@@ -1,11 +1,11 @@
 package dev.elected.cli;
 
-import dev.elected.kube.OperatorConfig;
-import dev.elected.connect.Json;
 import dev.elected.connect.JsonApi;
-import dev.elected.connect.ServiceAccount;
 import dev.elected.election.Campaign;
 import dev.elected.election.lease.LeaseStore;
+import dev.elected.kube.OperatorConfig;
+import dev.elected.kube.lite.ServiceAccount;
+import dev.elected.support.Json;
 import io.quarkus.runtime.ShutdownEvent;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
@@ -13,7 +13,6 @@ import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.time.Duration;
-import org.eclipse.microprofile.config.inject.ConfigProperty;
 
 /**
  * The one election among the operator's replicas, which every reconciler shares. The SDK's own has
@@ -25,13 +24,15 @@ final class OperatorLeadership {
 
   private final Campaign campaign;
 
-  OperatorLeadership(
-      OperatorConfig config)
-      throws IOException {
+  OperatorLeadership(OperatorConfig config) throws IOException {
     // On connections of its own, or a renewal would queue behind every watch's events, and a burst
     // of work would end the term.
     JsonApi api = ServiceAccount.ofThisPod().api();
-    campaign = Campaign.start(new LeaseStore(api, config.namespace(), config.lease(), Json.object()), config.podName(), LEASE);
+    campaign =
+        Campaign.start(
+            new LeaseStore(api, config.namespace(), config.lease(), Json.object()),
+            config.podName(),
+            LEASE);
   }
 
   @Produces

@@ -1,9 +1,9 @@
 package dev.elected.cli;
 
+import dev.elected.agent.CommandTask;
+import dev.elected.agent.ProcessTree;
 import dev.elected.candidacy.Commands;
 import java.io.IOException;
-import dev.elected.agent.CommandDuty;
-import dev.elected.agent.ProcessTree;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -44,6 +44,11 @@ final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException, ReflectiveOperationException {
     options.check(spec);
+    try {
+      Commands.of(command);
+    } catch (IOException unencodable) {
+      throw new ParameterException(spec.commandLine(), "elected: " + unencodable.getMessage());
+    }
     if (stopTimeoutSeconds < 0) {
       throw new ParameterException(
           spec.commandLine(), "--stop-timeout-seconds cannot be negative.");
@@ -53,11 +58,11 @@ final class RunCommand implements Callable<Integer> {
           "elected run must be its container's first process, or the command could outlive it."
               + " Start it directly or with exec, without shareProcessNamespace or hostPID.");
     }
-    try { Commands.of(command); } catch (IOException unencodable) { throw new ParameterException(spec.commandLine(), "elected: " + unencodable.getMessage()); }
- var kind = controller ? CommandDuty.Kind.CONTROLLER : CommandDuty.Kind.PLAIN;
+
+    var kind = controller ? CommandTask.Protocol.CONTROLLER : CommandTask.Protocol.PLAIN;
     try (var unused = ProcessTree.reapOrphans()) {
       return options.run(
-          spec, new CommandDuty(command, kind, Duration.ofSeconds(stopTimeoutSeconds)));
+          spec, new CommandTask(command, kind, Duration.ofSeconds(stopTimeoutSeconds)));
     }
   }
 }

@@ -1,28 +1,37 @@
 package dev.elected.cluster;
 
+import dev.elected.api.ClusterSpec;
+import dev.elected.api.ClusterStatus;
 import dev.elected.api.ConditionType;
+import dev.elected.api.ElectedBackup;
+import dev.elected.api.ElectedCluster;
+import dev.elected.api.Reason;
+import dev.elected.api.Refusal;
+import dev.elected.cluster.model.ClusterKeys;
+import dev.elected.cluster.model.ClusterRecord;
+import dev.elected.cluster.model.ClusterSnapshot;
+import dev.elected.cluster.model.EffectiveSpec;
+import dev.elected.cluster.model.PassErrors;
+import dev.elected.cluster.model.PassErrors.Part;
+import dev.elected.cluster.observe.ObservedCluster;
+import dev.elected.cluster.observe.RetainedClaims;
+import dev.elected.cluster.resources.MemberRoles;
+import dev.elected.cluster.status.ClusterConditions;
+import dev.elected.cluster.status.ConditionsBuilder;
+import dev.elected.cluster.status.StatusPublisher;
+import dev.elected.cluster.validate.ActionAnswers;
+import dev.elected.cluster.validate.SpecValidator;
 import dev.elected.kube.Kube;
 import dev.elected.kube.KubeErrors;
 import dev.elected.kube.OperatorConfig;
-import dev.elected.quorum.Quorum;
-import dev.elected.api.ClusterSpec;
-import dev.elected.api.ClusterStatus;
-import dev.elected.api.ElectedBackup;
-import dev.elected.api.ElectedCluster;
-import dev.elected.cluster.Failures.Part;
-import dev.elected.api.Refusal;
-import dev.elected.quorum.Ledger;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.Planner;
-import dev.elected.api.Reason;
+import dev.elected.quorum.Quorum;
 import dev.elected.quorum.Step;
-import io.fabric8.kubernetes.client.KubernetesClientException;
+import dev.elected.quorum.plan.Planner;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -37,30 +46,31 @@ final class ClusterPass {
   private static final Duration WHILE_STUCK = Duration.ofSeconds(5);
   private static final Duration AT_REST = Duration.ofSeconds(60);
 
-  private final Custody custody;
+  private final ClusterContext context;
   private final OperatorConfig config;
   private final ElectedCluster resource;
   private final Kube kube;
-  private final Failures failures;
-  private final Publisher status;
+  private final PassErrors errors;
+  private final StatusPublisher status;
   private Duration dueIn = AT_REST;
   private boolean endedEarly;
 
   /** Another writer came first, so status is left to the next pass, which follows at once. */
   private boolean overtaken;
 
-  ClusterPass(Custody custody, OperatorConfig config, ElectedCluster resource) {
-    this.custody = custody;
+  ClusterPass(ClusterContext context, OperatorConfig config, ElectedCluster resource) {
+    this.context = context;
     this.config = config;
     this.resource = resource;
-    this.kube = custody.kube();
-    this.failures = custody.failures();
-    this.status = new Publisher(kube, custody.watchdog(), custody.journal(), custody.time(), resource);
+    this.kube = context.kube();
+    this.errors = context.errors();
+    this.status =
+        new StatusPublisher(kube, context.watchdog(), context.events(), context.clocks(), resource);
   }
 
   /** Returns how soon the next pass is due. */
   Duration run(List<ElectedBackup> backups) throws InterruptedException {
-    failures.beginPass();
+    errors.beginPass();
     try {
       observeAndAct(backups);
     } catch (RuntimeException failure) {
@@ -72,57 +82,80 @@ final class ClusterPass {
 
   private void observeAndAct(List<ElectedBackup> backups) throws InterruptedException {
     // Observe.
-    Subject subject = Subject.read(resource, kube, backups, custody.time().now());
-    ClusterRecord known = Adoption.recordFor(subject, kube);
-    Keys keys = custody.credentials().read(subject, known);
-    Look look = custody.observer().observe(subject, known, keys, kube);
-    status.observed(look);
+    ClusterSnapshot snapshot =
+        ClusterSnapshot.read(resource, kube, backups, context.clocks().now());
+    ClusterRecord known = RetainedClaims.recordFor(snapshot, kube);
+    ClusterKeys keys = context.credentials().read(snapshot, known);
+    ObservedCluster observed = context.observer().observe(snapshot, known, keys, kube);
+    status.observed(observed);
 
     // Two writes need no plan: clients follow the labels, and revisions name stored certificates.
-    failures.attempt(Part.LABELS, () -> Roles.in(look.seen()).label(kube, subject.inventory(), look.dataInDoubt()));
-    keys = custody.credentials().renew(subject, known, keys);
+    errors.attempt(
+        Part.LABELS,
+        () ->
+            MemberRoles.in(observed.seen())
+                .label(kube, snapshot.inventory(), observed.dataInDoubt()));
+    keys = context.credentials().renew(snapshot, known, keys);
 
     // Validate.
-    var asked = new Actions(known, subject.status().actions());
-    Actions answered = subject.spec().paused() ? asked : asked.answer(subject, look.seen());
-    var validator = new SpecJudge(subject, config.registry().orElse(""), keys.versions(), kube);
-    Intent intent = validator.judge(answered.record(), look.seen());
+    var asked = new ActionAnswers(known, snapshot.status().actions());
+    ActionAnswers answered =
+        snapshot.spec().paused() ? asked : asked.answer(snapshot, observed.seen());
+    var validator =
+        new SpecValidator(snapshot, config.registry().orElse(""), keys.versions(), kube);
+    EffectiveSpec effective = validator.validate(answered.record(), observed.seen());
 
     // Plan.
-    Observation seen = look.seen().with(intent.record().ledger()).knowingOnly(intent.record().revisions().keySet());
-    Step step = new Planner(subject.engine().traits()).next(intent.wanted(), seen);
-    custody.watchdog().follow(intent.wanted(), answered.answers(), seen, look.copy());
-    failures.clear(Part.PASS);
-    var actuator = new Actuator(custody, config, look, intent, keys);
-    Supplier<Verdict> verdict = () -> new Assessment(look, seen).of(intent, step, actuator.workload(), failures);
-    if (subject.spec().paused()) {
-      status.planned(asked, () -> verdict.get().paused(known.isAcceptedExceptForPause(subject.spec())));
+    Observation seen =
+        observed
+            .seen()
+            .with(effective.record().ledger())
+            .withKnownRevisions(effective.record().revisions().keySet());
+    Step step = new Planner(snapshot.engine().capabilities()).next(effective.desired(), seen);
+    context.watchdog().follow(effective.desired(), answered.answers(), seen, observed.copy());
+    errors.clear(Part.PASS);
+    var actuator = new Actuator(context, config, observed, effective, keys);
+    Supplier<ClusterConditions> conditions =
+        () ->
+            new ConditionsBuilder(observed, seen).of(effective, step, actuator.workload(), errors);
+    if (snapshot.spec().paused()) {
+      status.planned(
+          asked, () -> conditions.get().paused(known.isAcceptedExceptForPause(snapshot.spec())));
       actuator.actWhilePaused();
       dueIn = WHILE_STUCK;
       return;
     }
-    status.planned(new Actions(intent.record(), answered.answers()), verdict);
-    if (onlyTheLeaderIsNew(look, intent)) {
+    status.planned(new ActionAnswers(effective.record(), answered.answers()), conditions);
+    if (onlyTheLeaderIsNew(observed, effective)) {
       dueIn = AT_ONCE; // Publishing a new leader is the one thing that does not wait for the step.
       return;
     }
 
     // Record.
-    ClusterRecord record = record(step, known, intent.record());
+    ClusterRecord record = record(step, known, effective.record());
 
     // Act.
     status.draft(actuator.act(step, record));
     // Ready would say that this generation is applied.
-    overtaken = failures.raced() && step.reason() == Reason.SETTLED && isNewGeneration();
+    overtaken = errors.raced() && step.reason() == Reason.SETTLED && isNewGeneration();
     boolean advanced = !record.ledger().equals(known.ledger());
-    dueIn = advanced && !failures.has(Part.STEP) ? AT_ONCE : advanced || !step.waits() ? AFTER_STEP : beforeRenewal(intent.spec());
+    dueIn =
+        advanced && !errors.has(Part.STEP)
+            ? AT_ONCE
+            : advanced || !step.waits() ? AFTER_STEP : beforeRenewal(effective.spec());
   }
 
   /** Stores the ledger, with a version check, before anything is done about it. */
   private ClusterRecord record(Step step, ClusterRecord known, ClusterRecord validated) {
     // An accepted action, or a ledger that came from the claims, is stored like any other step.
-    boolean changed = step.ledger().isPresent() || resource.getStatus().ledger() == null || !known.ledger().equals(validated.ledger());
-    ClusterRecord next = changed ? validated.with(step.ledger().orElse(validated.ledger()).successor()) : validated;
+    boolean changed =
+        step.ledger().isPresent()
+            || resource.getStatus().ledger() == null
+            || !known.ledger().equals(validated.ledger());
+    ClusterRecord next =
+        changed
+            ? validated.with(step.ledger().orElse(validated.ledger()).withNextSequence())
+            : validated;
     if (changed || step.action().isPresent()) {
       status.draft(next);
       status.write();
@@ -136,7 +169,7 @@ final class ClusterPass {
     }
     try {
       status.write();
-      custody.watchdog().published();
+      context.watchdog().published();
     } catch (RuntimeException failure) {
       boolean hadPlan = !endedEarly;
       if (hadPlan || KubeErrors.raced(failure)) {
@@ -149,17 +182,21 @@ final class ClusterPass {
   }
 
   private void endEarly(RuntimeException failure) {
-    failures.note(Part.PASS, failure);
+    errors.note(Part.PASS, failure);
     status.failed(failure);
     endedEarly = true;
     overtaken = KubeErrors.raced(failure);
     dueIn = failure instanceof Refusal ? WHILE_STUCK : WHILE_WAITING;
   }
 
-  private boolean onlyTheLeaderIsNew(Look look, Intent intent) {
+  private boolean onlyTheLeaderIsNew(ObservedCluster observed, EffectiveSpec effective) {
     ClusterStatus last = resource.getStatus();
-    return last.ledger() != null && look.record().equals(intent.record()) && !isNewGeneration()
-        && Quorum.in(look.seen()).filter(led -> !Objects.equals(last.term(), led.term())).isPresent();
+    return last.ledger() != null
+        && observed.record().equals(effective.record())
+        && !isNewGeneration()
+        && Quorum.in(observed.seen())
+            .filter(led -> !Objects.equals(last.term(), led.term()))
+            .isPresent();
   }
 
   private boolean isNewGeneration() {
@@ -167,7 +204,9 @@ final class ClusterPass {
   }
 
   private static Duration beforeRenewal(ClusterSpec spec) {
-    return spec.tls() == null ? AT_REST : Duration.ofSeconds(spec.tls().certificateLifetimeSeconds() / 60);
+    return spec.tls() == null
+        ? AT_REST
+        : Duration.ofSeconds(spec.tls().certificateLifetimeSeconds() / 60);
   }
 
   private Duration untilNextPass() {
@@ -176,8 +215,10 @@ final class ClusterPass {
         now.is(ConditionType.PROGRESSING)
             ? (now.is(ConditionType.DEGRADED) ? WHILE_STUCK : WHILE_WAITING)
             : (now.is(ConditionType.STALLED) ? WHILE_STUCK : AT_REST);
-    Duration pause = failures.raced() ? AT_ONCE : Collections.min(List.of(dueIn, byStatus));
-    Duration backoff = failures.backoff();
-    return dueIn.equals(AT_ONCE) && !failures.raced() ? AT_ONCE : Collections.max(List.of(pause, backoff));
+    Duration pause = errors.raced() ? AT_ONCE : Collections.min(List.of(dueIn, byStatus));
+    Duration backoff = errors.backoff();
+    return dueIn.equals(AT_ONCE) && !errors.raced()
+        ? AT_ONCE
+        : Collections.max(List.of(pause, backoff));
   }
 }

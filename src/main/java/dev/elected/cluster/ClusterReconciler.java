@@ -1,21 +1,21 @@
 package dev.elected.cluster;
 
-import dev.elected.kube.ApiServer;
-import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
-import dev.elected.kube.LeaderOnly;
-import dev.elected.kube.ObjectCache;
-import dev.elected.kube.OperatorConfig;
-import dev.elected.support.Threads;
 import static java.util.Objects.requireNonNull;
 
 import dev.elected.api.ClusterLabels;
-import dev.elected.api.Conditions;
 import dev.elected.api.ElectedBackup;
 import dev.elected.api.ElectedCluster;
-import dev.elected.connect.Prompts;
-import dev.elected.election.Campaign;
-import dev.elected.election.Leadership;
-import dev.elected.election.LostLeadershipException;
+import dev.elected.cluster.model.ClusterNames;
+import dev.elected.cluster.observe.DataCheck;
+import dev.elected.cluster.observe.MemberWatch;
+import dev.elected.cluster.observe.ReplicationLag;
+import dev.elected.kube.ApiServer;
+import dev.elected.kube.LeaderOnly;
+import dev.elected.kube.ObjectCache;
+import dev.elected.kube.OperatorConfig;
+import dev.elected.kube.ReconcileTrigger;
+import dev.elected.support.Clocks;
+import dev.elected.support.Threads;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -25,7 +25,6 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
@@ -35,6 +34,7 @@ import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,16 +42,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.eclipse.microprofile.config.inject.ConfigProperty;
-import org.jboss.logging.Logger;
 
 /**
  * Runs a pass whenever anything about a cluster changes, while this replica leads. It sets no
  * finalizer, so deleting a resource needs no operator.
  *
- * <p>The SDK retries only a pass that could not read its resource. Any other ends in status and sets
- * its own back-off, which the SDK cannot do for one failed part. Its rate limiter is off, since a
- * resize is a burst of passes. Its dependent resources cannot be ordered by the ledger.
+ * <p>The SDK retries only a pass that could not read its resource. Any other ends in status and
+ * sets its own back-off, which the SDK cannot do for one failed part. Its rate limiter is off,
+ * since a resize is a burst of passes. Its dependent resources cannot be ordered by the ledger.
  */
 @ControllerConfiguration(
     name = "clusters",
@@ -59,7 +57,7 @@ import org.jboss.logging.Logger;
     triggerReconcilerOnAllEvents = true)
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 5000)
 public final class ClusterReconciler implements Reconciler<ElectedCluster> {
-  
+
   private static final List<Class<? extends HasMetadata>> WATCHED =
       List.of(
           Pod.class,
@@ -73,15 +71,16 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
           ElectedBackup.class);
 
   private final LeaderOnly leaderOnly;
- private final OperatorConfig config;
-  private final Lags lags;
-  private final Prompts<ElectedCluster> prompts = new Prompts<>();
+  private final OperatorConfig config;
+  private final ReplicationLag lags;
+  private final ReconcileTrigger<ElectedCluster> triggers = new ReconcileTrigger<>();
   private final Map<Class<?>, InformerEventSource<?, ElectedCluster>> informers =
       new ConcurrentHashMap<>();
-  private final Map<ResourceID, Custody> custodies = new ConcurrentHashMap<>();
+  private final Map<ResourceID, ClusterContext> contexts = new ConcurrentHashMap<>();
 
-  ClusterReconciler(
-      LeaderOnly leaderOnly, OperatorConfig config, Lags lags) { this.leaderOnly = leaderOnly; this.config = config;
+  ClusterReconciler(LeaderOnly leaderOnly, OperatorConfig config, ReplicationLag lags) {
+    this.leaderOnly = leaderOnly;
+    this.config = config;
     this.lags = lags;
   }
 
@@ -89,9 +88,9 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
   public List<EventSource<?, ElectedCluster>> prepareEventSources(
       EventSourceContext<ElectedCluster> context) {
     WATCHED.forEach(type -> informers.put(type, informer(type, context)));
-    leaderOnly.onWin(prompts::promptAll);
+    leaderOnly.onWin(triggers::triggerAll);
     List<EventSource<?, ElectedCluster>> sources = new ArrayList<>(informers.values());
-    sources.add(prompts);
+    sources.add(triggers);
     return sources;
   }
 
@@ -116,40 +115,51 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
       ElectedCluster cached, Context<ElectedCluster> context) {
     ResourceID id = ResourceID.fromResource(cached);
     if (context.isPrimaryResourceDeleted()) {
-      prompts.forget(id::equals);
+      triggers.forget(id::equals);
       release(id);
       return UpdateControl.noUpdate();
     }
-    prompts.meet(id);
+    triggers.register(id);
     List<ElectedBackup> backups = List.copyOf(context.getSecondaryResources(ElectedBackup.class));
     UpdateControl<ElectedCluster> control = UpdateControl.noUpdate();
     leaderOnly
-        .run(Names.of(cached).owner(), kube -> kube.liveOwner(ElectedCluster.class).flatMap(live -> pass(id, kube, live, backups)))
+        .run(
+            ClusterNames.of(cached).owner(),
+            kube ->
+                kube.liveOwner(ElectedCluster.class).flatMap(live -> pass(id, kube, live, backups)))
         .flatMap(pause -> pause)
         .ifPresentOrElse(control::rescheduleAfter, () -> release(id));
     return control;
   }
 
   /** On the live resource: its ledger decides what may start, and a cache may be behind. */
-  private Optional<Duration> pass(ResourceID id, ApiServer kube, ElectedCluster live, List<ElectedBackup> backups) {
-    Custody custody = custodyOf(id, kube);
-    lags.follow(kube.owner().namespace(), id.getName(), custody.observer()::latestReports);
+  private Optional<Duration> pass(
+      ResourceID id, ApiServer kube, ElectedCluster live, List<ElectedBackup> backups) {
+    ClusterContext context = contextOf(id, kube);
+    lags.follow(kube.owner().namespace(), id.getName(), context.observer()::latestReports);
     try {
-      return Optional.of(new ClusterPass(custody, config, live).run(backups));
+      return Optional.of(new ClusterPass(context, config, live).run(backups));
     } catch (InterruptedException stopping) {
       Thread.currentThread().interrupt();
       return Optional.empty();
     }
   }
 
-  private Custody custodyOf(ResourceID id, ApiServer kube) {
-    Custody held = custodies.get(id);
+  private ClusterContext contextOf(ResourceID id, ApiServer kube) {
+    ClusterContext held = contexts.get(id);
     if (held != null && !held.kube().equals(kube)) {
       release(id);
     }
-    Runnable prompt = () -> prompts.prompt(id);
-    return custodies.computeIfAbsent(id, unused -> Custody.of(kube, Time.SYSTEM, cacheIn(kube.owner().namespace()),
-                new MemberWatch(prompt, kube.leadership()::stands), new DataCheck(Threads.dedicated("data-check"), Time.SYSTEM, prompt)));
+    Runnable trigger = () -> triggers.trigger(id);
+    return contexts.computeIfAbsent(
+        id,
+        unused ->
+            ClusterContext.of(
+                kube,
+                Clocks.SYSTEM,
+                cacheIn(kube.owner().namespace()),
+                new MemberWatch(trigger, kube.leadership()::isValid),
+                new DataCheck(Threads.dedicated("data-check"), Clocks.SYSTEM, trigger)));
   }
 
   private ObjectCache cacheIn(String namespace) {
@@ -164,7 +174,7 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
   }
 
   private void release(ResourceID id) {
-    Custody held = custodies.remove(id);
+    ClusterContext held = contexts.remove(id);
     if (held != null) {
       held.observer().close();
       lags.forget(held.kube().owner().namespace(), id.getName());

@@ -75,7 +75,7 @@ public record ClientTls(String authorities, String certificate, String key) {
     }
   }
 
-  static IllegalArgumentException unreadable(Exception cause) {
+  public static IllegalArgumentException unreadable(Exception cause) {
     return new IllegalArgumentException("the client's certificates cannot be read", cause);
   }
 
@@ -91,7 +91,7 @@ public record ClientTls(String authorities, String certificate, String key) {
     return socket;
   }
 
-  KeyManagerFactory keys() throws GeneralSecurityException, IOException {
+  public KeyManagerFactory keys() throws GeneralSecurityException, IOException {
     byte[] encoded = Base64.getMimeDecoder().decode(key.replaceAll("-----[A-Z ]+-----", ""));
     KeyStore store = emptyStore();
     store.setKeyEntry(
@@ -104,7 +104,8 @@ public record ClientTls(String authorities, String certificate, String key) {
     return keys;
   }
 
-  public static TrustManagerFactory trust(String authorities) throws GeneralSecurityException, IOException {
+  public static TrustManagerFactory trust(String authorities)
+      throws GeneralSecurityException, IOException {
     var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
     trust.init(trustStore(authorities));
     return trust;

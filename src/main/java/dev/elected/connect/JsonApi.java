@@ -1,11 +1,11 @@
 package dev.elected.connect;
 
-import java.util.concurrent.Executor;
-import dev.elected.support.Threads;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.support.Json;
+import dev.elected.support.Threads;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,9 @@ public interface JsonApi {
       throws IOException;
 
   /** Runs the callers of {@link #stream}, which only wait. */
- default Executor streamThreads() { return Threads.dedicated("watch"); }
+  default Executor streamThreads() {
+    return Threads.dedicated("watch");
+  }
 
   /** A status code and the text that came with it. */
   record Reply(int status, String text) {

@@ -3,6 +3,7 @@ package dev.elected.connect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.support.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,17 +21,17 @@ public final class PlainJsonApi implements JsonApi {
   private static final int CONNECT_MILLIS = 1000;
 
   /** Adds credentials to a request. */
-  public interface Credentials {
+  public interface Authenticator {
 
     void addTo(HttpURLConnection connection) throws IOException;
   }
 
   private final String server;
-  private final Credentials credentials;
+  private final Authenticator credentials;
   private final Duration longestSilence;
 
   /** A stream that says nothing for {@code longestSilence} is taken to be broken. */
-  public PlainJsonApi(String server, Credentials credentials, Duration longestSilence) {
+  public PlainJsonApi(String server, Authenticator credentials, Duration longestSilence) {
     this.server = server;
     this.credentials = credentials;
     this.longestSilence = longestSilence;

@@ -5,7 +5,7 @@ import static java.lang.System.Logger.Level.WARNING;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.elected.connect.Repeating;
+import dev.elected.support.Repeating;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -53,7 +53,7 @@ public final class Campaign implements AutoCloseable {
     return campaign;
   }
 
-  /** The leadership that stands now, if any. */
+  /** The leadership that is valid now, if any. */
   public Optional<Leadership> leadership() {
     return elector.leadership();
   }
@@ -124,24 +124,24 @@ public final class Campaign implements AutoCloseable {
     return done;
   }
 
-  /** Ends the leadership at once but keeps the seat, from which the next term can be won first. */
+  /** Ends the leadership at once but keeps the lease, from which the next term can be won first. */
   public void lapse() {
     elector.lapse();
     wakeUps.release();
   }
 
-  /** Ends the leadership at once, then vacates the seat with one last change to the record. */
+  /** Ends the leadership at once, then releases the lease with one last change to the record. */
   public void resign(UnaryOperator<LeaderRecord> lastWords) {
     elector.resign(lastWords);
     wakeUps.release();
   }
 
   /** The promises that would extend a Failsafe leadership from now. */
-  public Optional<Round> round() {
+  public Optional<PromiseRound> round() {
     return elector.round();
   }
 
-  public void acknowledged(Round round) {
+  public void acknowledged(PromiseRound round) {
     elector.acknowledged(round);
   }
 
@@ -175,7 +175,7 @@ public final class Campaign implements AutoCloseable {
     changeListeners.forEach(Runnable::run);
   }
 
-  private void make(Call call) {
+  private void make(StoreCall call) {
     try {
       LeaderRecord next = call.next();
       (next == null ? Optional.of(store.read()) : store.replace(call.expected(), next))
@@ -209,7 +209,7 @@ public final class Campaign implements AutoCloseable {
     changeListeners.forEach(Runnable::run);
   }
 
-  /** Ends any leadership, then releases the seat so that a standby can take it at once. */
+  /** Ends any leadership, then releases the lease so that a standby can take it at once. */
   @Override
   public void close() {
     elector.retire();

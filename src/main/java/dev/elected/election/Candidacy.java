@@ -7,8 +7,8 @@ import java.util.Optional;
 public interface Candidacy {
   Lease lease();
 
-  /** How long to leave a free seat to better candidates; nothing if this one must not bid. */
-  default Optional<Duration> deference(LeaderRecord record) {
+  /** How long to leave a free lease to better candidates; nothing if this one must not bid. */
+  default Optional<Duration> bidDelay(LeaderRecord record) {
     return Optional.of(Duration.ZERO);
   }
 
@@ -24,6 +24,6 @@ public interface Candidacy {
 
   /** Completes the record that a bid will write over {@code last}. */
   default LeaderRecord claim(LeaderRecord last, LeaderRecord bid) {
-    return bid.with(bid.seat().preparedAt(bid.seat().sinceMillis()));
+    return bid.withHolder(bid.holder().preparedAt(bid.holder().sinceMillis()));
   }
 }

@@ -23,8 +23,8 @@ final class Elector {
   private final String session;
   private final Candidacy candidacy;
   private final LongSupplier clock;
-  private final Sighting sighting;
-  private @Nullable Tenure tenure;
+  private final ObservedRecord observed;
+  private @Nullable Renewer renewer;
   private @Nullable UnaryOperator<LeaderRecord> release;
   private boolean retired;
   private boolean mustRead = true;
@@ -39,29 +39,29 @@ final class Elector {
     this.candidacy = candidacy;
     this.clock = clock;
     long now = clock.getAsLong();
-    sighting = new Sighting(now);
+    observed = new ObservedRecord(now);
     retryAt = now;
     answeredAt = now;
     courtesyUntil = now;
   }
 
   synchronized Optional<Leadership> leadership() {
-    return standing().map(Tenure::leadership);
+    return validRenewer().map(Renewer::leadership);
   }
 
   synchronized Optional<LeaderRecord> record() {
-    return sighting.known() ? Optional.of(sighting.newest()) : Optional.empty();
+    return observed.known() ? Optional.of(observed.newest()) : Optional.empty();
   }
 
   /** Whether, as far as this process can tell, the holder's lease is still running. */
   synchronized boolean holderLives() {
-    return standing().isPresent() || (!seated() && untilFree() > 0);
+    return validRenewer().isPresent() || (!asHolder() && untilFree() > 0);
   }
 
   private long untilFree() {
-    return sighting.newest().seat().vacant() || sighting.rewound(0)
+    return observed.newest().holder().vacant() || observed.rewound(0)
         ? 0
-        : sighting.freeAt(candidacy.lease(), 0) - clock.getAsLong();
+        : observed.freeAt(candidacy.lease(), 0) - clock.getAsLong();
   }
 
   /** Nanoseconds until {@link #next} has something, if nothing else happens. */
@@ -70,73 +70,74 @@ final class Elector {
     long due;
     if (mustRead || release != null) {
       due = 0;
-    } else if (standing().isPresent()) {
-      due = standing().orElseThrow().untilDue(now);
+    } else if (validRenewer().isPresent()) {
+      due = validRenewer().orElseThrow().untilDue(now);
     } else {
       // A watch may be broken, so silence is checked by reading.
       long period = candidacy.lease().renewalPeriod().toNanos();
-      long poll = Sighting.later(answeredAt, sighting.since() + period / 2) + period;
+      long poll = ObservedRecord.later(answeredAt, observed.since() + period / 2) + period;
       due = Math.min(poll - now, bidAt().orElse(poll) - now);
       due = untilFree() > 0 ? Math.min(due, untilFree()) : due;
     }
     return Math.max(due, retryAt - now);
   }
 
-  synchronized Optional<Call> next() {
+  synchronized Optional<StoreCall> next() {
     if (idleFor() > 0) {
       return Optional.empty();
     }
     long now = clock.getAsLong();
-    return Optional.of(new Call(sighting.stored(), mustRead ? null : nextWrite(now), now));
+    return Optional.of(new StoreCall(observed.stored(), mustRead ? null : nextWrite(now), now));
   }
 
   private @Nullable LeaderRecord nextWrite(long now) {
-    Optional<Tenure> held = standing();
+    Optional<Renewer> held = validRenewer();
     if (held.isPresent()) {
       return held.get().nextWrite(candidacy.lease(), now);
     }
     if (release != null) {
-      return release.apply(sighting.newest()).with(Seat.VACANT).next();
+      return release.apply(observed.newest()).withHolder(Holder.VACANT).next();
     }
     if (bidAt().orElse(now + 1) - now > 0) {
       return null;
     }
-    LeaderRecord last = sighting.newest();
-    Seat seat = new Seat(identity, session, 0, false, false, System.currentTimeMillis());
+    LeaderRecord last = observed.newest();
+    Holder holder = new Holder(identity, session, 0, false, false, System.currentTimeMillis());
     long term = Math.max(last.term(), candidacy.termFloor()) + 1;
-    return candidacy.claim(last, last.next().inTerm(term).with(seat.on(candidacy.lease())));
+    return candidacy.claim(
+        last, last.next().withTerm(term).withHolder(holder.on(candidacy.lease())));
   }
 
   private OptionalLong bidAt() {
-    LeaderRecord last = sighting.newest();
-    Optional<Duration> deference = retired ? Optional.empty() : candidacy.deference(last);
+    LeaderRecord last = observed.newest();
+    Optional<Duration> deference = retired ? Optional.empty() : candidacy.bidDelay(last);
     if (deference.isEmpty() || barredByFailsafe(last)) {
       return OptionalLong.empty();
     }
-    if (seated()) {
-      return OptionalLong.of(sighting.since());
+    if (asHolder()) {
+      return OptionalLong.of(observed.since());
     }
-    long free = sighting.freeAt(candidacy.lease(), candidacy.termFloor());
-    long polite = last.seat().vacant() ? free : Sighting.later(free, courtesyUntil);
+    long free = observed.freeAt(candidacy.lease(), candidacy.termFloor());
+    long polite = last.holder().vacant() ? free : ObservedRecord.later(free, courtesyUntil);
     return OptionalLong.of(polite + deference.get().toNanos());
   }
 
   /** A Failsafe holder asks only its roster for promises, so nobody else may unseat it. */
   private boolean barredByFailsafe(LeaderRecord last) {
     boolean unknownHolder = candidacy.termFloor() > last.term() && candidacy.lease().failsafe();
-    return (last.seat().failsafe() || unknownHolder)
+    return (last.holder().failsafe() || unknownHolder)
         && (last.member(identity).isEmpty() || unknownHolder)
         && !candidacy.rosterReset(last);
   }
 
-  /** Whether the store names this very process, whether or not its leadership stands. */
-  private boolean seated() {
-    return !sighting.rewound(candidacy.termFloor())
-        && sighting.newest().seat().session().equals(session);
+  /** Whether the store names this very process, whether or not its leadership is valid. */
+  private boolean asHolder() {
+    return !observed.rewound(candidacy.termFloor())
+        && observed.newest().holder().session().equals(session);
   }
 
   /** The call was a read, or a write that committed. */
-  synchronized void answered(Call call, Stored current) {
+  synchronized void answered(StoreCall call, Stored current) {
     long now = clock.getAsLong();
     if (failing) {
       // After an outage every lease looks expired. Let the holder be the first to act.
@@ -145,22 +146,22 @@ final class Elector {
     failing = false;
     mustRead = false;
     answeredAt = now;
-    boolean overtaken = !sighting.stored().equals(call.expected());
-    if (!overtaken || !sighting.stored().record().newerThan(current.record())) {
+    boolean overtaken = !observed.stored().equals(call.expected());
+    if (!overtaken || !observed.stored().record().newerThan(current.record())) {
       adopt(current, now);
     }
     LeaderRecord written = call.next();
-    if (written == null || written.seat().vacant()) {
+    if (written == null || written.holder().vacant()) {
       return;
     }
     if (written.term() == call.expected().record().term()) {
-      standing().ifPresent(held -> held.renewed(written, call.sentAt()));
+      validRenewer().ifPresent(held -> held.renewed(written, call.sentAt()));
     } else if (retired) {
-      release = seated() ? UnaryOperator.identity() : null;
-    } else if (seated()) {
-      Lease lease = Lease.of(written.seat());
+      release = asHolder() ? UnaryOperator.identity() : null;
+    } else if (asHolder()) {
+      Lease lease = Lease.of(written.holder());
       var won = new Leadership(written.term(), clock, call.sentAt(), lease, current.lock());
-      tenure = new Tenure(won, written, call.sentAt());
+      renewer = new Renewer(won, written, call.sentAt());
     }
   }
 
@@ -177,7 +178,7 @@ final class Elector {
 
   /** News from a watch. It may be old, so only a read can show that the store went backwards. */
   synchronized void heard(Stored news) {
-    if (news.record().newerThan(sighting.newest())) {
+    if (news.record().newerThan(observed.newest())) {
       adopt(news, clock.getAsLong());
     } else if (news.missing()) {
       mustRead = true;
@@ -185,35 +186,35 @@ final class Elector {
   }
 
   private void adopt(Stored current, long now) {
-    sighting.saw(new Stored(current.record(), current.version()), now);
-    if (tenure != null) {
-      tenure.saw(current.record());
+    observed.saw(new Stored(current.record(), current.version()), now);
+    if (renewer != null) {
+      renewer.saw(current.record());
     }
-    if (!seated()) {
+    if (!asHolder()) {
       release = null;
     }
   }
 
   synchronized CompletableFuture<LeaderRecord> submit(
       Leadership writer, UnaryOperator<LeaderRecord> change) {
-    return standing()
+    return validRenewer()
         .filter(held -> held.leadership() == writer)
         .map(held -> held.submit(change))
         .orElseGet(
             () -> CompletableFuture.failedFuture(new LostLeadershipException(writer.term())));
   }
 
-  /** Ends the leadership now, and vacates the seat as soon as the store allows. */
+  /** Ends the leadership now, and releases the lease as soon as the store allows. */
   synchronized void resign(UnaryOperator<LeaderRecord> lastWords) {
     lapse();
-    if (seated() && release == null) {
+    if (asHolder() && release == null) {
       release = lastWords;
     }
   }
 
-  /** Ends the leadership but keeps the seat, so that this process is the first to bid again. */
+  /** Ends the leadership but keeps the lease, so that this process is the first to bid again. */
   synchronized void lapse() {
-    standing().ifPresent(held -> held.leadership().end());
+    validRenewer().ifPresent(held -> held.leadership().end());
   }
 
   synchronized void retire() {
@@ -225,27 +226,27 @@ final class Elector {
     return release != null;
   }
 
-  synchronized Optional<Round> round() {
-    return standing().flatMap(held -> held.round(clock.getAsLong()));
+  synchronized Optional<PromiseRound> round() {
+    return validRenewer().flatMap(held -> held.round(clock.getAsLong()));
   }
 
   /** Every voter of the round has promised. */
-  synchronized void acknowledged(Round round) {
-    standing().ifPresent(held -> held.acknowledged(round));
+  synchronized void acknowledged(PromiseRound round) {
+    validRenewer().ifPresent(held -> held.acknowledged(round));
   }
 
   /**
    * Promises the leader of that term not to campaign for one lease, unless a later one is known.
    */
   synchronized boolean promise(long term, Duration lease) {
-    return sighting.promise(term, lease, clock.getAsLong());
+    return observed.promise(term, lease, clock.getAsLong());
   }
 
-  private Optional<Tenure> standing() {
-    if (tenure != null && !tenure.leadership().stands()) {
-      tenure.end();
-      tenure = null;
+  private Optional<Renewer> validRenewer() {
+    if (renewer != null && !renewer.leadership().isValid()) {
+      renewer.end();
+      renewer = null;
     }
-    return Optional.ofNullable(tenure);
+    return Optional.ofNullable(renewer);
   }
 }

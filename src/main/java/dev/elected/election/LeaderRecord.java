@@ -1,8 +1,10 @@
 package dev.elected.election;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.connect.Json;
+import dev.elected.support.Json;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,15 +15,17 @@ import java.util.Optional;
  * @param sequence rises with every write, so that records can be ordered in any store
  * @param state the group's shared keys and values
  */
+@RecordBuilder
 public record LeaderRecord(
     long term,
     long sequence,
-    Seat seat,
-    List<Member> roster,
-    History history,
-    Map<String, String> state) {
+    @JsonProperty("seat") Holder holder,
+    List<RosterEntry> roster,
+    ElectionHistory history,
+    Map<String, String> state)
+    implements LeaderRecordBuilder.With {
   public static final LeaderRecord BLANK =
-      new LeaderRecord(0, 0, Seat.VACANT, List.of(), History.NONE, Map.of());
+      new LeaderRecord(0, 0, Holder.VACANT, List.of(), ElectionHistory.NONE, Map.of());
   private static final int FORMAT = 1;
 
   /** Throws StoreException for anything but a record in this release's format. */
@@ -47,35 +51,15 @@ public record LeaderRecord(
     return term != other.term ? term > other.term : sequence > other.sequence;
   }
 
-  public boolean sameTenureAs(LeaderRecord other) {
-    return term == other.term && seat.holder().equals(other.seat.holder());
+  public boolean sameTermAndHolderAs(LeaderRecord other) {
+    return term == other.term && holder.identity().equals(other.holder.identity());
   }
 
-  public Optional<Member> member(String identity) {
+  public Optional<RosterEntry> member(String identity) {
     return roster.stream().filter(member -> member.identity().equals(identity)).findFirst();
   }
 
   public LeaderRecord next() {
-    return new LeaderRecord(term, sequence + 1, seat, roster, history, state);
-  }
-
-  public LeaderRecord inTerm(long term) {
-    return new LeaderRecord(term, sequence, seat, roster, history, state);
-  }
-
-  public LeaderRecord with(Seat seat) {
-    return new LeaderRecord(term, sequence, seat, roster, history, state);
-  }
-
-  public LeaderRecord with(History history) {
-    return new LeaderRecord(term, sequence, seat, roster, history, state);
-  }
-
-  public LeaderRecord withRoster(List<Member> roster) {
-    return new LeaderRecord(term, sequence, seat, roster, history, state);
-  }
-
-  public LeaderRecord withState(Map<String, String> state) {
-    return new LeaderRecord(term, sequence, seat, roster, history, state);
+    return withSequence(sequence + 1);
   }
 }

@@ -43,7 +43,7 @@ public final class Leadership {
     return Optional.ofNullable(storeLock);
   }
 
-  /** How long it stands if it is never renewed again; zero once it has ended. */
+  /** How long it is valid if it is never renewed again; zero once it has ended. */
   public synchronized Duration remaining() {
     long left = deadline - clock.getAsLong();
     ended |= left <= 0;
@@ -57,18 +57,18 @@ public final class Leadership {
     return remaining().minus(length.dividedBy(part));
   }
 
-  public boolean stands() {
+  public boolean isValid() {
     return !remaining().isZero();
   }
 
-  /** Throws {@link LostLeadershipException} unless it stands. */
+  /** Throws {@link LostLeadershipException} unless it is valid. */
   public void check() {
-    if (!stands()) {
+    if (!isValid()) {
       throw new LostLeadershipException(term);
     }
   }
 
-  /** Does the work alone among the users of that key, if the leadership stands when it begins. */
+  /** Does the work alone among the users of that key, if the leadership is valid when it begins. */
   public <T> T withLock(String key, Supplier<T> work) {
     check();
     KeyLock lock =
@@ -91,7 +91,7 @@ public final class Leadership {
 
   synchronized void extend(long sentAt, Lease lease) {
     long later = sentAt + lease.trusted().toNanos();
-    if (stands() && later - deadline > 0) {
+    if (isValid() && later - deadline > 0) {
       deadline = later;
       length = lease.length();
     }

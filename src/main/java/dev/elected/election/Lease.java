@@ -16,7 +16,7 @@ public record Lease(Duration length, boolean failsafe) {
     return length.minus(length.dividedBy(50));
   }
 
-  static Lease of(Seat seat) {
-    return new Lease(Duration.ofMillis(seat.leaseMillis()), seat.failsafe());
+  static Lease of(Holder holder) {
+    return new Lease(Duration.ofMillis(holder.leaseMillis()), holder.failsafe());
   }
 }

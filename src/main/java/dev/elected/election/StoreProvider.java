@@ -1,17 +1,17 @@
 package dev.elected.election;
 
+import dev.elected.connect.ConnectionSecret;
 import java.util.function.Supplier;
-import dev.elected.connect.Connection;
 
 /** An engine whose clusters can hold election records. */
 public interface StoreProvider {
   /** The stores of one cluster, which share any session. */
-  interface Client extends AutoCloseable {
+  interface StoreClient extends AutoCloseable {
     Store open(String path);
 
     @Override
     default void close() {}
   }
 
-  Client storeClient(Supplier<Connection> connection);
+  StoreClient storeClient(Supplier<ConnectionSecret> connection);
 }

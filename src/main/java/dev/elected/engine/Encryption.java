@@ -1,11 +1,11 @@
 package dev.elected.engine;
 
-import dev.elected.quorum.Wiring;
+import dev.elected.quorum.TlsPhase;
 
 /**
  * What a server's ports take.
  *
- * @param level a {@link Wiring#level}
+ * @param level a {@link TlsPhase#level}
  * @param clientCertificates a client that uses TLS must show a certificate
  * @param plaintextAllowed even at the top level
  */
@@ -24,6 +24,6 @@ public record Encryption(int level, boolean clientCertificates, boolean plaintex
   }
 
   public boolean takesPlainClients() {
-    return level < Wiring.TOP_LEVEL || plaintextAllowed;
+    return level < TlsPhase.TOP_LEVEL || plaintextAllowed;
   }
 }

@@ -1,9 +1,9 @@
 package dev.elected.engine;
 
+import dev.elected.quorum.Capabilities;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.MemberId;
-import dev.elected.quorum.Route;
-import dev.elected.quorum.Traits;
+import dev.elected.quorum.PeerRoute;
 import io.fabric8.kubernetes.api.model.Container;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,7 @@ public interface Engine {
   /** Its name in {@code spec.engine}, in lower case, and its container's name. */
   String name();
 
-  Traits traits();
+  Capabilities capabilities();
 
   /** Its ports by name. One is {@code client}. */
   SortedMap<String, Integer> ports();
@@ -26,7 +26,7 @@ public interface Engine {
    * How many members have a Service before they exist, for clients that read their list of members
    * only once. The connection Secret lists them as {@code all-endpoints}.
    */
-  default int namedInAdvance() {
+  default int precreatedServices() {
     return 0;
   }
 
@@ -36,8 +36,8 @@ public interface Engine {
   }
 
   /** What the configuration holds as the member's address on that route. */
-  default String peerAddress(Site site, MemberId id, Route route) {
-    return site.host(id);
+  default String peerAddress(ClusterAddresses addresses, MemberId id, PeerRoute route) {
+    return addresses.host(id);
   }
 
   /** The upstream image, with its registry. */
@@ -57,7 +57,7 @@ public interface Engine {
    * Throws a {@link Refusal} for a setting that would keep the operator from observing,
    * reconfiguring or backing up.
    */
-  default void checkManageable(Blueprint blueprint) {}
+  default void checkManageable(ServerConfig serverConfig) {}
 
   /** Whether the members' data can be compared. */
   default boolean hasChecksums() {
@@ -67,16 +67,16 @@ public interface Engine {
   /**
    * The server's command, environment and readiness probe.
    *
-   * @throws Refusal if the blueprint makes no sense for this engine
+   * @throws Refusal if the configuration makes no sense for this engine
    */
-  Container container(Blueprint blueprint);
+  Container container(ServerConfig serverConfig);
 
   /**
    * The files from which each member starts, as its {@link Layout.Boot} allows and not otherwise.
    *
-   * @throws Refusal if the blueprint makes no sense for this engine
+   * @throws Refusal if the configuration makes no sense for this engine
    */
-  Map<String, String> files(Blueprint blueprint, Layout layout);
+  Map<String, String> files(ServerConfig serverConfig, Layout layout);
 
   /** Files by which a server knows the operator's password, without holding it. */
   default Map<String, String> verifiers(String password) {
@@ -95,5 +95,5 @@ public interface Engine {
   }
 
   /** A client for the member at that pod address. It connects when first used. */
-  MemberClient connect(Site site, String address, Access access);
+  MemberClient connect(ClusterAddresses addresses, String address, MemberAccess access);
 }

@@ -1,9 +1,9 @@
 package dev.elected.engine;
 
+import dev.elected.quorum.MaintenanceNeed;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberStatus;
 import dev.elected.quorum.Membership;
-import dev.elected.quorum.Need;
-import dev.elected.quorum.Report;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -25,7 +25,7 @@ public interface MemberClient extends AutoCloseable {
     }
   }
 
-  Report observe() throws IOException;
+  MemberStatus observe() throws IOException;
 
   /** Why this member turns the operator's changes away, if it answers and does. Changes nothing. */
   default Optional<String> accessRefusal() throws IOException {
@@ -68,7 +68,7 @@ public interface MemberClient extends AutoCloseable {
   }
 
   /** For the watch between passes: while role and term stand, the rest may be as last observed. */
-  default Report glance() throws IOException {
+  default MemberStatus quickStatus() throws IOException {
     return observe();
   }
 
@@ -94,8 +94,8 @@ public interface MemberClient extends AutoCloseable {
     throw new UnsupportedOperationException("this engine has one form of address");
   }
 
-  /** Sees to a {@link Need} that this member reported, and that needs no person. */
-  default void seeTo(Need need) throws IOException {
+  /** Sees to a {@link MaintenanceNeed} that this member reported, and that needs no person. */
+  default void maintain(MaintenanceNeed need) throws IOException {
     throw new UnsupportedOperationException("this engine reports no needs");
   }
 

@@ -1,10 +1,10 @@
 package dev.elected.engine;
 
-import dev.elected.api.Refusal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BigIntegerNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.elected.api.Refusal;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,42 +1,48 @@
 package dev.elected.group;
 
-import java.util.ArrayList;
-import java.util.Base64;
-import java.util.function.Consumer;
-import dev.elected.candidacy.GroupPod;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import dev.elected.kube.Kube;
-import java.util.List;
-import java.util.Optional;
-import dev.elected.kube.OwnedObjects;
 import dev.elected.api.Reason;
-import io.fabric8.kubernetes.api.model.Secret;
-import java.security.SecureRandom;
-import java.util.stream.Stream;
 import dev.elected.candidacy.Group;
+import dev.elected.candidacy.GroupPod;
+import dev.elected.kube.Kube;
+import dev.elected.kube.OwnedObjects;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.rbac.PolicyRule;
 import io.fabric8.kubernetes.api.model.rbac.PolicyRuleBuilder;
 import io.fabric8.kubernetes.api.model.rbac.Role;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.api.model.rbac.RoleRef;
 import io.fabric8.kubernetes.api.model.rbac.Subject;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/** What agents need: a Role, bound to the service accounts of the group's pods, and a shared key. */
+/**
+ * What agents need: a Role, bound to the service accounts of the group's pods, and a shared key.
+ */
 record AgentAccess(Kube kube, Group group) {
   /** Until this is so, no agent can have led. */
   boolean granted() {
     return kube.get(Role.class, group.agentName()).isPresent();
   }
 
-  /** It stops at the first trouble: a binding to a Role that is not ours would hand out somebody else's rights. */
-  Optional<Trouble> ensure(List<GroupPod> pods) {
+  /**
+   * It stops at the first trouble: a binding to a Role that is not ours would hand out somebody
+   * else's rights.
+   */
+  Optional<Problem> ensure(List<GroupPod> pods) {
     return merge(Reason.SECRET_REFUSED, new Secret(), AgentAccess::generateKey)
         .or(() -> merge(Reason.ROLE_REFUSED, new Role(), role -> role.setRules(rules(pods))))
         .or(() -> merge(Reason.ROLE_BINDING_REFUSED, new RoleBinding(), it -> bind(it, pods)));
   }
 
-  private <T extends HasMetadata> Optional<Trouble> merge(Reason ifRefused, T blank, Consumer<T> shape) {
-    return Trouble.of(ifRefused, () -> OwnedObjects.merge(kube, blank, group.agentName(), shape));
+  private <T extends HasMetadata> Optional<Problem> merge(
+      Reason ifRefused, T blank, Consumer<T> shape) {
+    return Problem.of(ifRefused, () -> OwnedObjects.merge(kube, blank, group.agentName(), shape));
   }
 
   private static void generateKey(Secret secret) {
@@ -48,7 +54,8 @@ record AgentAccess(Kube kube, Group group) {
   }
 
   private List<PolicyRule> rules(List<GroupPod> pods) {
-    List<String> secrets = Stream.concat(Stream.of(group.agentName()), group.storeSecret().stream()).toList();
+    List<String> secrets =
+        Stream.concat(Stream.of(group.agentName()), group.storeSecret().stream()).toList();
     List<PolicyRule> rules = new ArrayList<>();
     rules.add(rule("elected.dev", "electedgroups", List.of(group.name()), "get", "list", "watch"));
     rules.add(rule("", "secrets", secrets, "get", "list", "watch"));
@@ -63,16 +70,27 @@ record AgentAccess(Kube kube, Group group) {
     return rules;
   }
 
-  private static PolicyRule rule(String apiGroup, String resource, List<String> names, String... verbs) {
-    return new PolicyRuleBuilder().withApiGroups(apiGroup).withResources(resource).withResourceNames(names).withVerbs(verbs).build();
+  private static PolicyRule rule(
+      String apiGroup, String resource, List<String> names, String... verbs) {
+    return new PolicyRuleBuilder()
+        .withApiGroups(apiGroup)
+        .withResources(resource)
+        .withResourceNames(names)
+        .withVerbs(verbs)
+        .build();
   }
 
   /** With no pods the last accounts stay, so that new pods can elect with the operator down. */
   private void bind(RoleBinding binding, List<GroupPod> pods) {
     binding.setRoleRef(new RoleRef("rbac.authorization.k8s.io", "Role", group.agentName()));
     if (!pods.isEmpty()) {
-      binding.setSubjects(pods.stream().map(GroupPod::serviceAccount).distinct().sorted()
-              .map(account -> new Subject(null, "ServiceAccount", account, group.namespace())).toList());
+      binding.setSubjects(
+          pods.stream()
+              .map(GroupPod::serviceAccount)
+              .distinct()
+              .sorted()
+              .map(account -> new Subject(null, "ServiceAccount", account, group.namespace()))
+              .toList());
     }
   }
 }

@@ -1,59 +1,54 @@
 package dev.elected.group;
 
-import dev.elected.kube.KubeReader;
-import io.fabric8.kubernetes.api.model.Pod;
 import dev.elected.api.Reason;
 import dev.elected.candidacy.GroupPod;
-import dev.elected.connect.JsonApi;
-import dev.elected.election.History.Cause;
-import dev.elected.election.Member;
+import dev.elected.election.ElectionHistory.Cause;
+import dev.elected.election.RosterEntry;
 import dev.elected.election.policy.Candidate;
 import dev.elected.election.policy.Policy;
-import java.io.IOException;
+import dev.elected.kube.KubeReader;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Finds what in a standing needs a person, most urgent first. */
+/** Finds what in an election needs a person, most urgent first. */
 final class Diagnosis {
   private Diagnosis() {}
 
-  static List<Trouble> of(Standing standing, KubeReader kube) {
-    Policy policy = standing.field().policy(standing.record());
-    List<Trouble> troubles = new ArrayList<>();
-    pin(standing, policy, kube).ifPresent(troubles::add);
-    if (standing.leader().isEmpty() && standing.promoting().isEmpty()) {
-      policy.keptFor().map(Diagnosis::leaderLost).ifPresent(troubles::add);
-      failedPromotion(policy).ifPresent(troubles::add);
+  static List<Problem> of(ElectionState state, KubeReader kube) {
+    Policy policy = state.candidates().policy(state.record());
+    List<Problem> problems = new ArrayList<>();
+    pin(state, policy, kube).ifPresent(problems::add);
+    if (state.leader().isEmpty() && state.promoting().isEmpty()) {
+      policy.keptFor().map(Diagnosis::leaderLost).ifPresent(problems::add);
+      failedPromotion(policy).ifPresent(problems::add);
     }
-    tooManyPods(standing).ifPresent(troubles::add);
-    return troubles;
+    tooManyPods(state).ifPresent(problems::add);
+    return problems;
   }
 
-  private static Optional<Trouble> pin(Standing standing, Policy policy, KubeReader kube) {
+  private static Optional<Problem> pin(ElectionState state, Policy policy, KubeReader kube) {
     String pinned = policy.rules().pinned();
-    boolean seated =
-        standing
-            .leader()
-            .or(standing::promoting)
-            .filter(pod -> pod.name().equals(pinned))
-            .isPresent();
-    if (pinned.isEmpty() || seated) {
+    boolean leads =
+        state.leader().or(state::promoting).filter(pod -> pod.name().equals(pinned)).isPresent();
+    if (pinned.isEmpty() || leads) {
       return Optional.empty();
     }
     Optional<Candidate> candidate =
         policy.candidates().stream().filter(one -> one.name().equals(pinned)).findFirst();
-    boolean selected = standing.field().pods().stream().anyMatch(pod -> pod.name().equals(pinned));
-    if (!selected
-        && kube.get(Pod.class, pinned).isPresent()) {
+    boolean selected =
+        state.candidates().pods().stream().anyMatch(pod -> pod.name().equals(pinned));
+    if (!selected && kube.get(Pod.class, pinned).isPresent()) {
       return Optional.of(
-          Trouble.stalled(Reason.PINNED_POD_NOT_SELECTED,
+          Problem.stalled(
+              Reason.PINNED_POD_NOT_SELECTED,
               "The pinned pod %s does not match spec.selector. Correct spec.pinnedPodName."
                   .formatted(pinned)));
     }
     boolean onItsWay =
         candidate.filter(one -> policy.objection(one).isEmpty() && policy.named(one)).isPresent();
-    if (onItsWay && !standing.field().group().hasAgents()) {
+    if (onItsWay && !state.candidates().group().hasAgents()) {
       return Optional.empty();
     }
     String cause =
@@ -67,37 +62,41 @@ final class Diagnosis {
                         : "has failed as leader, and a switchover to it would try it again");
     String effect = policy.rules().manual() ? "failover is Manual" : "another pod may lead";
     return Optional.of(
-        Trouble.degraded(Reason.PINNED_POD_UNAVAILABLE,
+        Problem.degraded(
+            Reason.PINNED_POD_UNAVAILABLE,
             "The pinned pod %s %s; %s. Restore it, or change spec.pinnedPodName."
                 .formatted(pinned, cause, effect)));
   }
 
-  private static Trouble leaderLost(String identity) {
-    return Trouble.degraded(Reason.LEADER_LOST,
+  private static Problem leaderLost(String identity) {
+    return Problem.degraded(
+        Reason.LEADER_LOST,
         ("The leader %s has failed, and failover is Manual. Restore it, pin another pod, or set the"
                 + " annotation elected.dev/switchover.")
-            .formatted(Member.nameIn(identity)));
+            .formatted(RosterEntry.nameIn(identity)));
   }
 
-  private static Optional<Trouble> failedPromotion(Policy policy) {
-    return policy.history().setbacks().stream()
+  private static Optional<Problem> failedPromotion(Policy policy) {
+    return policy.history().departures().stream()
         .findFirst()
         .filter(last -> last.cause() == Cause.PROMOTION_FAILED && policy.ranking().isEmpty())
         .map(
             last ->
-                Trouble.degraded(Reason.PROMOTION_FAILED,
+                Problem.degraded(
+                    Reason.PROMOTION_FAILED,
                     "The promote hook of %s failed: %s. It will be tried again; check spec.promote."
-                        .formatted(Member.nameIn(last.identity()), last.detail())));
+                        .formatted(RosterEntry.nameIn(last.identity()), last.detail())));
   }
 
-  private static Optional<Trouble> tooManyPods(Standing standing) {
-    if (standing.record().roster().stream().filter(Member::present).count() < Member.HIGHEST_ID) {
+  private static Optional<Problem> tooManyPods(ElectionState state) {
+    if (state.record().roster().stream().filter(RosterEntry::present).count()
+        < RosterEntry.HIGHEST_ID) {
       return Optional.empty();
     }
     List<String> left =
-        standing.field().pods().stream()
-            .filter(pod -> pod.phase() != GroupPod.Phase.ENDED)
-            .filter(pod -> standing.record().member(pod.identity()).isEmpty())
+        state.candidates().pods().stream()
+            .filter(pod -> pod.phase() != GroupPod.PodPhase.ENDED)
+            .filter(pod -> state.record().member(pod.identity()).isEmpty())
             .map(GroupPod::name)
             .sorted()
             .toList();
@@ -105,7 +104,8 @@ final class Diagnosis {
         .findFirst()
         .map(
             first ->
-                Trouble.degraded(Reason.TOO_MANY_PODS,
+                Problem.degraded(
+                    Reason.TOO_MANY_PODS,
                     "All 255 IDs are taken. Pods with no ID, which cannot lead: %d, such as %s. Narrow spec.selector."
                         .formatted(left.size(), first)));
   }

@@ -8,10 +8,10 @@ import java.util.Optional;
 /** The operator's part in one group's election, which depends on the mode. */
 interface Election extends AutoCloseable {
   /** Makes any change that is due. Nothing while the first news is still on its way. */
-  Optional<Standing> advance(Group group, List<GroupPod> pods);
+  Optional<ElectionState> advance(Group group, List<GroupPod> pods);
 
-  /** Starts what had to wait until that standing was published. */
-  default void published(Standing standing) {}
+  /** Starts what had to wait until that state was published. */
+  default void published(ElectionState state) {}
 
   @Override
   void close();

@@ -1,24 +1,17 @@
 package dev.elected.group;
 
-import dev.elected.kube.ApiServer;
-import java.util.concurrent.ExecutorService;
-import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
-import dev.elected.kube.LeaderOnly;
-import dev.elected.kube.Owner;
-import io.quarkus.virtual.threads.VirtualThreads;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.Conditions;
 import dev.elected.api.ElectedGroup;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.Stores;
 import dev.elected.connect.JsonApi;
-import dev.elected.connect.KubernetesJsonApi;
-import dev.elected.connect.Prompts;
-import dev.elected.connect.Repeating;
-import dev.elected.election.Campaign;
-import dev.elected.election.Leadership;
-import dev.elected.election.LostLeadershipException;
+import dev.elected.kube.ApiServer;
+import dev.elected.kube.KubernetesJsonApi;
+import dev.elected.kube.LeaderOnly;
+import dev.elected.kube.Owner;
+import dev.elected.kube.ReconcileTrigger;
+import dev.elected.support.Repeating;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -33,6 +26,8 @@ import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import io.quarkus.virtual.threads.VirtualThreads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -40,10 +35,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jboss.logging.Logger;
+import java.util.concurrent.ExecutorService;
 
 /**
- * Keeps a {@link Session} for each group while this replica leads. Pods are watched by each
+ * Keeps a {@link GroupSession} for each group while this replica leads. Pods are watched by each
  * session, under the group's selector, so the operator holds no pod that no group selects.
  */
 @ControllerConfiguration(
@@ -52,7 +47,7 @@ import org.jboss.logging.Logger;
     generationAwareEventProcessing = false)
 @GradualRetry(maxAttempts = -1, initialInterval = 250, maxInterval = 2000)
 public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<ElectedGroup> {
-  
+
   private static final Duration RETRY = Duration.ofSeconds(1);
   private static final int CROWD = 100;
 
@@ -60,18 +55,23 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
   private static final Duration LONGEST_TURN = Duration.ofSeconds(10);
 
   private interface Work<T> {
-    T on(Session session, Group group) throws IOException;
+    T on(GroupSession session, Group group) throws IOException;
   }
 
   private final LeaderOnly leaderOnly;
   private final JsonApi api;
   private final Stores stores;
-  private final Prompts<ElectedGroup> prompts = new Prompts<>();
-  private final Map<ResourceID, Session> sessions = new ConcurrentHashMap<>();
+  private final ReconcileTrigger<ElectedGroup> triggers = new ReconcileTrigger<>();
+  private final Map<ResourceID, GroupSession> sessions = new ConcurrentHashMap<>();
 
-  private final Lanes<ResourceID> lanes = new Lanes<>(8, prompts::prompt);
+  private final Bulkhead<ResourceID> bulkhead = new Bulkhead<>(8, triggers::trigger);
 
-  GroupReconciler(LeaderOnly leaderOnly, KubernetesClient client, @VirtualThreads ExecutorService watchThreads) { this.leaderOnly = leaderOnly; this.api = new KubernetesJsonApi(client, watchThreads);
+  GroupReconciler(
+      LeaderOnly leaderOnly,
+      KubernetesClient client,
+      @VirtualThreads ExecutorService watchThreads) {
+    this.leaderOnly = leaderOnly;
+    this.api = new KubernetesJsonApi(client, watchThreads);
     this.stores = new Stores(api);
   }
 
@@ -79,13 +79,13 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
   public List<EventSource<?, ElectedGroup>> prepareEventSources(
       EventSourceContext<ElectedGroup> context) {
     var groups = context.getPrimaryCache();
-    leaderOnly.onWin(prompts::promptAll);
+    leaderOnly.onWin(triggers::triggerAll);
     // No event tells that the term has run out, or that someone removed a finalizer by hand.
     Repeating.start(
         "group sessions",
         RETRY,
         () -> {
-          prompts.forget(id -> !groups.contains(id));
+          triggers.forget(id -> !groups.contains(id));
           sessions.forEach(
               (id, session) -> {
                 if (session.outlivedItsTerm() || !groups.contains(id)) {
@@ -97,23 +97,31 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
         InformerEventSourceConfiguration.from(Service.class, ElectedGroup.class)
             .withNamespacesInheritedFromController()
             .withLabelSelector(Group.LABEL);
-    return List.of(new InformerEventSource<>(services.build(), context), prompts);
+    return List.of(new InformerEventSource<>(services.build(), context), triggers);
   }
 
   @Override
   public UpdateControl<ElectedGroup> reconcile(
       ElectedGroup resource, Context<ElectedGroup> context) {
-    prompts.meet(ResourceID.fromResource(resource));
+    triggers.register(ResourceID.fromResource(resource));
     UpdateControl<ElectedGroup> control = UpdateControl.noUpdate();
     leaderOnly
-        .run(ownerOf(resource), kube -> inTurn(kube, resource, (session, group) -> session.pass(resource, group)).orElse(LONGEST_TURN))
+        .run(
+            ownerOf(resource),
+            kube ->
+                inTurn(kube, resource, (session, group) -> session.pass(resource, group))
+                    .orElse(LONGEST_TURN))
         .ifPresent(control::rescheduleAfter);
     return control;
   }
 
   @Override
   public DeleteControl cleanup(ElectedGroup resource, Context<ElectedGroup> context) {
-    return leaderOnly.run(ownerOf(resource), kube -> inTurn(kube, resource, Session::cleanUp).orElse(false)).orElse(false)
+    return leaderOnly
+            .run(
+                ownerOf(resource),
+                kube -> inTurn(kube, resource, GroupSession::cleanUp).orElse(false))
+            .orElse(false)
         ? DeleteControl.defaultDelete()
         : DeleteControl.noFinalizerRemoval().rescheduleAfter(RETRY);
   }
@@ -143,7 +151,10 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
             resource.getSpec(),
             resource.getStatus());
 
-    return lanes.run(storeOf(resource), id, () -> {
+    return bulkhead.run(
+        storeOf(resource),
+        id,
+        () -> {
           try {
             return work.on(session(id, group, kube), group);
           } catch (IOException e) {
@@ -152,22 +163,25 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
         });
   }
 
-  private Session session(ResourceID id, Group group, ApiServer kube) {
-    Session old = sessions.get(id);
+  private GroupSession session(ResourceID id, Group group, ApiServer kube) {
+    GroupSession old = sessions.get(id);
     if (old != null && !old.serves(kube)) {
       release(id, old);
     }
     return sessions.computeIfAbsent(
         id,
         unused ->
-            new Session(
-                group, kube, api, stores,
-                () -> prompts.prompt(id),
+            new GroupSession(
+                group,
+                kube,
+                api,
+                stores,
+                () -> triggers.trigger(id),
                 () -> sessions.size() > CROWD));
   }
 
   /** It is closed first, since its successor may share its store's connection. */
-  private void release(ResourceID id, Session session) {
+  private void release(ResourceID id, GroupSession session) {
     session.close();
     sessions.remove(id, session);
   }

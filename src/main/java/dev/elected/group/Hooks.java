@@ -4,12 +4,12 @@ import static java.lang.System.Logger.Level.WARNING;
 
 import dev.elected.api.Conditions;
 import dev.elected.api.GroupHook;
-import dev.elected.candidacy.Field;
-import dev.elected.candidacy.Finding;
+import dev.elected.candidacy.CallResult;
+import dev.elected.candidacy.Candidates;
 import dev.elected.candidacy.HookCall;
-import dev.elected.election.History.Demotion;
+import dev.elected.election.ElectionHistory.Demotion;
 import dev.elected.election.LeaderRecord;
-import dev.elected.election.Member;
+import dev.elected.election.RosterEntry;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,32 +32,32 @@ final class Hooks implements AutoCloseable {
   }
 
   /** The rules of succession, given how the hooks have ended so far. */
-  Succession succession(Field field) {
-    Map<Long, Finding> promotions = new HashMap<>();
+  LeaderSelection selection(Candidates candidates) {
+    Map<Long, CallResult> promotions = new HashMap<>();
     HookCall promoting = promotion;
     if (promoting != null) {
-      promoting.result().ifPresent(finding -> promotions.put(promoting.term(), finding));
+      promoting.result().ifPresent(result -> promotions.put(promoting.term(), result));
     }
     Set<Demotion> told = new HashSet<>();
     Map.copyOf(demotions)
         .forEach(
             (demotion, call) ->
-                call.result().ifPresent(finding -> settle(demotion, finding, field, told)));
-    return new Succession(field, promotions, told, Set.copyOf(unreachedAt.keySet()));
+                call.result().ifPresent(result -> settle(demotion, result, candidates, told)));
+    return new LeaderSelection(candidates, promotions, told, Set.copyOf(unreachedAt.keySet()));
   }
 
-  private void settle(Demotion demotion, Finding finding, Field field, Set<Demotion> told) {
-    if (!finding.answered()) {
+  private void settle(
+      Demotion demotion, CallResult result, Candidates candidates, Set<Demotion> told) {
+    if (!result.answered()) {
       demotions.remove(demotion);
-      unreachedAt.put(demotion, field.nowMillis());
+      unreachedAt.put(demotion, candidates.nowMillis());
       return;
     }
     told.add(demotion);
-    if (!finding.passed()) {
-      String pod = field.group().namespace() + "/" + Member.nameIn(demotion.identity());
+    if (!result.passed()) {
+      String pod = candidates.group().namespace() + "/" + RosterEntry.nameIn(demotion.identity());
       LOG.log(
-          WARNING,
-          Conditions.oneLine("The demote hook of " + pod + " failed: " + finding.detail()));
+          WARNING, Conditions.oneLine("The demote hook of " + pod + " failed: " + result.detail()));
     }
   }
 
@@ -66,41 +66,44 @@ final class Hooks implements AutoCloseable {
     return !unreachedAt.isEmpty();
   }
 
-  void follow(Field field, LeaderRecord record) {
-    GroupHook promote = field.group().spec().promote();
-    boolean promoting = !record.seat().vacant() && !record.seat().prepared();
+  void follow(Candidates candidates, LeaderRecord record) {
+    GroupHook promote = candidates.group().spec().promote();
+    boolean promoting = !record.holder().vacant() && !record.holder().prepared();
     if (promotion != null && !(promoting && promotion.term() == record.term())) {
       promotion.cancel();
       promotion = null;
     }
     if (promoting && promotion == null && promote != null) {
       Duration spent =
-          Duration.ofMillis(Math.max(0, field.nowMillis() - record.seat().sinceMillis()));
+          Duration.ofMillis(Math.max(0, candidates.nowMillis() - record.holder().sinceMillis()));
       promotion =
-          subject(field, record, record.seat().holder(), record.term())
-              .map(subject -> HookCall.promote(promote, subject, spent, ended))
+          target(candidates, record, record.holder().identity(), record.term())
+              .map(target -> HookCall.promote(promote, target, spent, ended))
               .orElse(null);
     }
     demotions.keySet().retainAll(record.history().demotions());
     unreachedAt.keySet().retainAll(record.history().demotions());
-    GroupHook demote = field.group().spec().demote();
+    GroupHook demote = candidates.group().spec().demote();
     for (Demotion owed : record.history().demotions()) {
-      long sinceLastTry = Math.abs(field.nowMillis() - unreachedAt.getOrDefault(owed, 0L));
-      boolean due = sinceLastTry >= field.group().lease().length().toMillis();
-      if (demote != null && due && !demotions.containsKey(owed) && !field.silent(owed.identity())) {
-        subject(field, record, owed.identity(), owed.term())
-            .ifPresent(subject -> demotions.put(owed, HookCall.demote(demote, subject, ended)));
+      long sinceLastTry = Math.abs(candidates.nowMillis() - unreachedAt.getOrDefault(owed, 0L));
+      boolean due = sinceLastTry >= candidates.group().lease().length().toMillis();
+      if (demote != null
+          && due
+          && !demotions.containsKey(owed)
+          && !candidates.silent(owed.identity())) {
+        target(candidates, record, owed.identity(), owed.term())
+            .ifPresent(target -> demotions.put(owed, HookCall.demote(demote, target, ended)));
       }
     }
   }
 
-  private static Optional<HookCall.Subject> subject(
-      Field field, LeaderRecord record, String identity, long term) {
-    int id = record.member(identity).map(Member::id).orElse(0);
-    return field
+  private static Optional<HookCall.HookTarget> target(
+      Candidates candidates, LeaderRecord record, String identity, long term) {
+    int id = record.member(identity).map(RosterEntry::id).orElse(0);
+    return candidates
         .pod(identity)
         .filter(pod -> pod.addressable())
-        .map(pod -> new HookCall.Subject(field.group().name(), pod, id, term));
+        .map(pod -> new HookCall.HookTarget(candidates.group().name(), pod, id, term));
   }
 
   @Override

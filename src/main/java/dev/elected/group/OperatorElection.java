@@ -1,22 +1,22 @@
 package dev.elected.group;
 
-import dev.elected.api.Reason;
 import dev.elected.api.ElectedGroupSpec;
-import dev.elected.candidacy.Checkup;
-import dev.elected.candidacy.Examiner;
-import dev.elected.candidacy.Field;
+import dev.elected.api.Reason;
+import dev.elected.candidacy.Candidates;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
+import dev.elected.candidacy.ProbeResults;
+import dev.elected.candidacy.Prober;
 import dev.elected.candidacy.Probes;
-import dev.elected.candidacy.Switchover;
-import dev.elected.support.Threads;
-import dev.elected.election.History.Cause;
+import dev.elected.candidacy.SwitchoverRequest;
+import dev.elected.election.ElectionHistory.Cause;
 import dev.elected.election.LeaderRecord;
 import dev.elected.election.Leadership;
 import dev.elected.election.Store;
 import dev.elected.election.StoreException;
 import dev.elected.election.Stored;
 import dev.elected.election.lease.ForeignRecordException;
+import dev.elected.support.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
 final class OperatorElection implements Election {
   private final Store store;
   private final Leadership operator;
-  private final Runnable poke;
-  private final Examiner examiner;
+  private final Runnable trigger;
+  private final Prober prober;
   private final Hooks hooks;
   private volatile ElectedGroupSpec spec;
   private LeaderRecord newest = LeaderRecord.BLANK;
@@ -40,85 +40,89 @@ final class OperatorElection implements Election {
   private @Nullable Future<?> reminder;
 
   OperatorElection(
-      Group group, Store store, Leadership operator, Runnable poke, BooleanSupplier crowded) {
+      Group group, Store store, Leadership operator, Runnable trigger, BooleanSupplier crowded) {
     this.store = store;
     this.operator = operator;
-    this.poke = poke;
+    this.trigger = trigger;
     this.spec = group.spec();
-    this.examiner =
-        new Examiner((pod, timeout) -> Probes.run(spec, pod, timeout), this::examined, crowded);
-    this.hooks = new Hooks(poke);
+    this.prober =
+        new Prober((pod, timeout) -> Probes.run(spec, pod, timeout), this::probed, crowded);
+    this.hooks = new Hooks(trigger);
   }
 
   @Override
-  public Optional<Standing> advance(Group group, List<GroupPod> pods) {
+  public Optional<ElectionState> advance(Group group, List<GroupPod> pods) {
     spec = group.spec();
     List<GroupPod> probed =
         pods.stream().filter(pod -> Probes.wanted(spec) && pod.addressable()).toList();
-    examiner.examine(probed, newest.seat().holder(), group.lease().length());
+    prober.probe(probed, newest.holder().identity(), group.lease().length());
     awaitingRound = true; // Before the checkup is read, so that the end of no round is missed.
-    Checkup checkup = examiner.checkup();
-    var field = new Field(group, pods, checkup.of(probed), System.currentTimeMillis());
-    if (!started && field.awaitsProbes()) {
+    ProbeResults probeResults = prober.probeResults();
+    var candidates =
+        new Candidates(group, pods, probeResults.of(probed), System.currentTimeMillis());
+    if (!started && candidates.awaitsProbes()) {
       return Optional.empty();
     }
-    if (!checkup.complete() && aboutToChoose(field)) {
-      examiner.hurry();
+    if (!probeResults.complete() && aboutToChoose(candidates)) {
+      prober.probeNow();
       return Optional.empty();
     }
     awaitingRound = false;
     started = true;
-    List<Trouble> troubles = new ArrayList<>();
+    List<Problem> problems = new ArrayList<>();
     recorded = false;
     try {
-      record(field);
+      record(candidates);
       recorded = true;
     } catch (ForeignRecordException e) {
-      troubles.add(Trouble.foreignLease(group.leaseName()));
+      problems.add(Problem.foreignLease(group.leaseName()));
     } catch (StoreException e) {
-      troubles.add(Trouble.storeUnavailable(String.valueOf(e.getMessage())));
+      problems.add(Problem.storeUnavailable(String.valueOf(e.getMessage())));
     }
-    if (checkup.blind()) {
-      troubles.add(
-          Trouble.degraded(Reason.PODS_UNREACHABLE,
+    if (probeResults.blind()) {
+      problems.add(
+          Problem.degraded(
+              Reason.PODS_UNREACHABLE,
               "Most of the group's nodes do not answer the operator's probes, so it deposes nobody"
                   + " for silence. Check the operator's own network, and any NetworkPolicy."));
     }
-    LeaderRecord record = Recovery.of(newest, group, pods);
-    examiner.examine(probed, record.seat().holder(), group.lease().length());
+    LeaderRecord record = RecordRebuild.of(newest, group, pods);
+    prober.probe(probed, record.holder().identity(), group.lease().length());
     boolean failed =
-        field
+        candidates
             .policy(record)
-            .departure(record.seat().holder())
+            .departure(record.holder().identity())
             .filter(departure -> departure.cause() == Cause.UNFIT)
             .isPresent();
     remindIfWaiting(group, record);
-    return Optional.of(new Standing(field, record, !failed, List.of(), troubles));
+    return Optional.of(new ElectionState(candidates, record, !failed, List.of(), problems));
   }
 
   /** Followers are seldom probed while all is well, so a choice starts with a fresh round. */
-  private boolean aboutToChoose(Field field) {
-    return field.policy(newest).departure(newest.seat().holder()).isPresent()
-        || Switchover.pending(field.group(), newest).isPresent();
+  private boolean aboutToChoose(Candidates candidates) {
+    return candidates.policy(newest).departure(newest.holder().identity()).isPresent()
+        || SwitchoverRequest.pending(candidates.group(), newest).isPresent();
   }
 
-  private void examined() {
-    Object now = examiner.checkup().verdicts(spec.maxLoad());
+  private void probed() {
+    Object now = prober.probeResults().verdicts(spec.maxLoad());
     if (awaitingRound || !now.equals(verdicts)) {
       verdicts = now;
-      poke.run();
+      trigger.run();
     }
   }
 
   /** Only the operator writes, so a store that went back is put right at once, leader and all. */
-  private void record(Field field) {
+  private void record(Candidates candidates) {
     for (int tries = 0; tries < 2; tries++) {
       Stored stored = store.read();
       if (!newest.newerThan(stored.record())) {
         newest = stored.record();
       }
       LeaderRecord next =
-          hooks.succession(field).after(Recovery.of(newest, field.group(), field.pods()));
+          hooks
+              .selection(candidates)
+              .after(RecordRebuild.of(newest, candidates.group(), candidates.pods()));
       if (!stored.missing() && next.equals(stored.record())) {
         return;
       }
@@ -137,26 +141,26 @@ final class OperatorElection implements Election {
       reminder.cancel(false);
     }
     boolean backingOff =
-        record.seat().vacant()
-            && record.history().setbacks().stream()
-                .anyMatch(setback -> setback.cause() == Cause.PROMOTION_FAILED);
+        record.holder().vacant()
+            && record.history().departures().stream()
+                .anyMatch(past -> past.cause() == Cause.PROMOTION_FAILED);
     if (backingOff || hooks.waiting()) {
-      reminder = Threads.after(group.lease().length().dividedBy(2), poke);
+      reminder = Threads.after(group.lease().length().dividedBy(2), trigger);
     }
   }
 
   /** A hook carries a term, so status shows that term first, and it is never given out again. */
   @Override
-  public void published(Standing standing) {
+  public void published(ElectionState state) {
     if (recorded) {
       operator.check();
-      hooks.follow(standing.field(), standing.record());
+      hooks.follow(state.candidates(), state.record());
     }
   }
 
   @Override
   public void close() {
-    examiner.close();
+    prober.close();
     hooks.close();
   }
 }

@@ -2,20 +2,16 @@ package dev.elected.group;
 
 import dev.elected.api.ClusterSpec;
 import dev.elected.api.ElectedCluster;
-import dev.elected.engine.Engines;
-import dev.elected.kube.KubeReader;
-import java.util.Optional;
-import dev.elected.api.Reason;
-import io.fabric8.kubernetes.api.model.Secret;
-import dev.elected.kube.Secrets;
 import dev.elected.api.ElectedGroupSpec.StoreChoice;
 import dev.elected.api.ElectedGroupStatus.StoreAddress;
+import dev.elected.api.Reason;
 import dev.elected.candidacy.Group;
-import dev.elected.candidacy.Stores;
-import dev.elected.connect.Connection;
-import dev.elected.connect.JsonApi;
-import java.io.IOException;
+import dev.elected.engine.all.Engines;
+import dev.elected.kube.KubeReader;
+import dev.elected.kube.Secrets;
+import io.fabric8.kubernetes.api.model.Secret;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param address absent for a Lease, and for a cluster that has never been found
  */
-record StoreLocation(@Nullable StoreAddress address, @Nullable Trouble trouble) {
+record StoreLocation(@Nullable StoreAddress address, @Nullable Problem trouble) {
 
   static StoreLocation of(KubeReader kube, Group group) {
     StoreChoice choice = group.spec().store();
@@ -31,28 +27,34 @@ record StoreLocation(@Nullable StoreAddress address, @Nullable Trouble trouble) 
       return new StoreLocation(null, null);
     }
     String name = choice.clusterRef().name();
-    
+
     StoreAddress known = group.status().store();
-    Optional<ClusterSpec> cluster = kube.get(ElectedCluster.class, name).map(ElectedCluster::getSpec);
- if (cluster.isEmpty()) {
+    Optional<ClusterSpec> cluster =
+        kube.get(ElectedCluster.class, name).map(ElectedCluster::getSpec);
+    if (cluster.isEmpty()) {
       String message =
           "spec.store names the ElectedCluster %s, which is not in this namespace. Create it.";
-      return new StoreLocation(known, Trouble.stalled(Reason.STORE_NOT_FOUND, message.formatted(name)));
+      return new StoreLocation(
+          known, Problem.stalled(Reason.STORE_NOT_FOUND, message.formatted(name)));
     }
     String engine = cluster.get().engine().toLowerCase(Locale.ROOT);
     if (Engines.storeProvider(engine).isEmpty()) {
       String message = "The ElectedCluster %s runs %s. A store is ZooKeeper or etcd.";
       return new StoreLocation(
-          known, Trouble.stalled(Reason.STORE_UNSUPPORTED, message.formatted(name, engine)));
+          known, Problem.stalled(Reason.STORE_UNSUPPORTED, message.formatted(name, engine)));
     }
     if (cluster.get().auth() != null) {
       String message =
           "The ElectedCluster %s has user authentication, and a group is not given root's password. Use another store.";
-      return new StoreLocation(known, Trouble.stalled(Reason.STORE_UNSUPPORTED, message.formatted(name)));
+      return new StoreLocation(
+          known, Problem.stalled(Reason.STORE_UNSUPPORTED, message.formatted(name)));
     }
-    String endpoints = kube.get(Secret.class, name + "-connection").map(secret -> Secrets.text(secret).get("endpoints")).orElse("");
+    String endpoints =
+        kube.get(Secret.class, name + "-connection")
+            .map(secret -> Secrets.text(secret).get("endpoints"))
+            .orElse("");
     if (endpoints.isEmpty()) {
-      return new StoreLocation(known, Trouble.storeUnavailable(name + " has no endpoints yet."));
+      return new StoreLocation(known, Problem.storeUnavailable(name + " has no endpoints yet."));
     }
 
     return new StoreLocation(new StoreAddress(engine, endpoints), null);

@@ -1,39 +1,55 @@
 package dev.elected.kube;
 
-import io.fabric8.kubernetes.client.CustomResource;
+import dev.elected.election.Leadership;
 import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Event;
-import io.fabric8.kubernetes.api.model.policy.v1.EvictionBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.policy.v1.EvictionBuilder;
+import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import dev.elected.election.Leadership;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.PodBuilder;
+
 /** The real API server, during one term of the operator. */
-public record ApiServer(KubernetesClient client, Leadership leadership, Owner owner) implements Kube {
+public record ApiServer(KubernetesClient client, Leadership leadership, Owner owner)
+    implements Kube {
   @Override
   public <T extends HasMetadata> Optional<T> get(Class<T> type, String name) {
-    return Optional.ofNullable(client.resources(type).inNamespace(owner.namespace()).withName(name).get());
+    return Optional.ofNullable(
+        client.resources(type).inNamespace(owner.namespace()).withName(name).get());
   }
 
   /** The owner as it is now, since a cache may be behind. Empty once it is being deleted. */
   public <T extends HasMetadata> Optional<T> liveOwner(Class<T> type) {
-    return get(type, owner.name()).filter(live -> live.getMetadata().getUid().equals(owner.uid()) && !live.isMarkedForDeletion());
+    return get(type, owner.name())
+        .filter(
+            live -> live.getMetadata().getUid().equals(owner.uid()) && !live.isMarkedForDeletion());
   }
 
   @Override
   public <T extends HasMetadata> List<T> list(Class<T> type, Map<String, String> labels) {
-    return client.resources(type).inNamespace(owner.namespace()).withLabels(labels).list().getItems();
+    return client
+        .resources(type)
+        .inNamespace(owner.namespace())
+        .withLabels(labels)
+        .list()
+        .getItems();
   }
 
   @Override
   public List<Event> eventsAbout(HasMetadata object) {
-    return client.v1().events().inNamespace(owner.namespace()).withField("involvedObject.uid", object.getMetadata().getUid()).list().getItems();
+    return client
+        .v1()
+        .events()
+        .inNamespace(owner.namespace())
+        .withField("involvedObject.uid", object.getMetadata().getUid())
+        .list()
+        .getItems();
   }
 
   @Override
@@ -87,7 +103,12 @@ public record ApiServer(KubernetesClient client, Leadership leadership, Owner ow
 
   @Override
   public void evict(Pod pod) {
-    var eviction = new EvictionBuilder().withNewMetadata().withName(pod.getMetadata().getName()).withNamespace(owner.namespace()).endMetadata()
+    var eviction =
+        new EvictionBuilder()
+            .withNewMetadata()
+            .withName(pod.getMetadata().getName())
+            .withNamespace(owner.namespace())
+            .endMetadata()
             .withDeleteOptions(onlyThis(pod).build());
     send(pod, "POST", "/eviction", eviction.build());
   }

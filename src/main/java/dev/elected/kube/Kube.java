@@ -1,10 +1,11 @@
 package dev.elected.kube;
 
-import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.util.List;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.CustomResource;
+import java.util.List;
+
 /**
  * The one way in which the operator writes to Kubernetes, on behalf of one resource. A write is
  * refused once the operator's term has ended. An update or deletion is refused for an object that

@@ -1,10 +1,11 @@
 package dev.elected.kube;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.fabric8.kubernetes.api.model.Pod;
+
 /** The calls to the API server that change nothing, within one namespace. */
 public interface KubeReader {
   <T extends HasMetadata> Optional<T> get(Class<T> type, String name);
@@ -13,7 +14,6 @@ public interface KubeReader {
 
   /** Throws unless the pod would be admitted. */
   void dryRun(Pod pod);
-
 
   static String path(String namespace, Class<? extends HasMetadata> type) {
     String version = HasMetadata.getApiVersion(type);

@@ -1,13 +1,14 @@
 package dev.elected.kube;
 
-import dev.elected.election.Campaign;
 import dev.elected.api.Conditions;
-import java.util.function.Function;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import org.jboss.logging.Logger;
+import dev.elected.election.Campaign;
 import dev.elected.election.LostLeadershipException;
-import java.util.Optional;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import jakarta.inject.Singleton;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jboss.logging.Logger;
+
 /** Runs a reconciler's pass only on the replica that leads, and gives it its one way to write. */
 @Singleton
 public final class LeaderOnly {
@@ -25,10 +26,19 @@ public final class LeaderOnly {
     campaign.onWin(listener);
   }
 
-  /** Empty unless this replica led throughout. Any other failure is logged, and left to the SDK's retry. */
+  /**
+   * Empty unless this replica led throughout. Any other failure is logged, and left to the SDK's
+   * retry.
+   */
   public <T> Optional<T> run(Owner owner, Function<ApiServer, T> pass) {
     try {
-      return campaign.leadership().map(term -> term.withLock(owner.uid() + owner.labels(), () -> pass.apply(new ApiServer(client, term, owner))));
+      return campaign
+          .leadership()
+          .map(
+              term ->
+                  term.withLock(
+                      owner.uid() + owner.labels(),
+                      () -> pass.apply(new ApiServer(client, term, owner))));
     } catch (LostLeadershipException lost) {
       return Optional.empty();
     } catch (RuntimeException failure) {

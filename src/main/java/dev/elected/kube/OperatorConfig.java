@@ -2,6 +2,7 @@ package dev.elected.kube;
 
 import io.smallrye.config.ConfigMapping;
 import java.util.Optional;
+
 /** What the chart tells the operator about its own installation. */
 @ConfigMapping(prefix = "elected")
 public interface OperatorConfig {

@@ -1,8 +1,8 @@
 package dev.elected.kube;
 
-import dev.elected.support.CanonicalJson;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.ClusterLabels;
+import dev.elected.support.CanonicalJson;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.util.HashMap;
@@ -38,15 +38,17 @@ public final class OwnedObjects {
   private final ObjectCache cache;
   private final Map<String, Written> written = new HashMap<>();
 
-  public OwnedObjects(Kube kube, ObjectCache cache) { this.kube = kube; this.owner = kube.owner();
+  public OwnedObjects(Kube kube, ObjectCache cache) {
+    this.kube = kube;
+    this.owner = kube.owner();
     this.cache = cache;
   }
 
   public Kube kube() {
- return kube;
- }
+    return kube;
+  }
 
- /** The object, if there is one. Throws if it is not ours. */
+  /** The object, if there is one. Throws if it is not ours. */
   public <T extends HasMetadata> Optional<T> find(Class<T> type, String name) {
     Optional<T> found = cache.get(type, name).or(() -> kube.get(type, name));
     found.ifPresent(owner::requireOwns);
@@ -58,7 +60,10 @@ public final class OwnedObjects {
     return cache.get(type, name);
   }
 
-  /** Marks the object as made from that ledger of a series, so that an older one cannot overwrite it. */
+  /**
+   * Marks the object as made from that ledger of a series, so that an older one cannot overwrite
+   * it.
+   */
   public static <T extends HasMetadata> T sequenced(String series, long sequence, T object) {
     object.getMetadata().getAnnotations().put(SEQUENCE, series + "/" + sequence);
     return object;
@@ -99,7 +104,8 @@ public final class OwnedObjects {
   }
 
   /** Makes the object, or sets only those fields in it that {@code shape} sets. */
-  public static <T extends HasMetadata> void merge(Kube kube, T blank, String name, Consumer<T> shape) {
+  public static <T extends HasMetadata> void merge(
+      Kube kube, T blank, String name, Consumer<T> shape) {
     @SuppressWarnings("unchecked")
     Optional<T> live = kube.get((Class<T>) blank.getClass(), name);
     if (live.isEmpty()) {
@@ -120,10 +126,14 @@ public final class OwnedObjects {
 
   /** Deletes the object if the cache has it. */
   public <T extends HasMetadata> void delete(Class<T> type, String name) {
-    cache.get(type, name).filter(object -> !object.isMarkedForDeletion()).ifPresent(object -> {
-          kube.delete(object);
-          written.remove(object.getKind() + "/" + name);
-        });
+    cache
+        .get(type, name)
+        .filter(object -> !object.isMarkedForDeletion())
+        .ifPresent(
+            object -> {
+              kube.delete(object);
+              written.remove(object.getKind() + "/" + name);
+            });
   }
 
   private void requireWritable(HasMetadata live) {

@@ -1,21 +1,23 @@
 package dev.elected.kube;
 
+import dev.elected.api.Reason;
+import dev.elected.api.Refusal;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.util.Locale;
-import java.util.Map;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
-import dev.elected.api.Reason;
-import dev.elected.api.Refusal;
+import java.util.Locale;
+import java.util.Map;
+
 /**
  * The resource that a pass works for, and the test of which objects are its own.
  *
  * @param labels those of each object that is made for it
  * @param ownsByLabels the labels alone prove ownership, as they must for what outlives the resource
  */
-public record Owner(String namespace, OwnerReference reference, Map<String, String> labels, boolean ownsByLabels) {
+public record Owner(
+    String namespace, OwnerReference reference, Map<String, String> labels, boolean ownsByLabels) {
   public static Owner byReference(HasMetadata resource, Map<String, String> labels) {
     return new Owner(resource.getMetadata().getNamespace(), referenceTo(resource), labels, false);
   }
@@ -44,23 +46,35 @@ public record Owner(String namespace, OwnerReference reference, Map<String, Stri
 
   /** For an object that is deleted when the resource is. */
   public ObjectMeta meta(String objectName) {
-    return new ObjectMetaBuilder().withNamespace(namespace).withName(objectName).withLabels(labels).withOwnerReferences(reference).build();
+    return new ObjectMetaBuilder()
+        .withNamespace(namespace)
+        .withName(objectName)
+        .withLabels(labels)
+        .withOwnerReferences(reference)
+        .build();
   }
 
   public boolean owns(HasMetadata object) {
     return object.hasOwnerReferenceFor(uid())
-        || (ownsByLabels && object.getMetadata().getLabels().entrySet().containsAll(labels.entrySet()));
+        || (ownsByLabels
+            && object.getMetadata().getLabels().entrySet().containsAll(labels.entrySet()));
   }
 
   public void requireOwns(HasMetadata object) {
     if (!owns(object)) {
-      throw conflict(object.getKind() + " " + object.getMetadata().getName() + " exists and belongs to something else");
+      throw conflict(
+          object.getKind()
+              + " "
+              + object.getMetadata().getName()
+              + " exists and belongs to something else");
     }
   }
 
   public Refusal conflict(String cause) {
     String noun = reference.getKind().replace("Elected", "").toLowerCase(Locale.ROOT);
-    return new Refusal(Reason.NAME_CONFLICT, cause + ". It is left alone; remove it, or give this " + noun + " another name.");
+    return new Refusal(
+        Reason.NAME_CONFLICT,
+        cause + ". It is left alone; remove it, or give this " + noun + " another name.");
   }
 
   @Override

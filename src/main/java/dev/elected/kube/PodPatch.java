@@ -1,18 +1,24 @@
 package dev.elected.kube;
 
-import java.util.Map;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.elected.support.Json;
 import io.fabric8.kubernetes.api.model.Pod;
-import dev.elected.connect.Json;
+import java.util.Map;
 
 /**
  * Labels and annotations to merge into one pod. An empty value removes its key.
  *
  * @param version the resource version that the pod must still have; empty for any
  */
-public record PodPatch(String name, String uid, String version, Map<String, String> labels, Map<String, String> annotations) {
+public record PodPatch(
+    String name,
+    String uid,
+    String version,
+    Map<String, String> labels,
+    Map<String, String> annotations) {
   public static PodPatch of(Pod pod, Map<String, String> labels, Map<String, String> annotations) {
-    return new PodPatch(pod.getMetadata().getName(), pod.getMetadata().getUid(), "", labels, annotations);
+    return new PodPatch(
+        pod.getMetadata().getName(), pod.getMetadata().getUid(), "", labels, annotations);
   }
 
   public PodPatch onlyAt(String resourceVersion) {
@@ -27,7 +33,13 @@ public record PodPatch(String name, String uid, String version, Map<String, Stri
       metadata.put("resourceVersion", version);
     }
     Map.of("labels", labels, "annotations", annotations)
-        .forEach((field, values) -> values.forEach((key, value) -> metadata.withObjectProperty(field).put(key, value.isEmpty() ? null : value)));
+        .forEach(
+            (field, values) ->
+                values.forEach(
+                    (key, value) ->
+                        metadata
+                            .withObjectProperty(field)
+                            .put(key, value.isEmpty() ? null : value)));
     return patch;
   }
 }

@@ -2,15 +2,10 @@ package dev.elected.kube;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.elected.api.Refusal;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.OwnerReference;
-import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
-import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import java.util.Base64;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -33,6 +28,4 @@ public final class Secrets {
             (key, data) -> content.put(key, new String(Base64.getDecoder().decode(data), UTF_8)));
     return content;
   }
-
-  
 }

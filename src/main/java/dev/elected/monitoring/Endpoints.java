@@ -1,9 +1,9 @@
 package dev.elected.monitoring;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.cluster.Lags;
-import dev.elected.connect.Json;
+import dev.elected.cluster.observe.ReplicationLag;
 import dev.elected.election.Campaign;
+import dev.elected.support.Json;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
@@ -26,20 +26,20 @@ final class Endpoints {
   private final PrometheusRegistry ofReplica = new PrometheusRegistry();
   private final PrometheusRegistry ofResources = new PrometheusRegistry();
   private final Campaign campaign;
-  private final Chronicle chronicle;
-  private final Lags lags;
+  private final StatusMetrics metrics;
+  private final ReplicationLag lags;
 
-  Endpoints(Campaign campaign, Chronicle chronicle, Lags lags) {
+  Endpoints(Campaign campaign, StatusMetrics metrics, ReplicationLag lags) {
     this.campaign = campaign;
-    this.chronicle = chronicle;
+    this.metrics = metrics;
     this.lags = lags;
     GaugeWithCallback.builder()
         .name("elected_operator_leader")
         .help("1 on the operator replica that leads.")
         .callback(series -> series.call(campaign.leadership().isPresent() ? 1 : 0))
         .register(ofReplica);
-    chronicle.addTo(ofResources);
-    new Gauges(ofResources, chronicle, lags).register();
+    metrics.addTo(ofResources);
+    new Gauges(ofResources, metrics, lags).register();
   }
 
   void route(@Observes Router router) {
@@ -65,10 +65,10 @@ final class Endpoints {
 
   private void live(RoutingContext request) {
     var key =
-        new Key(
+        new ResourceKey(
             request.pathParam("kind"), request.pathParam("namespace"), request.pathParam("name"));
     ObjectNode answer =
-        Json.object().put("inCharge", campaign.leadership().isPresent() && chronicle.knows(key));
+        Json.object().put("inCharge", campaign.leadership().isPresent() && metrics.knows(key));
     if (key.kind().equals("ElectedCluster")) {
       answer.set("lag", Json.tree(lags.of(key.namespace(), key.name())));
     }

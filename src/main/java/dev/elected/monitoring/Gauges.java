@@ -3,7 +3,7 @@ package dev.elected.monitoring;
 import dev.elected.api.BackupSummary;
 import dev.elected.api.ClusterStatus;
 import dev.elected.api.ElectedCluster;
-import dev.elected.cluster.Lags;
+import dev.elected.cluster.observe.ReplicationLag;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.time.Instant;
@@ -17,7 +17,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Every gauge is read from status at each scrape, so none can outlast its resource or member. */
-record Gauges(PrometheusRegistry registry, Chronicle chronicle, Lags lags) {
+record Gauges(PrometheusRegistry registry, StatusMetrics metrics, ReplicationLag lags) {
 
   /** Takes one sample of one resource. */
   private interface Sample {
@@ -105,10 +105,10 @@ record Gauges(PrometheusRegistry registry, Chronicle chronicle, Lags lags) {
         : status.readyReplicas() - (status.replicas() / 2 + 1);
   }
 
-  private void lag(Reading one, Sample sample) {
+  private void lag(StatusSample one, Sample sample) {
     if (one.cluster().isPresent()) {
       Map<Integer, Long> behind = lags.of(one.key().namespace(), one.key().name());
-      for (Reading.Member member : one.members()) {
+      for (StatusSample.MemberSample member : one.members()) {
         Long entries = behind.get(member.id());
         if (entries != null) {
           sample.of(entries.doubleValue(), member.pod());
@@ -138,14 +138,15 @@ record Gauges(PrometheusRegistry registry, Chronicle chronicle, Lags lags) {
             one.cluster().map(value).ifPresent(number -> sample.of(number.doubleValue())));
   }
 
-  private void gauge(String name, String help, BiConsumer<Reading, Sample> read, String... labels) {
+  private void gauge(
+      String name, String help, BiConsumer<StatusSample, Sample> read, String... labels) {
     GaugeWithCallback.builder()
         .name("elected_" + name)
         .help(help)
-        .labelNames(Key.labelNames(labels))
+        .labelNames(ResourceKey.labelNames(labels))
         .callback(
             series -> {
-              for (Reading one : chronicle.readings()) {
+              for (StatusSample one : metrics.readings()) {
                 // A pod and its namesake can both be in a group for a moment, and one duplicate
                 // fails a scrape.
                 Set<List<String>> taken = new HashSet<>();

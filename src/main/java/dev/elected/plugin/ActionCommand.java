@@ -2,8 +2,8 @@ package dev.elected.plugin;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.connect.Json;
 import dev.elected.plugin.Waiting.Progress;
+import dev.elected.support.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -36,7 +36,8 @@ abstract class ActionCommand extends PluginCommand {
     // The annotation would lie in wait, and fire when nobody expects it.
     for (String field : List.of("paused", "hibernate")) {
       if (before.json().path("spec").path(field).asBoolean()) {
-        throw new Failure("spec." + field + " is set on " + before.name() + "; clear it first");
+        throw new CommandFailure(
+            "spec." + field + " is set on " + before.name() + "; clear it first");
       }
     }
     List<String> arguments = arguments(before);
@@ -44,7 +45,7 @@ abstract class ActionCommand extends PluginCommand {
     if (waiting.skipped) {
       annotate(before, arguments);
     } else {
-      try (var changes = new Watch(connection.kubectl(), before.path())) {
+      try (var changes = new Watch(flags.kubectl(), before.path())) {
         annotate(before, arguments);
         result = waiting.until(changes, before.path(), items -> judge(before, before.in(items)));
       }
@@ -62,7 +63,7 @@ abstract class ActionCommand extends PluginCommand {
         .put("uid", resource.uid())
         .putObject("annotations")
         .put("elected.dev/" + action, value);
-    connection
+    flags
         .kubectl()
         .run(
             "",
@@ -81,13 +82,13 @@ abstract class ActionCommand extends PluginCommand {
             .filter(one -> one.path("token").asText().equals(token))
             .findFirst();
     if (answer.isEmpty() && latest.isPresent()) {
-      throw new Failure(
+      throw new CommandFailure(
           "another " + action + " was asked for meanwhile; follow it with status --watch");
     } else if (answer.isEmpty()) {
       return Progress.at(
           "Waiting for the operator to answer the annotation elected.dev/" + action + ".");
     } else if (answer.get().path("result").asText().equals("Refused")) {
-      throw new Failure(answer.get().path("message").asText());
+      throw new CommandFailure(answer.get().path("message").asText());
     }
     latest = Optional.of(now);
     return result(before, now)
@@ -103,8 +104,8 @@ abstract class ActionCommand extends PluginCommand {
   }
 
   void requireCluster(Resource resource) {
-    if (resource.kind() != Kind.CLUSTER) {
-      throw new Failure(
+    if (resource.kind() != ResourceKind.CLUSTER) {
+      throw new CommandFailure(
           action
               + " is for clusters; the pods of the group "
               + resource.name()
@@ -114,9 +115,9 @@ abstract class ActionCommand extends PluginCommand {
 
   /** Whether the operator has nothing left to do. It throws if it has stopped short of that. */
   static boolean isSettled(Resource now) {
-    Finding activity = now.activity();
+    StatusCondition activity = now.activity();
     if (!activity.holds() && !activity.reason().equals("Settled")) {
-      throw new Failure(activity.line());
+      throw new CommandFailure(activity.line());
     }
     return !activity.holds();
   }
@@ -129,7 +130,7 @@ abstract class ActionCommand extends PluginCommand {
         .findFirst()
         .orElseThrow(
             () ->
-                new Failure(
+                new CommandFailure(
                     "%s has no member \"%s\"; it has %s"
                         .formatted(
                             resource.name(),

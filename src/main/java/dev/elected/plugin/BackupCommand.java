@@ -2,8 +2,8 @@ package dev.elected.plugin;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.connect.Json;
 import dev.elected.plugin.Waiting.Progress;
+import dev.elected.support.Json;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -43,10 +43,10 @@ final class BackupCommand extends PluginCommand {
   @Override
   public Integer call() throws InterruptedException {
     Resource cluster = find();
-    if (cluster.kind() != Kind.CLUSTER) {
-      throw new Failure(cluster.name() + " is a group, which has no data to back up");
+    if (cluster.kind() != ResourceKind.CLUSTER) {
+      throw new CommandFailure(cluster.name() + " is a group, which has no data to back up");
     }
-    Kubectl kubectl = connection.kubectl();
+    Kubectl kubectl = flags.kubectl();
     JsonNode backup =
         Kubectl.parse(kubectl.run(manifest(cluster).toString(), "create", "-f", "-", "-o", "json"));
     String made = backup.at("/metadata/name").asText();
@@ -65,12 +65,12 @@ final class BackupCommand extends PluginCommand {
 
   private static Progress judge(String made, List<JsonNode> items) {
     if (items.isEmpty()) {
-      throw new Failure("the ElectedBackup " + made + " was deleted");
+      throw new CommandFailure("the ElectedBackup " + made + " was deleted");
     }
-    Finding failed = Finding.in(items.get(0), "Failed");
-    Finding complete = Finding.in(items.get(0), "Complete");
+    StatusCondition failed = StatusCondition.in(items.get(0), "Failed");
+    StatusCondition complete = StatusCondition.in(items.get(0), "Complete");
     if (failed.holds()) {
-      throw new Failure("the ElectedBackup " + made + " failed: " + failed.message());
+      throw new CommandFailure("the ElectedBackup " + made + " failed: " + failed.message());
     } else if (complete.holds()) {
       return Progress.finished("is complete. " + complete.message());
     }
@@ -95,7 +95,7 @@ final class BackupCommand extends PluginCommand {
     boolean s3 = Stream.of(bucket, secret, endpoint, region).anyMatch(Objects::nonNull);
     ObjectNode destination = Json.object();
     if (s3 && (claim != null || bucket == null || secret == null)) {
-      throw new Failure("give either --claim, or both --s3-bucket and --s3-secret");
+      throw new CommandFailure("give either --claim, or both --s3-bucket and --s3-secret");
     } else if (s3) {
       ObjectNode store = destination.putObject("s3").put("bucket", bucket);
       store
@@ -108,7 +108,7 @@ final class BackupCommand extends PluginCommand {
     } else if (cluster.json().at("/spec/backup/destination") instanceof ObjectNode usual) {
       destination.setAll(usual);
     } else {
-      throw new Failure(
+      throw new CommandFailure(
           cluster.name() + " has no spec.backup; give --claim, or --s3-bucket and --s3-secret");
     }
     return path == null ? destination : destination.put("path", path);

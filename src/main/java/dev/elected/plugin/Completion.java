@@ -23,7 +23,7 @@ record Completion(CommandLine plugin, List<String> before, String typed) {
       completion.candidates().stream()
           .filter(candidate -> candidate.startsWith(completion.typed))
           .forEach(candidate -> Terminal.print(Terminal.plain(candidate)));
-    } catch (Failure | CommandLine.ParameterException nothingToOffer) {
+    } catch (CommandFailure | CommandLine.ParameterException nothingToOffer) {
       // An error would land in the middle of the user's line.
     }
     Terminal.print(completion.previous().matches("-f|--filename|--kubeconfig") ? FILES : NO_FILES);
@@ -50,8 +50,8 @@ record Completion(CommandLine plugin, List<String> before, String typed) {
     command.getCommandSpec().parser().collectErrors(true);
     plugin.parseArgs(
         before.subList(0, before.size() - (wantsValue ? 1 : 0)).toArray(String[]::new));
-    Connection connection = (Connection) requireNonNull(command.getMixins().get("connection"));
-    Kubectl kubectl = connection.kubectl();
+    KubectlFlags flags = (KubectlFlags) requireNonNull(command.getMixins().get("connection"));
+    Kubectl kubectl = flags.kubectl();
     return wantsValue
         ? values(kubectl, requireNonNull(option).longestName())
         : positionals(kubectl, command);
@@ -71,7 +71,7 @@ record Completion(CommandLine plugin, List<String> before, String typed) {
       return List.of();
     }
     if (about.name.isEmpty()) {
-      return names(kubectl, Kind.CLUSTER.type() + "," + Kind.GROUP.type());
+      return names(kubectl, ResourceKind.CLUSTER.type() + "," + ResourceKind.GROUP.type());
     }
     boolean takesMember =
         command.getCommandSpec().positionalParameters().stream()

@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
 final class EventsCommand extends PluginCommand {
   /** Times have whole seconds, and versions are numbers that rise. */
   private static final Comparator<JsonNode> AS_WRITTEN =
-      Comparator.comparing((JsonNode event) -> Happening.of(event).time())
+      Comparator.comparing((JsonNode event) -> EventLine.of(event).time())
           .thenComparingLong(event -> event.at("/metadata/resourceVersion").asLong());
 
   @Mixin Output output = new Output();
@@ -33,14 +33,14 @@ final class EventsCommand extends PluginCommand {
         "/api/v1/namespaces/%s/events?fieldSelector=involvedObject.uid%%3D%s"
             .formatted(first.namespace(), first.uid());
     if (once) {
-      printNew(connection.kubectl().raw(events).path("items").valueStream().toList());
+      printNew(flags.kubectl().raw(events).path("items").valueStream().toList());
       return 0;
     }
-    var members = new MemberNews(first);
-    try (var changes = new Watch(connection.kubectl(), events, first.path(), first.podsPath())) {
+    var members = new MemberChanges(first);
+    try (var changes = new Watch(flags.kubectl(), events, first.path(), first.podsPath())) {
       while (true) {
         printNew(changes.items(events));
-        List<Pod> pods = changes.items(first.podsPath()).stream().map(Pod::new).toList();
+        List<PodInfo> pods = changes.items(first.podsPath()).stream().map(PodInfo::new).toList();
         members.in(first.in(changes.items(first.path())), pods).forEach(this::print);
         changes.advance(Duration.ofHours(1));
       }
@@ -51,7 +51,7 @@ final class EventsCommand extends PluginCommand {
     events.stream()
         .filter(event -> !told.contains(key(event)))
         .sorted(AS_WRITTEN)
-        .map(Happening::of)
+        .map(EventLine::of)
         .forEach(this::print);
     told = events.stream().map(EventsCommand::key).collect(Collectors.toSet());
   }
@@ -60,7 +60,7 @@ final class EventsCommand extends PluginCommand {
     return event.at("/metadata/uid").asText() + "/" + event.path("count").asText();
   }
 
-  private void print(Happening happening) {
+  private void print(EventLine happening) {
     Terminal.print(output.of(happening.json(), happening::text));
   }
 }

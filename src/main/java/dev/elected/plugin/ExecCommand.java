@@ -50,7 +50,7 @@ final class ExecCommand extends PluginCommand {
     command.addAll(List.of("--container=" + container, "--"));
     command.addAll(words);
     // Never tried again: the command may have had its effect.
-    Process process = Kubectl.start(connection.kubectl().command(command).inheritIO());
+    Process process = Kubectl.start(flags.kubectl().command(command).inheritIO());
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
     int exitCode = process.waitFor();
     warnIfDeposed(led);
@@ -59,8 +59,8 @@ final class ExecCommand extends PluginCommand {
 
   private Resource awaitLeader(Resource first) throws InterruptedException {
     long deadline = System.nanoTime() + timeout.toNanos();
-    OperatorLink operator = connection.operator();
-    try (var changes = new Watch(connection.kubectl(), first.path(), first.podsPath())) {
+    OperatorLink operator = flags.operator();
+    try (var changes = new Watch(flags.kubectl(), first.path(), first.podsPath())) {
       for (String told = ""; ; changes.advance(Duration.ofSeconds(1))) {
         boolean abandoned = operator.ask(operator.find(), first).care() == OperatorLink.Care.ABSENT;
         changes.catchUp();
@@ -68,11 +68,13 @@ final class ExecCommand extends PluginCommand {
         String obstacle =
             abandoned
                 ? "no operator is in charge, so status may name an old leader"
-                : obstacle(now, changes.items(first.podsPath()).stream().map(Pod::new).toList());
+                : obstacle(
+                    now, changes.items(first.podsPath()).stream().map(PodInfo::new).toList());
         if (obstacle.isEmpty()) {
           return now;
         } else if (System.nanoTime() - deadline >= 0) {
-          throw new Failure("nothing was run after " + Times.brief(timeout) + ": " + obstacle);
+          throw new CommandFailure(
+              "nothing was run after " + Times.brief(timeout) + ": " + obstacle);
         } else if (!obstacle.equals(told)) {
           Terminal.tell("Waiting: " + obstacle + ".");
           told = obstacle;
@@ -82,7 +84,7 @@ final class ExecCommand extends PluginCommand {
   }
 
   /** A pod that is recreated under the leader's name has no role label until it has been seen. */
-  private String obstacle(Resource resource, List<Pod> pods) {
+  private String obstacle(Resource resource, List<PodInfo> pods) {
     if (resource.leader().isEmpty()) {
       return resource.name() + " has no leader";
     }
@@ -96,13 +98,12 @@ final class ExecCommand extends PluginCommand {
 
   private void warnIfDeposed(Resource led) {
     try {
-      Resource now =
-          led.in(connection.kubectl().raw(led.path()).path("items").valueStream().toList());
+      Resource now = led.in(flags.kubectl().raw(led.path()).path("items").valueStream().toList());
       if (now.term() != led.term() || !now.leader().equals(led.leader())) {
         Terminal.warn(
             "term %d of %s ended while the command ran".formatted(led.term(), led.leader()));
       }
-    } catch (Failure unknown) {
+    } catch (CommandFailure unknown) {
       Terminal.warn(
           "it is not known whether " + led.leader() + " still leads: " + unknown.message());
     }

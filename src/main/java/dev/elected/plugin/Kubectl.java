@@ -1,10 +1,10 @@
 package dev.elected.plugin;
 
-import dev.elected.support.Threads;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.elected.connect.Json;
+import dev.elected.support.Json;
+import dev.elected.support.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -39,7 +39,7 @@ record Kubectl(List<String> flags) {
     }
     String output = read(process.getInputStream());
     if (process.onExit().join().exitValue() != 0) {
-      throw new Failure(errors.join().strip().replaceFirst("^[Ee]rror: ", ""));
+      throw new CommandFailure(errors.join().strip().replaceFirst("^[Ee]rror: ", ""));
     }
     return output;
   }
@@ -55,7 +55,7 @@ record Kubectl(List<String> flags) {
     try {
       return command.start();
     } catch (IOException e) {
-      throw new Failure("kubectl must be on PATH: " + e.getMessage());
+      throw new CommandFailure("kubectl must be on PATH: " + e.getMessage());
     }
   }
 
@@ -63,15 +63,13 @@ record Kubectl(List<String> flags) {
     try {
       return Json.parse(output);
     } catch (IllegalArgumentException e) {
-      throw new Failure("the answer is " + e.getMessage());
+      throw new CommandFailure("the answer is " + e.getMessage());
     }
   }
 
   /** Each call costs a process, so those that can run side by side do. */
   static <T> CompletableFuture<T> inBackground(Supplier<T> work) {
-    return CompletableFuture.supplyAsync(
-        work,
-        Threads.dedicated("kubectl"));
+    return CompletableFuture.supplyAsync(work, Threads.dedicated("kubectl"));
   }
 
   static <T> T resultOf(CompletableFuture<T> work) {

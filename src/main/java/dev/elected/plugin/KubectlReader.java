@@ -1,21 +1,21 @@
 package dev.elected.plugin;
 
-import dev.elected.support.CanonicalJson;
-import java.util.stream.Collectors;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.util.HashMap;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.cluster.preview.PreviewReader;
 import dev.elected.kube.KubeReader;
+import dev.elected.support.CanonicalJson;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.elected.cluster.PreviewReader;
-import io.fabric8.kubernetes.api.model.Secret;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeSet;
-import io.fabric8.kubernetes.api.model.Pod;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads for a preview through kubectl. The objects of the file count as if they were applied. */
 final class KubectlReader implements PreviewReader {
@@ -37,11 +37,16 @@ final class KubectlReader implements PreviewReader {
     String kind = HasMetadata.getKind(type);
     try {
       String query = type == Secret.class ? "?fieldSelector=metadata.name%3D" + name : "";
-      return Stream.concat(applied.stream().filter(item -> item.path("kind").asText().equals(kind)), items(type, query).stream())
-          .filter(item -> item.at("/metadata/name").asText().equals(name) && item.at("/metadata/namespace").asText().equals(namespace))
+      return Stream.concat(
+              applied.stream().filter(item -> item.path("kind").asText().equals(kind)),
+              items(type, query).stream())
+          .filter(
+              item ->
+                  item.at("/metadata/name").asText().equals(name)
+                      && item.at("/metadata/namespace").asText().equals(namespace))
           .findFirst()
           .map(item -> CanonicalJson.MAPPER.convertValue(item, type));
-    } catch (Failure failure) {
+    } catch (CommandFailure failure) {
       noteIfForbidden(kind, failure, failure);
       return Optional.empty();
     }
@@ -49,27 +54,40 @@ final class KubectlReader implements PreviewReader {
 
   @Override
   public <T extends HasMetadata> List<T> list(Class<T> type, Map<String, String> labels) {
-    String selector = labels.entrySet().stream().map(label -> label.getKey() + "%3D" + label.getValue()).collect(Collectors.joining(","));
-    return items(type, "?labelSelector=" + selector).stream().map(item -> CanonicalJson.MAPPER.convertValue(item, type)).toList();
+    String selector =
+        labels.entrySet().stream()
+            .map(label -> label.getKey() + "%3D" + label.getValue())
+            .collect(Collectors.joining(","));
+    return items(type, "?labelSelector=" + selector).stream()
+        .map(item -> CanonicalJson.MAPPER.convertValue(item, type))
+        .toList();
   }
 
   private List<JsonNode> items(Class<? extends HasMetadata> type, String query) {
-    return answers.computeIfAbsent(KubeReader.path(namespace, type) + query, path -> kubectl.raw(path).path("items").valueStream().toList());
+    return answers.computeIfAbsent(
+        KubeReader.path(namespace, type) + query,
+        path -> kubectl.raw(path).path("items").valueStream().toList());
   }
 
   @Override
   public void dryRun(Pod pod) {
     try {
-      kubectl.run(CanonicalJson.write(pod), "create", "--raw", KubeReader.dryRunPath(namespace), "-f", "-");
-    } catch (Failure failure) {
-      String cause = failure.message().replaceFirst("^(Error from server \\((Forbidden|BadRequest|Invalid)\\): |The (?=Pod ))", "");
+      kubectl.run(
+          CanonicalJson.write(pod), "create", "--raw", KubeReader.dryRunPath(namespace), "-f", "-");
+    } catch (CommandFailure failure) {
+      String cause =
+          failure
+              .message()
+              .replaceFirst(
+                  "^(Error from server \\((Forbidden|BadRequest|Invalid)\\): |The (?=Pod ))", "");
       boolean rejected = !cause.equals(failure.message());
-      noteIfForbidden("Pod", failure, rejected ? new KubernetesClientException(cause, 422, null) : failure);
+      noteIfForbidden(
+          "Pod", failure, rejected ? new KubernetesClientException(cause, 422, null) : failure);
     }
   }
 
   /** RBAC and admission both say Forbidden, and only RBAC names the user. */
-  private void noteIfForbidden(String kind, Failure failure, RuntimeException otherwise) {
+  private void noteIfForbidden(String kind, CommandFailure failure, RuntimeException otherwise) {
     if (!failure.message().matches("(?s).* is forbidden: User \".*\" cannot .*")) {
       throw otherwise;
     }

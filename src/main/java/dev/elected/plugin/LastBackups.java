@@ -2,7 +2,7 @@ package dev.elected.plugin;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.connect.Json;
+import dev.elected.support.Json;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -16,10 +16,10 @@ final class LastBackups {
   static List<JsonNode> list(Kubectl kubectl, Resource resource) {
     try {
       String path = "/apis/elected.dev/v1/namespaces/" + resource.namespace() + "/electedbackups";
-      return resource.kind() == Kind.CLUSTER
+      return resource.kind() == ResourceKind.CLUSTER
           ? kubectl.raw(path).path("items").valueStream().toList()
           : List.of();
-    } catch (Failure refused) {
+    } catch (CommandFailure refused) {
       return List.of();
     }
   }
@@ -38,13 +38,13 @@ final class LastBackups {
     Stream<JsonNode> listed =
         backups.stream()
             .filter(backup -> backup.at("/spec/clusterRef/name").asText().equals(cluster.name()))
-            .filter(backup -> Finding.in(backup, condition).holds())
+            .filter(backup -> StatusCondition.in(backup, condition).holds())
             .map(
                 backup ->
                     Json.object()
                         .put("name", backup.at("/metadata/name").asText())
                         .put("completionTime", backup.at("/status/completionTime").asText())
-                        .put("message", Finding.in(backup, condition).message()));
+                        .put("message", StatusCondition.in(backup, condition).message()));
     return Stream.concat(listed, Stream.ofNullable(cluster.json().at("/status/backup").get(field)))
         .max(Comparator.comparing(entry -> entry.path("completionTime").asText()));
   }

@@ -26,9 +26,9 @@ record OperatorLink(Kubectl kubectl, Optional<String> namespace) {
    * @param lag entries behind the leader, by member ID
    * @param cause why it could not be asked
    */
-  record Answer(Care care, JsonNode lag, String cause) {
-    static Answer without(Care care, String cause) {
-      return new Answer(care, MissingNode.getInstance(), cause);
+  record LiveData(Care care, JsonNode lag, String cause) {
+    static LiveData without(Care care, String cause) {
+      return new LiveData(care, MissingNode.getInstance(), cause);
     }
   }
 
@@ -37,14 +37,14 @@ record OperatorLink(Kubectl kubectl, Optional<String> namespace) {
    *
    * @param cause why there may be others; empty if there are none
    */
-  record Replicas(List<Pod> pods, String cause) {}
+  record Replicas(List<PodInfo> pods, String cause) {}
 
   Replicas find() {
     try {
       return new Replicas(
           list(namespace.map("--namespace="::concat).orElse("--all-namespaces")), "");
-    } catch (Failure refused) {
-      List<Pod> guessed = new ArrayList<>();
+    } catch (CommandFailure refused) {
+      List<PodInfo> guessed = new ArrayList<>();
       if (namespace.isEmpty()) {
         // The usual namespace, and that of an install which has only its own.
         guessed.addAll(listIfAllowed("--namespace=elected-system"));
@@ -54,16 +54,16 @@ record OperatorLink(Kubectl kubectl, Optional<String> namespace) {
     }
   }
 
-  Answer ask(Replicas replicas, Resource resource) {
-    var first = new CompletableFuture<Answer>();
-    List<CompletableFuture<Answer>> calls =
+  LiveData ask(Replicas replicas, Resource resource) {
+    var first = new CompletableFuture<LiveData>();
+    List<CompletableFuture<LiveData>> calls =
         replicas.pods().stream()
             .filter(pod -> pod.runs("operator"))
             .map(
                 pod ->
                     Kubectl.inBackground(
                         () -> {
-                          Answer answer = ask(pod, resource);
+                          LiveData answer = ask(pod, resource);
                           if (answer.care() == Care.PRESENT) {
                             first.complete(answer);
                           }
@@ -79,11 +79,11 @@ record OperatorLink(Kubectl kubectl, Optional<String> namespace) {
                 calls.stream().map(call -> call.join().cause()), Stream.of(replicas.cause()))
             .filter(cause -> !cause.isEmpty())
             .findFirst()
-            .map(cause -> Answer.without(Care.UNKNOWN, cause))
-            .orElse(Answer.without(Care.ABSENT, ""));
+            .map(cause -> LiveData.without(Care.UNKNOWN, cause))
+            .orElse(LiveData.without(Care.ABSENT, ""));
   }
 
-  private Answer ask(Pod replica, Resource resource) {
+  private LiveData ask(PodInfo replica, Resource resource) {
     String path =
         "/api/v1/namespaces/%s/pods/%s:8080/proxy/live/%s/%s/%s"
             .formatted(
@@ -94,21 +94,21 @@ record OperatorLink(Kubectl kubectl, Optional<String> namespace) {
                 resource.name());
     try {
       JsonNode reply = kubectl.json("get", PATIENCE, "--raw", path);
-      return new Answer(
+      return new LiveData(
           reply.path("inCharge").asBoolean() ? Care.PRESENT : Care.ABSENT, reply.path("lag"), "");
-    } catch (Failure failure) {
-      return Answer.without(Care.UNKNOWN, failure.message());
+    } catch (CommandFailure failure) {
+      return LiveData.without(Care.UNKNOWN, failure.message());
     }
   }
 
-  private List<Pod> list(String where) {
-    return Pod.in(kubectl.json("get", "pods", where, SELECTOR, PATIENCE, "-o", "json"));
+  private List<PodInfo> list(String where) {
+    return PodInfo.in(kubectl.json("get", "pods", where, SELECTOR, PATIENCE, "-o", "json"));
   }
 
-  private List<Pod> listIfAllowed(String where) {
+  private List<PodInfo> listIfAllowed(String where) {
     try {
       return list(where);
-    } catch (Failure refused) {
+    } catch (CommandFailure refused) {
       return List.of();
     }
   }

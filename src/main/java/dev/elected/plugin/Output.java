@@ -3,7 +3,7 @@ package dev.elected.plugin;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import dev.elected.connect.Json;
+import dev.elected.support.Json;
 import java.io.UncheckedIOException;
 import java.util.function.Supplier;
 import picocli.CommandLine.Option;

@@ -1,14 +1,14 @@
 package dev.elected.plugin;
 
-import dev.elected.support.CanonicalJson;
-import dev.elected.api.ElectedCluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.cluster.Forecast;
-import dev.elected.connect.Json;
+import dev.elected.api.ElectedCluster;
+import dev.elected.cluster.preview.PlanPreview;
 import dev.elected.plugin.Terminal.Tone;
+import dev.elected.support.CanonicalJson;
+import dev.elected.support.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
     name = "plan",
     description = "Show the steps that applying a file would cause. Nothing is changed.")
 final class PlanCommand implements Callable<Integer> {
-  @Mixin Connection connection = new Connection();
+  @Mixin KubectlFlags flags = new KubectlFlags();
   @Mixin Output output = new Output();
 
   @Option(
@@ -37,12 +37,15 @@ final class PlanCommand implements Callable<Integer> {
     boolean refused = false;
     List<JsonNode> applied = asIfApplied();
     for (Resource cluster : clustersAmong(applied)) {
-      Forecast forecast = Forecast.of(CanonicalJson.MAPPER.convertValue(cluster.json(), ElectedCluster.class), new KubectlReader(connection.kubectl(), cluster.namespace(), applied));
+      PlanPreview preview =
+          PlanPreview.of(
+              CanonicalJson.MAPPER.convertValue(cluster.json(), ElectedCluster.class),
+              new KubectlReader(flags.kubectl(), cluster.namespace(), applied));
       ObjectNode json =
           Json.object().put("namespace", cluster.namespace()).put("name", cluster.name());
-      json.setAll((ObjectNode) Json.tree(forecast));
-      Terminal.print(output.of(json, () -> text(cluster, forecast)));
-      refused |= forecast.refused();
+      json.setAll((ObjectNode) Json.tree(preview));
+      Terminal.print(output.of(json, () -> text(cluster, preview)));
+      refused |= preview.refused();
     }
     return refused ? 1 : 0;
   }
@@ -56,15 +59,17 @@ final class PlanCommand implements Callable<Integer> {
                 files.stream().map("--filename="::concat))
             .toArray(String[]::new);
     JsonNode applied = dryRun(input, words);
-    return applied.has("items") ? applied.get("items").valueStream().toList() : List.of(applied); }
+    return applied.has("items") ? applied.get("items").valueStream().toList() : List.of(applied);
+  }
 
- private List<Resource> clustersAmong(List<JsonNode> applied) {
- List<Resource> clusters = applied.stream()
-            .filter(item -> item.path("kind").asText().equals(Kind.CLUSTER.title()))
-            .map(item -> new Resource(Kind.CLUSTER, item))
+  private List<Resource> clustersAmong(List<JsonNode> applied) {
+    List<Resource> clusters =
+        applied.stream()
+            .filter(item -> item.path("kind").asText().equals(ResourceKind.CLUSTER.title()))
+            .map(item -> new Resource(ResourceKind.CLUSTER, item))
             .toList();
     if (clusters.isEmpty()) {
-      throw new Failure(
+      throw new CommandFailure(
           "there is no ElectedCluster in "
               + String.join(", ", files)
               + ", and only a cluster has steps");
@@ -74,42 +79,40 @@ final class PlanCommand implements Callable<Integer> {
 
   private JsonNode dryRun(String input, String... words) {
     try {
-      return Kubectl.parse(connection.kubectl().run(input, words));
-    } catch (Failure refusal) {
+      return Kubectl.parse(flags.kubectl().run(input, words));
+    } catch (CommandFailure refusal) {
       // Before it names a mistyped field, the API server quotes the whole resource.
-      throw new Failure(
+      throw new CommandFailure(
           refusal.message().replaceAll("patch: Invalid value: .*: strict decoding error: ", ""));
     }
   }
 
-  
-
-  private static String text(Resource cluster, Forecast forecast) {
+  private static String text(Resource cluster, PlanPreview preview) {
     List<String> lines = new ArrayList<>();
     lines.add(Tone.STRONG.paint("ElectedCluster " + cluster.namespace() + "/" + cluster.name()));
-    if (!forecast.steps().isEmpty()) {
-      lines.add(steps(forecast) + "\n");
+    if (!preview.steps().isEmpty()) {
+      lines.add(steps(preview) + "\n");
     }
     Table facts = new Table();
-    String end = forecast.reason().title() + ": " + forecast.message();
-    if (forecast.refused()) {
+    String end = preview.reason().title() + ": " + preview.message();
+    if (preview.refused()) {
       facts.add(Tone.BAD, "Refused:", end);
     } else {
       facts.add(
           Tone.PLAIN,
           "Restarts:",
-          forecast.restarts().isEmpty() ? "none" : String.join(", ", forecast.restarts()));
-      boolean rests = forecast.reason().atRest();
+          preview.restarts().isEmpty() ? "none" : String.join(", ", preview.restarts()));
+      boolean rests = preview.reason().atRest();
       facts.add(rests ? Tone.GOOD : Tone.BUSY, rests ? "Ends:" : "Waits:", end);
     }
-    forecast.notes().forEach(note -> facts.add(Tone.PLAIN, "Note:", note));
+    preview.notes().forEach(note -> facts.add(Tone.PLAIN, "Note:", note));
     lines.add(facts.toString());
     return String.join("\n", lines);
   }
 
-  private static Table steps(Forecast forecast) {
+  private static Table steps(PlanPreview preview) {
     Table table = new Table().add(Tone.STRONG, "STEP", "VOTERS", "TOLERATES", "WHAT");
-    for (Forecast.Stage stage : forecast.steps()) {
+    for (PlanPreview.PreviewStep stage : preview.steps()) {
       boolean out = stage.tolerates() < 0;
       Tone serving = stage.tolerates() == 0 ? Tone.BUSY : Tone.PLAIN;
       table.add(

@@ -85,7 +85,7 @@ public final class Plugin {
             })
         .setExecutionExceptionHandler(
             (thrown, line, parsed) -> {
-              if (!(thrown instanceof Failure failure)) {
+              if (!(thrown instanceof CommandFailure failure)) {
                 throw thrown;
               }
               Terminal.tell("error: " + failure.message());

@@ -9,9 +9,9 @@ abstract class PluginCommand implements Callable<Integer> {
   @Parameters(index = "0", paramLabel = "NAME", description = "NAME, ec/NAME or eg/NAME.")
   String name = "";
 
-  @Mixin Connection connection = new Connection();
+  @Mixin KubectlFlags flags = new KubectlFlags();
 
   Resource find() {
-    return Resource.find(connection.kubectl(), name);
+    return Resource.find(flags.kubectl(), name);
   }
 }

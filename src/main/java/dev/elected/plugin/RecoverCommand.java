@@ -22,7 +22,7 @@ final class RecoverCommand extends ActionCommand {
   List<String> arguments(Resource before) {
     requireCluster(before);
     if (!before.leader().isEmpty()) {
-      throw new Failure(
+      throw new CommandFailure(
           "%s leads a quorum, so there is nothing to recover; `replace` rebuilds one member"
               .formatted(before.leader()));
     }
@@ -40,13 +40,13 @@ final class RecoverCommand extends ActionCommand {
 
   @Override
   Optional<String> result(Resource before, Resource now) {
-    boolean refounded = now.incarnation() > before.incarnation();
-    if (isSettled(now) && !refounded) {
-      throw new Failure("the quorum came back by itself, so nothing was recovered");
+    boolean recovered = now.incarnation() > before.incarnation();
+    if (isSettled(now) && !recovered) {
+      throw new CommandFailure("the quorum came back by itself, so nothing was recovered");
     }
     return Optional.of(
             "Recovered as incarnation %d. %s leads in term %d."
                 .formatted(now.incarnation(), now.leader(), now.term()))
-        .filter(unused -> refounded && now.condition("Ready").holds());
+        .filter(unused -> recovered && now.condition("Ready").holds());
   }
 }

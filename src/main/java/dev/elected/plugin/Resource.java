@@ -8,45 +8,47 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
 /** One reading of a cluster or a group. It stays JSON, so that any release's fields can be read. */
-record Resource(Kind kind, JsonNode json) {
+record Resource(ResourceKind kind, JsonNode json) {
 
   /** Finds {@code NAME}, {@code ec/NAME} or {@code eg/NAME}. */
   static Resource find(Kubectl kubectl, String words) {
     int slash = words.indexOf('/');
     String name = words.substring(slash + 1);
     if (!name.matches("[a-z][-a-z0-9]*")) {
-      throw new Failure(
+      throw new CommandFailure(
           "\"" + name + "\" is no name: one has lower-case letters, digits and hyphens");
     }
-    List<Kind> kinds =
-        slash < 0 ? List.of(Kind.values()) : List.of(Kind.named(words.substring(0, slash)));
+    List<ResourceKind> kinds =
+        slash < 0
+            ? List.of(ResourceKind.values())
+            : List.of(ResourceKind.named(words.substring(0, slash)));
     List<CompletableFuture<Optional<Resource>>> lookups =
         kinds.stream().map(kind -> Kubectl.inBackground(() -> get(kubectl, kind, name))).toList();
     List<Resource> found = new ArrayList<>();
-    List<Failure> failures = new ArrayList<>();
+    List<CommandFailure> failures = new ArrayList<>();
     for (var lookup : lookups) {
       try {
         Kubectl.resultOf(lookup).ifPresent(found::add);
-      } catch (Failure failure) {
+      } catch (CommandFailure failure) {
         // A user may have the right to read only one kind.
         failures.add(failure);
       }
     }
     if (found.size() > 1) {
-      throw new Failure(
+      throw new CommandFailure(
           "both a cluster and a group are named %s; say ec/%s or eg/%s"
               .formatted(name, name, name));
     }
     if (found.isEmpty()) {
-      String what = kinds.stream().map(Kind::title).collect(Collectors.joining(" or "));
+      String what = kinds.stream().map(ResourceKind::title).collect(Collectors.joining(" or "));
       throw failures.isEmpty()
-          ? new Failure("no %s is named %s in this namespace".formatted(what, name))
+          ? new CommandFailure("no %s is named %s in this namespace".formatted(what, name))
           : failures.get(0);
     }
     return found.get(0);
   }
 
-  private static Optional<Resource> get(Kubectl kubectl, Kind kind, String name) {
+  private static Optional<Resource> get(Kubectl kubectl, ResourceKind kind, String name) {
     return Optional.of(
             kubectl.run("", "get", kind.type(), name, "--ignore-not-found", "-o", "json"))
         .filter(text -> !text.isBlank())
@@ -96,22 +98,22 @@ record Resource(Kind kind, JsonNode json) {
     return text("/status/observedGeneration").equals(text("/metadata/generation"));
   }
 
-  Finding condition(String type) {
-    return Finding.in(json, type);
+  StatusCondition condition(String type) {
+    return StatusCondition.in(json, type);
   }
 
   /** What the operator is doing, or waits for. */
-  Finding activity() {
-    return condition(kind == Kind.CLUSTER ? "Progressing" : "LeaderElected");
+  StatusCondition activity() {
+    return condition(kind == ResourceKind.CLUSTER ? "Progressing" : "LeaderElected");
   }
 
   String roleLabel() {
-    return kind == Kind.CLUSTER ? "elected.dev/role" : "role.elected.dev/" + name();
+    return kind == ResourceKind.CLUSTER ? "elected.dev/role" : "role.elected.dev/" + name();
   }
 
   String podsPath() {
     String selector =
-        kind == Kind.CLUSTER
+        kind == ResourceKind.CLUSTER
             ? "elected.dev/cluster%3D" + name() + ",app.kubernetes.io/managed-by%3Delected"
             : "id.elected.dev/" + name();
     return "/api/v1/namespaces/" + namespace() + "/pods?labelSelector=" + selector;
@@ -133,6 +135,6 @@ record Resource(Kind kind, JsonNode json) {
         .map(item -> new Resource(kind, item))
         .filter(later -> later.uid().equals(uid()))
         .findFirst()
-        .orElseThrow(() -> new Failure(name() + " was deleted"));
+        .orElseThrow(() -> new CommandFailure(name() + " was deleted"));
   }
 }

@@ -22,37 +22,37 @@ final class StatusCommand extends PluginCommand {
 
   @Override
   public Integer call() throws InterruptedException {
-    OperatorLink operator = connection.operator();
+    OperatorLink operator = flags.operator();
     var replicas = Kubectl.inBackground(operator::find);
     Resource resource = find();
     var answer = Kubectl.inBackground(() -> operator.ask(Kubectl.resultOf(replicas), resource));
-    var backups = Kubectl.inBackground(() -> LastBackups.list(connection.kubectl(), resource));
+    var backups = Kubectl.inBackground(() -> LastBackups.list(flags.kubectl(), resource));
     if (watch) {
       follow(resource, Kubectl.resultOf(backups), answer);
     } else {
-      List<Pod> pods = podsIfAllowed(resource);
+      List<PodInfo> pods = podsIfAllowed(resource);
       Terminal.print(
           render(Summary.of(resource, pods, Kubectl.resultOf(backups), Kubectl.resultOf(answer))));
     }
     return 0;
   }
 
-  private List<Pod> podsIfAllowed(Resource resource) {
+  private List<PodInfo> podsIfAllowed(Resource resource) {
     try {
-      return Pod.in(connection.kubectl().raw(resource.podsPath()));
-    } catch (Failure refused) {
+      return PodInfo.in(flags.kubectl().raw(resource.podsPath()));
+    } catch (CommandFailure refused) {
       Terminal.warn(refused.message());
       return List.of();
     }
   }
 
   private void follow(
-      Resource first, List<JsonNode> backups, CompletableFuture<OperatorLink.Answer> firstAnswer)
+      Resource first, List<JsonNode> backups, CompletableFuture<OperatorLink.LiveData> firstAnswer)
       throws InterruptedException {
-    OperatorLink operator = connection.operator();
-    try (var changes = new Watch(connection.kubectl(), first.path(), first.podsPath())) {
+    OperatorLink operator = flags.operator();
+    try (var changes = new Watch(flags.kubectl(), first.path(), first.podsPath())) {
       var asking = firstAnswer;
-      OperatorLink.Answer answer = Kubectl.resultOf(asking);
+      OperatorLink.LiveData answer = Kubectl.resultOf(asking);
       long asked = System.nanoTime();
       JsonNode shown = null;
       while (true) {
@@ -63,7 +63,7 @@ final class StatusCommand extends PluginCommand {
             asking = Kubectl.inBackground(() -> operator.ask(operator.find(), first));
           }
         }
-        List<Pod> pods = changes.items(first.podsPath()).stream().map(Pod::new).toList();
+        List<PodInfo> pods = changes.items(first.podsPath()).stream().map(PodInfo::new).toList();
         JsonNode summary = Summary.of(first.in(changes.items(first.path())), pods, backups, answer);
         if (output.isText() && (Terminal.STYLED || !summary.equals(shown))) {
           Terminal.redraw(render(summary));

@@ -3,7 +3,7 @@ package dev.elected.plugin;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.connect.Json;
+import dev.elected.support.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -14,16 +14,19 @@ final class Summary {
   private Summary() {}
 
   static ObjectNode of(
-      Resource resource, List<Pod> pods, List<JsonNode> backups, OperatorLink.Answer operator) {
+      Resource resource,
+      List<PodInfo> pods,
+      List<JsonNode> backups,
+      OperatorLink.LiveData operator) {
     ObjectNode summary = Json.object().put("kind", resource.kind().title());
     summary.put("namespace", resource.namespace()).put("name", resource.name());
     copy(resource.json().path("spec"), summary, "engine", "mode");
-    Finding ready = resource.condition("Ready");
+    StatusCondition ready = resource.condition("Ready");
     summary.put("ready", ready.holds() && resource.isObserved());
     summary.put("state", state(resource, ready));
     copy(resource.json().path("status"), summary, "version", "leader", "term", "incarnation");
     int voters = resource.json().at("/status/replicas").asInt();
-    if (resource.kind() == Kind.CLUSTER && !resource.leader().isEmpty()) {
+    if (resource.kind() == ResourceKind.CLUSTER && !resource.leader().isEmpty()) {
       int serving = resource.json().at("/status/readyReplicas").asInt();
       summary.put("voters", voters).put("readyVoters", serving);
       summary.put("failuresTolerated", Math.max(0, serving - (voters / 2 + 1)));
@@ -35,7 +38,7 @@ final class Summary {
       }
     }
     copy(resource.json().path("status"), summary, "tls");
-    if (resource.kind() == Kind.CLUSTER) {
+    if (resource.kind() == ResourceKind.CLUSTER) {
       summary.set("backup", LastBackups.of(resource, backups));
     }
     ArrayNode members = summary.putArray("members");
@@ -44,7 +47,7 @@ final class Summary {
     return summary;
   }
 
-  private static String state(Resource resource, Finding ready) {
+  private static String state(Resource resource, StatusCondition ready) {
     if (!resource.isObserved()) {
       return "Pending";
     }
@@ -52,7 +55,7 @@ final class Summary {
   }
 
   private static ObjectNode member(
-      Resource resource, JsonNode member, List<Pod> pods, OperatorLink.Answer operator) {
+      Resource resource, JsonNode member, List<PodInfo> pods, OperatorLink.LiveData operator) {
     String name = member.path("podName").asText();
     ObjectNode row = Json.object();
     copy(member, row, "id", "podName");
@@ -74,12 +77,13 @@ final class Summary {
     return row;
   }
 
-  private static List<String> warnings(Resource resource, OperatorLink.Answer operator) {
+  private static List<String> warnings(Resource resource, OperatorLink.LiveData operator) {
     List<String> warnings = new ArrayList<>();
     if (operator.care() == OperatorLink.Care.ABSENT) {
       warnings.add(
           "No operator is in charge of " + resource.name() + ", so this may be out of date.");
-    } else if (operator.care() == OperatorLink.Care.UNKNOWN && resource.kind() == Kind.CLUSTER) {
+    } else if (operator.care() == OperatorLink.Care.UNKNOWN
+        && resource.kind() == ResourceKind.CLUSTER) {
       warnings.add("The operator could not be asked for lag: " + operator.cause());
     }
     if (!resource.isObserved()) {
@@ -88,7 +92,7 @@ final class Summary {
     return warnings;
   }
 
-  private static void put(ObjectNode summary, String field, Finding finding) {
+  private static void put(ObjectNode summary, String field, StatusCondition finding) {
     summary.putObject(field).put("reason", finding.reason()).put("message", finding.message());
   }
 

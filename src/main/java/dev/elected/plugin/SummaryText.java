@@ -111,7 +111,7 @@ record SummaryText(JsonNode summary, Instant now) {
   }
 
   private boolean isCluster() {
-    return at("/kind").equals(Kind.CLUSTER.title());
+    return at("/kind").equals(ResourceKind.CLUSTER.title());
   }
 
   private String at(String pointer) {

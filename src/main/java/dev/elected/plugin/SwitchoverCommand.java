@@ -27,10 +27,10 @@ final class SwitchoverCommand extends ActionCommand {
     JsonNode member = member(before, successor);
     successor = member.path("podName").asText();
     if (successor.equals(before.leader())) {
-      throw new Failure(successor + " leads already");
+      throw new CommandFailure(successor + " leads already");
     }
     return List.of(
-        before.kind() == Kind.CLUSTER ? "member=" + member.path("id") : "pod=" + successor);
+        before.kind() == ResourceKind.CLUSTER ? "member=" + member.path("id") : "pod=" + successor);
   }
 
   @Override
@@ -41,11 +41,12 @@ final class SwitchoverCommand extends ActionCommand {
       return Optional.of(leads);
     }
     boolean over =
-        now.kind() == Kind.CLUSTER
+        now.kind() == ResourceKind.CLUSTER
             ? isSettled(now) || now.activity().message().startsWith("The switchover is dropped")
             : !now.leader().isEmpty() && now.term() > before.term();
     if (over) {
-      throw new Failure("leadership did not move as asked: " + leads + " `events` says why.");
+      throw new CommandFailure(
+          "leadership did not move as asked: " + leads + " `events` says why.");
     }
     return Optional.empty();
   }

@@ -75,10 +75,11 @@ final class Terminal {
       String answer = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
       if (answer == null) {
         ERR.println();
-        throw new Failure("there was no answer, so nothing was done; --yes skips the question");
+        throw new CommandFailure(
+            "there was no answer, so nothing was done; --yes skips the question");
       }
       if (!answer.strip().equals(name)) {
-        throw new Failure("that is not " + name + ", so nothing was done");
+        throw new CommandFailure("that is not " + name + ", so nothing was done");
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

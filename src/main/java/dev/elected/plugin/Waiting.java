@@ -46,7 +46,7 @@ final class Waiting {
         Terminal.tell("%4ds  %s".formatted(spent.toSeconds(), Terminal.plain(told)));
       }
       if (spent.compareTo(timeout) >= 0 || !changes.advance(timeout.minus(spent))) {
-        throw new Failure(
+        throw new CommandFailure(
             "no result after %s, and the request still stands. %s"
                 .formatted(Times.brief(timeout), told));
       }

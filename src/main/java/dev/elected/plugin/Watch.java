@@ -1,10 +1,10 @@
 package dev.elected.plugin;
 
-import dev.elected.support.Threads;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.support.Threads;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.time.Duration;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * new listing, so it lasts through timeouts and outages; only a refusal ends it.
  */
 final class Watch implements AutoCloseable {
-  private record Change(String path, List<JsonNode> items, @Nullable Failure failure) {}
+  private record Change(String path, List<JsonNode> items, @Nullable CommandFailure failure) {}
 
   private final Kubectl kubectl;
   private final BlockingQueue<Change> changes = new LinkedBlockingQueue<>();
@@ -76,7 +76,7 @@ final class Watch implements AutoCloseable {
       for (JsonNode listing = first; !closed; listing = listAgain(path)) {
         stream(path, listing);
       }
-    } catch (Failure refusal) {
+    } catch (CommandFailure refusal) {
       changes.add(new Change(path, List.of(), refusal));
     } catch (InterruptedException stopping) {
       Thread.currentThread().interrupt();
@@ -90,7 +90,7 @@ final class Watch implements AutoCloseable {
         JsonNode listing = kubectl.raw(path);
         changes.add(new Change(path, listing.path("items").valueStream().toList(), null));
         return listing;
-      } catch (Failure failure) {
+      } catch (CommandFailure failure) {
         if (closed
             || failure.message().matches("(?s).*\\((Forbidden|Unauthorized|NotFound)\\).*")) {
           throw failure;
@@ -125,7 +125,7 @@ final class Watch implements AutoCloseable {
         }
         changes.add(new Change(path, List.copyOf(items.values()), null));
       }
-    } catch (IOException | Failure brokenOff) {
+    } catch (IOException | CommandFailure brokenOff) {
       // The next listing makes up for what was missed.
     } finally {
       process.destroy();

@@ -28,7 +28,7 @@ public sealed interface Action {
   record Defragment(MemberId member) implements Action {}
 
   /** Lets the cluster serve again. */
-  record ClearAlarm(Need alarm, Quorum quorum) implements Action {
+  record ClearAlarm(MaintenanceNeed alarm, Quorum quorum) implements Action {
     @Override
     public MemberId member() {
       return quorum.leader();
@@ -43,8 +43,8 @@ public sealed interface Action {
     }
   }
 
-  /** Starts the {@link Errand} on the member's disk. */
-  record RunErrand(MemberId member) implements Action {}
+  /** Starts the {@link DiskTask} on the member's disk. */
+  record RunDiskTask(MemberId member) implements Action {}
 
   /** Deletes those of the member's claims that have these UIDs. */
   record DeleteClaims(MemberId member, Set<String> uids) implements Action {}

@@ -32,7 +32,7 @@ public record Integrity(State state, Set<MemberId> damaged) {
   }
 
   /** A joiner would copy, and so add weight to, data that may be wrong. */
-  Optional<Step> objection() {
+  public Optional<Step> objection() {
     return switch (state) {
       case UNCHECKED, CHECKING ->
           Optional.of(Step.waitFor(Reason.CHECKING_DATA, "Comparing the members' data."));

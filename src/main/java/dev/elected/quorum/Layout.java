@@ -18,7 +18,7 @@ public record Layout(
     SortedMap<MemberId, Boot> boots,
     int founders,
     int minAvailable,
-    Route route) {
+    PeerRoute route) {
 
   /** What a member may do if its disk is blank. */
   public enum Boot {
@@ -32,39 +32,39 @@ public record Layout(
 
   public static Layout of(Ledger ledger) {
     SortedMap<MemberId, Boot> boots = new TreeMap<>();
-    ledger.seats().stream()
-        .filter(seat -> seat.mayStart() && ledger.refounding().isEmpty())
-        .forEach(seat -> boots.put(seat.id(), bootOf(seat)));
+    ledger.members().stream()
+        .filter(state -> state.mayStart() && ledger.rebootstrap().isEmpty())
+        .forEach(state -> boots.put(state.id(), bootOf(state)));
     String revision =
         ledger
             .restart()
-            .filter(restart -> !restart.remade())
+            .filter(restart -> !restart.recreated())
             .map(Ledger.Restart::revision)
             .orElse(ledger.goodRevision());
     // The budget counts every Ready pod, with a vote or not, and any change in flight may go either
     // way.
-    int tolerated = Math.max(0, (ledger.ids(Seat::votes).size() - 1) / 2);
+    int tolerated = Math.max(0, (ledger.ids(MemberState::votes).size() - 1) / 2);
     return new Layout(
-        ledger.asleep() || ledger.refounding().isPresent() ? 0 : pods(ledger),
+        ledger.hibernated() || ledger.rebootstrap().isPresent() ? 0 : pods(ledger),
         revision,
         boots,
         ledger.founders(),
         Math.max(0, boots.size() - tolerated),
-        ledger.wiring().route());
+        ledger.tlsPhase().route());
   }
 
-  static int pods(Ledger ledger) {
-    return ledger.seats().stream()
-        .filter(Seat::mayStart)
-        .mapToInt(seat -> seat.id().value())
+  public static int pods(Ledger ledger) {
+    return ledger.members().stream()
+        .filter(MemberState::mayStart)
+        .mapToInt(state -> state.id().value())
         .max()
         .orElse(0);
   }
 
-  private static Boot bootOf(Seat seat) {
-    if (seat.sealed()) {
+  private static Boot bootOf(MemberState state) {
+    if (state.requiresData()) {
       return Boot.RESUME;
     }
-    return seat.phase() == Seat.Phase.FOUNDING ? Boot.FOUND : Boot.JOIN;
+    return state.phase() == MemberState.Phase.FOUNDING ? Boot.FOUND : Boot.JOIN;
   }
 }

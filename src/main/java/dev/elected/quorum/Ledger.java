@@ -1,5 +1,7 @@
 package dev.elected.quorum;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -14,39 +16,41 @@ import java.util.stream.Stream;
  * @param founders how many members founded the cluster; 0 until then
  * @param goodRevision what a pod runs if it is recreated for any reason but a planned restart
  */
+@RecordBuilder
 public record Ledger(
     long sequence,
     int founders,
-    List<Seat> seats,
+    @JsonProperty("seats") List<MemberState> members,
     String goodRevision,
     Optional<Restart> restart,
     Optional<Switchover> switchover,
-    boolean asleep,
-    Wiring wiring,
+    @JsonProperty("asleep") boolean hibernated,
+    @JsonProperty("wiring") TlsPhase tlsPhase,
     Optional<MemberId> defragmenting,
-    Optional<Refounding> refounding) {
+    @JsonProperty("refounding") Optional<Rebootstrap> rebootstrap)
+    implements LedgerBuilder.With {
 
   public static final Ledger UNFOUNDED =
       new Ledger(0, 0, List.of(), "", Optional.empty(), Optional.empty(), false);
 
-  /** In plaintext, with no chore and no refounding. */
+  /** In plaintext, with no maintenance and no rebootstrap. */
   public Ledger(
       long sequence,
       int founders,
-      List<Seat> seats,
+      List<MemberState> members,
       String goodRevision,
       Optional<Restart> restart,
       Optional<Switchover> switchover,
-      boolean asleep) {
+      boolean hibernated) {
     this(
         sequence,
         founders,
-        seats,
+        members,
         goodRevision,
         restart,
         switchover,
-        asleep,
-        Wiring.PLAIN,
+        hibernated,
+        TlsPhase.PLAIN,
         Optional.empty(),
         Optional.empty());
   }
@@ -54,161 +58,50 @@ public record Ledger(
   /**
    * The one restart in flight.
    *
-   * @param remade the old pod is gone and its successor exists
+   * @param recreated the old pod is gone and its successor exists
    */
-  public record Restart(MemberId member, String oldPodUid, String revision, boolean remade) {}
+  public record Restart(
+      MemberId member,
+      String oldPodUid,
+      String revision,
+      @JsonProperty("remade") boolean recreated) {}
 
   /** A request to end that term. */
   public record Switchover(long term, Optional<MemberId> successor) {}
 
-  public Optional<Seat> seat(MemberId id) {
-    for (Seat seat : seats) {
-      if (seat.id().equals(id)) {
-        return Optional.of(seat);
+  public Optional<MemberState> stateOf(MemberId id) {
+    for (MemberState state : members) {
+      if (state.id().equals(id)) {
+        return Optional.of(state);
       }
     }
     return Optional.empty();
   }
 
-  public List<MemberId> ids(Predicate<Seat> which) {
-    return seats.stream().filter(which).map(Seat::id).toList();
+  public List<MemberId> ids(Predicate<MemberState> which) {
+    return members.stream().filter(which).map(MemberState::id).toList();
   }
 
-  public Ledger with(Seat seat) {
-    return withSeats(
-        Stream.concat(without(seat.id()).seats.stream(), Stream.of(seat))
-            .sorted(Comparator.comparing(Seat::id))
+  public Ledger with(MemberState state) {
+    return withMembers(
+        Stream.concat(without(state.id()).members.stream(), Stream.of(state))
+            .sorted(Comparator.comparing(MemberState::id))
             .toList());
   }
 
-  public Ledger with(Wiring next) {
-    return new Ledger(
-        sequence,
-        founders,
-        seats,
-        goodRevision,
-        restart,
-        switchover,
-        asleep,
-        next,
-        defragmenting,
-        refounding);
+  public Ledger without(MemberId id) {
+    return withMembers(members.stream().filter(state -> !state.id().equals(id)).toList());
   }
 
-  Ledger without(MemberId id) {
-    return withSeats(seats.stream().filter(seat -> !seat.id().equals(id)).toList());
+  /** A restore or recovery ends whatever else was in flight. */
+  public Ledger withOnlyRebootstrap(Optional<Rebootstrap> work) {
+    return withRestart(Optional.empty())
+        .withSwitchover(Optional.empty())
+        .withDefragmenting(Optional.empty())
+        .withRebootstrap(work);
   }
 
-  Ledger withSeats(List<Seat> next) {
-    return new Ledger(
-        sequence,
-        founders,
-        next,
-        goodRevision,
-        restart,
-        switchover,
-        asleep,
-        wiring,
-        defragmenting,
-        refounding);
-  }
-
-  public Ledger withGoodRevision(String next) {
-    return new Ledger(
-        sequence,
-        founders,
-        seats,
-        next,
-        restart,
-        switchover,
-        asleep,
-        wiring,
-        defragmenting,
-        refounding);
-  }
-
-  public Ledger withRestart(Optional<Restart> next) {
-    return new Ledger(
-        sequence,
-        founders,
-        seats,
-        goodRevision,
-        next,
-        switchover,
-        asleep,
-        wiring,
-        defragmenting,
-        refounding);
-  }
-
-  public Ledger withSwitchover(Optional<Switchover> next) {
-    return new Ledger(
-        sequence,
-        founders,
-        seats,
-        goodRevision,
-        restart,
-        next,
-        asleep,
-        wiring,
-        defragmenting,
-        refounding);
-  }
-
-  Ledger withAsleep(boolean next) {
-    return new Ledger(
-        sequence,
-        founders,
-        seats,
-        goodRevision,
-        restart,
-        switchover,
-        next,
-        wiring,
-        defragmenting,
-        refounding);
-  }
-
-  Ledger withDefragmenting(Optional<MemberId> next) {
-    return new Ledger(
-        sequence,
-        founders,
-        seats,
-        goodRevision,
-        restart,
-        switchover,
-        asleep,
-        wiring,
-        next,
-        refounding);
-  }
-
-  /** It ends whatever else was in flight. */
-  public Ledger withRefounding(Optional<Refounding> next) {
-    return new Ledger(
-        sequence,
-        founders,
-        seats,
-        goodRevision,
-        Optional.empty(),
-        Optional.empty(),
-        asleep,
-        wiring,
-        Optional.empty(),
-        next);
-  }
-
-  public Ledger successor() {
-    return new Ledger(
-        sequence + 1,
-        founders,
-        seats,
-        goodRevision,
-        restart,
-        switchover,
-        asleep,
-        wiring,
-        defragmenting,
-        refounding);
+  public Ledger withNextSequence() {
+    return withSequence(sequence + 1);
   }
 }

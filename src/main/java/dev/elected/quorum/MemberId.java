@@ -11,7 +11,7 @@ public record MemberId(@JsonValue int value) implements Comparable<MemberId> {
   public static final int HIGHEST = 255;
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
- public MemberId {
+  public MemberId {
     if (value < 1 || value > HIGHEST) {
       throw new IllegalArgumentException("a member ID is 1 to " + HIGHEST + ", not " + value);
     }

@@ -9,12 +9,12 @@ import java.util.Set;
 /**
  * The committed configuration, as one member holds it.
  *
- * @param strangers addresses in it that are no member's
+ * @param foreignPeers addresses in it that are no member's
  * @param version absent where the engine has none
  * @param pending a change is proposed and not yet committed
  */
 public record Membership(
-    Map<MemberId, Peer> peers, Set<String> strangers, OptionalLong version, boolean pending) {
+    Map<MemberId, Peer> peers, Set<String> foreignPeers, OptionalLong version, boolean pending) {
 
   /**
    * An entry of the configuration, with the name that the engine itself has for it.
@@ -48,7 +48,7 @@ public record Membership(
     return Optional.ofNullable(peers.get(id)).map(Peer::engineId);
   }
 
-  List<MemberId> misaddressed() {
+  public List<MemberId> misaddressed() {
     return peers.entrySet().stream()
         .filter(peer -> peer.getValue().misaddressed())
         .map(Map.Entry::getKey)

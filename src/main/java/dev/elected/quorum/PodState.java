@@ -1,5 +1,6 @@
 package dev.elected.quorum;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -11,19 +12,21 @@ import java.util.Optional;
  * @param readyFor absent unless the pod is Ready
  * @param fault why the server cannot start, if Kubernetes knows
  */
+@RecordBuilder
 public record PodState(
     String uid,
     String revision,
     Life life,
     Optional<Duration> runningFor,
     Optional<Duration> readyFor,
-    Optional<Fault> fault) {
+    Optional<Fault> fault)
+    implements PodStateBuilder.With {
 
   /** Why a server cannot start. */
-  public record Fault(Kind kind, String cause) {}
+  public record Fault(FaultKind kind, String cause) {}
 
   /** How far a server gets. */
-  public enum Kind {
+  public enum FaultKind {
     /** Its container is never run. */
     NOT_RUN,
     /** It runs, and ends at once. */
@@ -35,14 +38,10 @@ public record PodState(
   }
 
   public PodState failing(Fault how) {
-    return new PodState(uid, revision, life, runningFor, readyFor, Optional.of(how));
+    return withFault(Optional.of(how));
   }
 
-  PodState withRevision(String name) {
-    return new PodState(uid, name, life, runningFor, readyFor, fault);
-  }
-
-  boolean fails(Kind how) {
+  public boolean fails(FaultKind how) {
     return fault.filter(known -> known.kind() == how).isPresent();
   }
 

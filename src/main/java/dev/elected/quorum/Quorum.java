@@ -4,7 +4,7 @@ import java.util.Comparator;
 import java.util.Optional;
 
 /** A leader that a majority of its own configuration follows. */
-public record Quorum(MemberId leader, Report report, long term, Membership membership) {
+public record Quorum(MemberId leader, MemberStatus status, long term, Membership membership) {
 
   public static Optional<Quorum> in(Observation seen) {
     return in(seen, Safety.ALL);
@@ -12,7 +12,7 @@ public record Quorum(MemberId leader, Report report, long term, Membership membe
 
   // A leader that is cut off goes on claiming the role for a while, so only the highest term
   // counts.
-  static Optional<Quorum> in(Observation seen, Safety safety) {
+  public static Optional<Quorum> in(Observation seen, Safety safety) {
     return seen.members().values().stream()
         .filter(member -> member.role() == Role.LEADER)
         .flatMap(member -> claimOf(member).stream())
@@ -21,17 +21,17 @@ public record Quorum(MemberId leader, Report report, long term, Membership membe
         .filter(claim -> safety.majorityBacksLeader(claim, seen));
   }
 
-  private static Optional<Quorum> claimOf(Member member) {
-    Report report = member.report().orElseThrow();
-    return report
+  private static Optional<Quorum> claimOf(ObservedMember member) {
+    MemberStatus status = member.status().orElseThrow();
+    return status
         .membership()
-        .filter(held -> held.engineId(member.id()).equals(Optional.of(report.engineId())))
-        .filter(held -> report.term().isPresent())
-        .map(held -> new Quorum(member.id(), report, report.term().getAsLong(), held));
+        .filter(held -> held.engineId(member.id()).equals(Optional.of(status.engineId())))
+        .filter(held -> status.term().isPresent())
+        .map(held -> new Quorum(member.id(), status, status.term().getAsLong(), held));
   }
 
   /** Whether the member follows this leader in this term, as far as its engine tells. */
-  public boolean isFollowedBy(Member member) {
+  public boolean isFollowedBy(ObservedMember member) {
     return member.serves()
         && Safety.ALL.followsLeader(member, this)
         && Safety.ALL.sharesTerm(member, this);

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * Every check that stands between a plan and harm, each on its own. The simulation leaves out each
  * in turn, and must then find a broken rule.
  */
-interface Safety {
+public interface Safety {
   Safety ALL = new Safety() {};
 
   /** Members are asked in parallel, not at one instant, so some lag shows under any load. */
@@ -28,27 +28,27 @@ interface Safety {
   /**
    * A pod that is terminating, or whose restart or pause is recorded, may be gone at any moment.
    */
-  default boolean staysUp(Member member, Ledger ledger) {
+  default boolean staysUp(ObservedMember member, Ledger ledger) {
     return !member.terminating()
         && ledger.defragmenting().filter(member.id()::equals).isEmpty()
         && ledger.restart().filter(restart -> member.hasPod(restart.oldPodUid())).isEmpty();
   }
 
   /** A pod's address can pass to another pod before its status says so; the engine's ID tells. */
-  default boolean followsLeader(Member member, Quorum quorum) {
-    Report report = member.report().orElseThrow();
-    String leader = quorum.report().engineId();
+  default boolean followsLeader(ObservedMember member, Quorum quorum) {
+    MemberStatus status = member.status().orElseThrow();
+    String leader = quorum.status().engineId();
     return quorum.membership().peers().entrySet().stream()
             .allMatch(
                 peer ->
                     peer.getKey().equals(member.id())
-                        == peer.getValue().engineId().equals(report.engineId()))
-        && (report.role() == Role.LEADER) == member.id().equals(quorum.leader())
-        && report.leader().orElse(leader).equals(leader);
+                        == peer.getValue().engineId().equals(status.engineId()))
+        && (status.role() == Role.LEADER) == member.id().equals(quorum.leader())
+        && status.leader().orElse(leader).equals(leader);
   }
 
-  default boolean sharesTerm(Member member, Quorum quorum) {
-    return member.report().orElseThrow().term().orElse(quorum.term()) == quorum.term();
+  default boolean sharesTerm(ObservedMember member, Quorum quorum) {
+    return member.status().orElseThrow().term().orElse(quorum.term()) == quorum.term();
   }
 
   default boolean noChangePending(Membership held) {
@@ -63,9 +63,9 @@ interface Safety {
     return held.peers().equals(quorum.membership().peers());
   }
 
-  default boolean caughtUp(Member member, Quorum quorum) {
-    long head = quorum.report().position().orElse(0);
-    return member.report().orElseThrow().position().orElse(head) >= head - TOLERATED_LAG;
+  default boolean caughtUp(ObservedMember member, Quorum quorum) {
+    long head = quorum.status().position().orElse(0);
+    return member.status().orElseThrow().position().orElse(head) >= head - TOLERATED_LAG;
   }
 
   default boolean dataIsSound(MemberId member, Integrity integrity) {
@@ -87,8 +87,10 @@ interface Safety {
   }
 
   /** With no quorum in sight, the readiness probes are all the evidence there is of one. */
-  default boolean readyPodsSurviveRestart(MemberId target, Observation seen, Traits traits) {
-    return Stream.of(seen.seated(Seat::votes), seen.seated(traits::mayVote))
+  default boolean readyPodsSurviveRestart(
+      MemberId target, Observation seen, Capabilities capabilities) {
+    return Stream.of(
+            seen.membersWhere(MemberState::votes), seen.membersWhere(capabilities::mayVote))
         .allMatch(
             voters ->
                 voters.size() <= 2
@@ -111,28 +113,28 @@ interface Safety {
   }
 
   default boolean noOtherChangeInFlight(Ledger ledger) {
-    return ledger.seats().stream()
-        .noneMatch(seat -> seat.joins() || seat.phase() == Seat.Phase.LEAVING);
+    return ledger.members().stream()
+        .noneMatch(state -> state.joins() || state.phase() == MemberState.Phase.LEAVING);
   }
 
   default boolean noRestartInFlight(Ledger ledger) {
     return ledger.restart().isEmpty();
   }
 
-  default boolean leadershipHasMoved(MemberId target, Quorum quorum, Traits traits) {
-    return !traits.handsOver() || !quorum.leader().equals(target);
+  default boolean leadershipHasMoved(MemberId target, Quorum quorum, Capabilities capabilities) {
+    return !capabilities.handsOver() || !quorum.leader().equals(target);
   }
 
-  default boolean oldPodIsGone(Seat seat, Member member) {
-    return !member.hasPod(seat.oldPodUid()) && member.report().isEmpty();
+  default boolean oldPodIsGone(MemberState state, ObservedMember member) {
+    return !member.hasPod(state.oldPodUid()) && member.status().isEmpty();
   }
 
-  default boolean mayForgetOldPod(Traits traits) {
-    return traits.fencesRemoved();
+  default boolean mayForgetOldPod(Capabilities capabilities) {
+    return capabilities.fencesRemoved();
   }
 
-  default boolean oldDiskIsGone(Seat seat, Member member) {
-    return Collections.disjoint(seat.oldClaimUids(), member.disk().claimUids());
+  default boolean oldDiskIsGone(MemberState state, ObservedMember member) {
+    return Collections.disjoint(state.oldClaimUids(), member.disk().claimUids());
   }
 
   default boolean enoughDisksRemain(int voters, int lost) {
@@ -140,24 +142,25 @@ interface Safety {
   }
 
   /** A pod that is recreated gets the good revision, so that must be on the level too. */
-  default boolean everyPodIsOnLevel(Observation seen, Wanted wanted) {
-    return wanted.tls().level() == seen.ledger().wiring().level()
-        && seen.ledger().goodRevision().equals(wanted.revision())
-        && seen.seated(Seat::mayStart).stream().allMatch(member -> member.runs(wanted.revision()));
+  default boolean everyPodIsOnLevel(Observation seen, DesiredState desired) {
+    return desired.tls().level() == seen.ledger().tlsPhase().level()
+        && seen.ledger().goodRevision().equals(desired.revision())
+        && seen.membersWhere(MemberState::mayStart).stream()
+            .allMatch(member -> member.runs(desired.revision()));
   }
 
   default boolean everyServerHasStopped(Observation seen) {
     return seen.members().values().stream().allMatch(member -> member.pod().isEmpty());
   }
 
-  default boolean holdsNewestData(MemberId member, Map<MemberId, Errand> surveys) {
+  default boolean holdsNewestData(MemberId member, Map<MemberId, DiskTask> surveys) {
     return surveys.values().stream()
         .noneMatch(other -> other.isNewerThan(Objects.requireNonNull(surveys.get(member))));
   }
 
   /** The members that a recovery left behind would form a second cluster. */
-  default boolean belongsToThisIncarnation(Seat retired) {
-    return !retired.condemned();
+  default boolean belongsToThisIncarnation(MemberState retired) {
+    return !retired.markedForReplacement();
   }
 
   private static int others(MemberId target, Collection<MemberId> members) {

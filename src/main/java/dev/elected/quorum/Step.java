@@ -17,7 +17,7 @@ public record Step(
     Optional<Action> action,
     Optional<String> failure) {
 
-  static Step waitFor(Reason reason, String message, Object... arguments) {
+  public static Step waitFor(Reason reason, String message, Object... arguments) {
     return new Step(
         reason,
         String.format(message, arguments),
@@ -26,7 +26,7 @@ public record Step(
         Optional.empty());
   }
 
-  static Step of(Reason reason, String message, Object... arguments) {
+  public static Step of(Reason reason, String message, Object... arguments) {
     return waitFor(reason, message, arguments);
   }
 
@@ -34,15 +34,15 @@ public record Step(
     return new Step(reason, message, Optional.of(next), action, failure);
   }
 
-  Step doing(Action next) {
+  public Step doing(Action next) {
     return new Step(reason, message, ledger, Optional.of(next), failure);
   }
 
   /** Whether this records the restart of a voter that one or two voters cannot do without. */
   public boolean pausesCluster() {
     return ledger
-        .filter(next -> next.restart().filter(restart -> !restart.remade()).isPresent())
-        .filter(next -> next.ids(Seat::votes).size() <= 2)
+        .filter(next -> next.restart().filter(restart -> !restart.recreated()).isPresent())
+        .filter(next -> next.ids(MemberState::votes).size() <= 2)
         .isPresent();
   }
 

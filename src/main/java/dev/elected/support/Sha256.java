@@ -1,9 +1,11 @@
 package dev.elected.support;
 
-import java.util.HexFormat;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.HexFormat;
+
 /** The digest that every JDK has. */
 public final class Sha256 {
   private Sha256() {}

@@ -1,7 +1,7 @@
 package dev.elected.support;
 
-import java.util.concurrent.Executor;
 import java.time.Duration;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -11,8 +11,9 @@ import java.util.concurrent.TimeUnit;
 
 /** Background threads, none of which keeps the process alive. */
 public final class Threads {
-/** Shared by all groups. Calls block, so a pod that hangs holds only its own thread. */
+  /** Shared by all groups. Calls block, so a pod that hangs holds only its own thread. */
   public static final ExecutorService CALLS = Executors.newCachedThreadPool(daemons("call"));
+
   private static final ScheduledThreadPoolExecutor TIMER =
       new ScheduledThreadPoolExecutor(1, daemons("timer"));
 

@@ -7,8 +7,8 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.candidacy.Fixtures;
 import dev.elected.candidacy.HookCall;
-import dev.elected.connect.Json;
 import dev.elected.election.Leadership;
+import dev.elected.support.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Timeout;
 
 /** The test plays the controller, at the far end of two real pipes. */
 @Timeout(60)
-class ControllerTest implements Duty {
+class ControllerTest implements LeaderTask {
   private static final String LONG = "leaseDurationSeconds: 600";
 
   private final BlockingQueue<Ends> started = new LinkedBlockingQueue<>();
@@ -46,7 +46,7 @@ class ControllerTest implements Duty {
   }
 
   @Override
-  public Shift begin(Agent agent, Leadership leadership, HookCall.Subject subject) {
+  public Run begin(Agent agent, Leadership leadership, HookCall.HookTarget target) {
     try {
       Pipe in = Pipe.open();
       Pipe out = Pipe.open();
@@ -56,7 +56,7 @@ class ControllerTest implements Duty {
           new Ends(
               new BufferedReader(Channels.newReader(in.source(), UTF_8)),
               Channels.newOutputStream(out.sink())));
-      return new Shift() {};
+      return new Run() {};
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -121,7 +121,7 @@ class ControllerTest implements Duty {
       var a = group.start("a", this);
       Ends ends = started.take();
       ends.write("\n".repeat(5000).getBytes(UTF_8)); // Their refusals overfill the pipe.
-      group.start("b", Duty.NONE);
+      group.start("b", LeaderTask.NONE);
       long writes = group.store.writes();
       await().until(() -> group.store.writes() > writes + 6);
       assertThat(a.awaitLeading()).isEqualTo(1);

@@ -7,11 +7,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.candidacy.Fixtures;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
-import dev.elected.support.Threads;
-import dev.elected.connect.Json;
 import dev.elected.election.MemoryStore;
 import dev.elected.election.Ports;
 import dev.elected.election.Store;
+import dev.elected.support.Json;
+import dev.elected.support.Threads;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -43,10 +43,10 @@ final class Neighbourhood implements AutoCloseable {
   }
 
   /** Starts a pod's agent, and waits until it is on the roster. */
-  Resident start(String name, Duty duty) throws IOException {
+  Resident start(String name, LeaderTask task) throws IOException {
     GroupPod pod = Fixtures.pod(name, "status: {podIP: 127.0.0." + (residents.size() + 1) + "}");
     pods.add(pod);
-    var resident = new Resident(pod, duty);
+    var resident = new Resident(pod, task);
     residents.add(resident);
     changed();
     await().ignoreExceptions().until(() -> resident.get("leader").at("/self/id").isInt());
@@ -68,16 +68,16 @@ final class Neighbourhood implements AutoCloseable {
     residents.forEach(resident -> resident.agent.stop());
   }
 
-  final class Resident implements Surroundings {
+  final class Resident implements GroupView {
     final GroupPod pod;
     final Agent agent;
     final Future<Integer> exit;
     private final int port = Ports.free();
     private volatile Runnable listener = () -> {};
 
-    Resident(GroupPod pod, Duty duty) throws IOException {
+    Resident(GroupPod pod, LeaderTask task) throws IOException {
       this.pod = pod;
-      agent = new Agent(this, duty);
+      agent = new Agent(this, task);
       exit =
           Threads.CALLS.submit(
               () ->

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.support.Json;
 import dev.elected.support.Threads;
-import dev.elected.connect.Json;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -26,7 +26,7 @@ class SidecarTest {
   @Test
   void parallelReadModifyWritesLoseNoUpdate() throws Exception {
     try (var group = new Neighbourhood(LONG)) {
-      var a = group.start("a", Duty.NONE);
+      var a = group.start("a", LeaderTask.NONE);
       a.awaitLeading();
       a.post("state", "{'term':1,'set':{'swapped':'0'}}");
       Runnable increments =
@@ -53,7 +53,7 @@ class SidecarTest {
   @Test
   void aStaleTermIsRefusedEvenOnThePodThatHasWonAgain() throws Exception {
     try (var group = new Neighbourhood(LONG)) {
-      var a = group.start("a", Duty.NONE);
+      var a = group.start("a", LeaderTask.NONE);
       assertThat(a.post("resign", "{'term':" + a.awaitLeading() + "}").statusCode()).isEqualTo(200);
       assertThat(a.awaitLeading()).isEqualTo(2);
       HttpResponse<String> stale = a.post("state", "{'term':1,'set':{'k':'v'}}");
@@ -67,9 +67,9 @@ class SidecarTest {
   @Test
   void aBystanderStreamsTheStateAndASwitchover() throws Exception {
     try (var group = new Neighbourhood(LONG)) {
-      var a = group.start("a", Duty.NONE);
-      group.start("b", Duty.NONE);
-      var c = group.start("c", Duty.NONE);
+      var a = group.start("a", LeaderTask.NONE);
+      group.start("b", LeaderTask.NONE);
+      var c = group.start("c", LeaderTask.NONE);
       try (var lines =
           Neighbourhood.HTTP
               .send(c.request("watch").build(), HttpResponse.BodyHandlers.ofLines())
@@ -93,10 +93,10 @@ class SidecarTest {
   void aFailedPromotionPassesTheSeatOnAndManualFailoverDoesNot() throws Exception {
     String onlyB = "promote: {exec: {command: [sh, -c, 'test $ELECTED_MEMBER_ID != 1']}}";
     try (var group = new Neighbourhood(LONG + ", failover: Manual, " + onlyB)) {
-      group.start("a", Duty.NONE);
-      var b = group.start("b", Duty.NONE);
+      group.start("a", LeaderTask.NONE);
+      var b = group.start("b", LeaderTask.NONE);
       assertThat(b.awaitLeading()).isEqualTo(2);
-      var c = group.start("c", Duty.NONE);
+      var c = group.start("c", LeaderTask.NONE);
       b.agent.stop();
       await().during(Duration.ofSeconds(1)).until(() -> c.get("leader").get("leader").isNull());
       group.annotate("elected.dev/switchover: 't,pod=c'");
@@ -107,9 +107,9 @@ class SidecarTest {
   @Test
   void aFailsafeLeaderOutlastsItsStoreOnlyWhileEveryPeerPromises() throws Exception {
     try (var group = new Neighbourhood("leaseDurationSeconds: 2, renewal: Failsafe")) {
-      var a = group.start("a", Duty.NONE);
-      group.start("b", Duty.NONE);
-      var c = group.start("c", Duty.NONE);
+      var a = group.start("a", LeaderTask.NONE);
+      group.start("b", LeaderTask.NONE);
+      var c = group.start("c", LeaderTask.NONE);
       a.awaitLeading();
       group.store.down(true);
       await()
@@ -123,7 +123,7 @@ class SidecarTest {
   @Test
   void aPeerCallNeedsTheKeyAndCountsOnce() throws Exception {
     try (var group = new Neighbourhood(LONG)) {
-      group.start("a", Duty.NONE);
+      group.start("a", LeaderTask.NONE);
       String body = "{\"to\":\"a_u\",\"term\":1,\"sentAt\":5,\"leaseMillis\":1}";
       var call =
           HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + group.peerPort + PeerApi.PROMISE))
@@ -141,7 +141,7 @@ class SidecarTest {
   @Test
   void damagedBodiesGetARefusalAndCostNoTerm() throws Exception {
     try (var group = new Neighbourhood(LONG)) {
-      var a = group.start("a", Duty.NONE);
+      var a = group.start("a", LeaderTask.NONE);
       a.awaitLeading();
       var requests =
           List.of(

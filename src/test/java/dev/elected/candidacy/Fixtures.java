@@ -43,15 +43,16 @@ public final class Fixtures {
   }
 
   /** Each word is a round, and each letter a pod: + passes, x fails, and a dot is silent. */
-  public static Checkup checkup(List<GroupPod> pods, String rounds) {
-    Checkup checkup = Checkup.NONE;
-    var findings = Map.of('+', Finding.PASSED, 'x', Finding.failed("no"), '.', Finding.silent());
+  public static ProbeResults probeResults(List<GroupPod> pods, String rounds) {
+    ProbeResults probeResults = ProbeResults.NONE;
+    var findings =
+        Map.of('+', CallResult.PASSED, 'x', CallResult.failed("no"), '.', CallResult.silent());
     for (String round : rounds.split(" ", -1)) {
-      Map<GroupPod, Finding> found = new HashMap<>();
+      Map<GroupPod, CallResult> found = new HashMap<>();
       pods.forEach(pod -> found.put(pod, findings.get(round.charAt(pods.indexOf(pod)))));
-      checkup = checkup.after(pods, found);
+      probeResults = probeResults.after(pods, found);
     }
-    return checkup;
+    return probeResults;
   }
 
   private static ObjectNode merged(String defaults, String fields) {

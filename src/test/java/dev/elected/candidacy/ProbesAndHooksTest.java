@@ -29,8 +29,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ProbesAndHooksTest {
   private static final Duration AMPLE = Duration.ofSeconds(30);
-  private static final HookCall.Subject SUBJECT =
-      new HookCall.Subject("g", Fixtures.pod("a"), 3, 12);
+  private static final HookCall.HookTarget SUBJECT =
+      new HookCall.HookTarget("g", Fixtures.pod("a"), 3, 12);
 
   private final List<String> calls = new CopyOnWriteArrayList<>();
   private HttpServer server;
@@ -69,7 +69,7 @@ class ProbesAndHooksTest {
               exchange.getResponseBody().write(body.getBytes(UTF_8));
             });
     assertThat(probe("load: {httpGet: " + endpoint + "}", AMPLE))
-        .isEqualTo(new Finding(Finding.Outcome.PASSED, "", load));
+        .isEqualTo(new CallResult(CallResult.Outcome.PASSED, "", load));
   }
 
   @Test
@@ -80,16 +80,16 @@ class ProbesAndHooksTest {
             probe(
                 "probe: {httpGet: {path: /, scheme: HTTP, port: " + open + "}}",
                 Duration.ofMillis(200)))
-        .isEqualTo(Finding.silent());
+        .isEqualTo(CallResult.silent());
     assertThat(
             probe(
                     "load: {httpGet: {path: /, scheme: HTTP, port: " + open + "}}",
                     Duration.ofMillis(200))
                 .outcome())
-        .isEqualTo(Finding.Outcome.UNWEIGHED);
+        .isEqualTo(CallResult.Outcome.LOAD_UNKNOWN);
     assertThat(probe("probe: {tcpSocket: {port: " + open + "}}", AMPLE).passed()).isTrue();
     assertThat(probe("probe: {tcpSocket: {port: " + Ports.free() + "}}", AMPLE).outcome())
-        .isEqualTo(Finding.Outcome.FAILED);
+        .isEqualTo(CallResult.Outcome.FAILED);
     assertThat(probe("probe: {tcpSocket: {port: web}}", AMPLE).detail()).contains("named web");
   }
 
@@ -170,11 +170,11 @@ class ProbesAndHooksTest {
     return "{path: /, scheme: HTTP, port: " + server.getAddress().getPort() + "}";
   }
 
-  private static Finding probe(String spec, Duration timeout) {
+  private static CallResult probe(String spec, Duration timeout) {
     return Probes.run(Fixtures.group("spec: {" + spec + "}").spec(), Fixtures.pod("a"), timeout);
   }
 
-  private static Finding promote(String hook, Duration spent) {
+  private static CallResult promote(String hook, Duration spent) {
     return HookCall.promote(
             Fixtures.group("spec: {promote: {" + hook + "}}").spec().promote(),
             SUBJECT,

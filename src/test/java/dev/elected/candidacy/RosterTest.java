@@ -3,7 +3,7 @@ package dev.elected.candidacy;
 import static dev.elected.candidacy.Fixtures.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.election.Member;
+import dev.elected.election.RosterEntry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -18,17 +18,17 @@ class RosterTest {
   @Test
   void idsAreUniqueAndKeptForLifeAndRunOutAt255() {
     var random = new Random(1);
-    List<Member> roster = List.of();
+    List<RosterEntry> roster = List.of();
     for (int round = 0; round < 100; round++) {
       double share = 0.6 + 0.4 * random.nextDouble();
       List<GroupPod> pods = MANY.stream().filter(pod -> random.nextDouble() < share).toList();
-      List<Member> staying = new ArrayList<>(roster);
+      List<RosterEntry> staying = new ArrayList<>(roster);
       Set<String> gone = Roster.absent(roster, pods);
       staying.removeIf(member -> gone.contains(member.identity()));
       roster = next(roster, pods);
       assertThat(Set.copyOf(roster).containsAll(staying)).isTrue();
       assertThat(roster)
-          .extracting(Member::id)
+          .extracting(RosterEntry::id)
           .doesNotHaveDuplicates()
           .hasSize(Math.min(255, pods.size()));
     }
@@ -36,14 +36,15 @@ class RosterTest {
 
   @Test
   void aStatefulSetsIdWaitsForItsPod() {
-    List<Member> away = next(next(List.of(), List.of(ordinal("old"))), List.of(pod("other")));
+    List<RosterEntry> away = next(next(List.of(), List.of(ordinal("old"))), List.of(pod("other")));
     assertThat(next(away, List.of(pod("other"), ordinal("new"))))
-        .containsExactly(new Member(1, "db-0", "new", true), new Member(2, "other", "u", false));
+        .containsExactly(
+            new RosterEntry(1, "db-0", "new", true), new RosterEntry(2, "other", "u", false));
   }
 
   @Test
   void aReservedIdIsGivenAwayLast() {
-    List<Member> roster = next(next(List.of(), List.of(ordinal("old"))), MANY.subList(0, 254));
+    List<RosterEntry> roster = next(next(List.of(), List.of(ordinal("old"))), MANY.subList(0, 254));
     assertThat(roster.get(0).name()).isEqualTo("db-0");
     assertThat(next(roster, MANY.subList(0, 255)).get(0).name()).isEqualTo("p254");
   }
@@ -52,7 +53,7 @@ class RosterTest {
   void labelsRestoreALostRoster() {
     GroupPod labelled = pod("b", "metadata: {labels: {id.elected.dev/g: '1'}}");
     assertThat(next(List.of(), List.of(pod("a"), labelled)))
-        .extracting(Member::name)
+        .extracting(RosterEntry::name)
         .containsExactly("b", "a");
   }
 
@@ -62,7 +63,7 @@ class RosterTest {
         "metadata: {uid: " + uid + ", ownerReferences: [{controller: true, kind: StatefulSet}]}");
   }
 
-  private static List<Member> next(List<Member> roster, List<GroupPod> pods) {
+  private static List<RosterEntry> next(List<RosterEntry> roster, List<GroupPod> pods) {
     return Roster.assign(roster, pods, Roster.absent(roster, pods));
   }
 }

@@ -1,12 +1,17 @@
 package dev.elected.cluster;
 
-import dev.elected.kube.Kube;
-import dev.elected.kube.ObjectCache;
-import dev.elected.kube.OperatorConfig;
 import dev.elected.api.ClusterSpec;
 import dev.elected.api.ClusterStatus;
 import dev.elected.api.ElectedCluster;
+import dev.elected.cluster.model.ClusterRecord;
+import dev.elected.cluster.model.Specs;
+import dev.elected.cluster.observe.DataCheck;
+import dev.elected.cluster.observe.MemberSource;
+import dev.elected.kube.Kube;
+import dev.elected.kube.ObjectCache;
+import dev.elected.kube.OperatorConfig;
 import dev.elected.quorum.Ledger;
+import dev.elected.support.Clocks;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -17,25 +22,34 @@ import java.util.concurrent.Executor;
  * they remember.
  */
 public final class Passes {
-  private record Config(String namespace, String podName, String lease, String image, Optional<String> registry, Optional<String> selector) implements OperatorConfig {}
+  private record Config(
+      String namespace,
+      String podName,
+      String lease,
+      String image,
+      Optional<String> registry,
+      Optional<String> selector)
+      implements OperatorConfig {}
 
-  private static final Config CONFIG = new Config("elected-system", "", "", "elected", Optional.empty(), Optional.empty());
+  private static final Config CONFIG =
+      new Config("elected-system", "", "", "elected", Optional.empty(), Optional.empty());
 
-  private final Custody custody;
+  private final ClusterContext context;
 
   public Passes(
       Kube kube,
       ObjectCache cache,
       MemberSource members,
-      Time time,
+      Clocks clocks,
       Executor background,
-      Runnable prompt) {
-    custody = Custody.of(kube, time, cache, members, new DataCheck(background, time, prompt));
+      Runnable trigger) {
+    context =
+        ClusterContext.of(kube, clocks, cache, members, new DataCheck(background, clocks, trigger));
   }
 
   /** Returns how soon the next is due. */
   public Duration run(ElectedCluster resource) throws InterruptedException {
-    return new ClusterPass(custody, CONFIG, resource).run(List.of());
+    return new ClusterPass(context, CONFIG, resource).run(List.of());
   }
 
   public static ClusterSpec spec(String fields) {

@@ -48,7 +48,7 @@ class CampaignTest {
     Campaign campaign = start("a", SHORT);
     Leadership old = won(campaign);
     store.down(true);
-    await().until(() -> !old.stands());
+    await().until(() -> !old.isValid());
     store.down(false);
 
     assertThat(won(campaign).term()).isGreaterThan(old.term());
@@ -63,7 +63,7 @@ class CampaignTest {
     Campaign campaign = start("a", SHORT);
     Leadership old = won(campaign);
     store.delete();
-    await().until(() -> !old.stands());
+    await().until(() -> !old.isValid());
     assertThat(won(campaign).term()).isGreaterThan(old.term());
   }
 

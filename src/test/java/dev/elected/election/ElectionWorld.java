@@ -121,7 +121,7 @@ final class ElectionWorld {
   }
 
   /** Applies a call, and returns nothing for a write over another version. */
-  Optional<Stored> serve(Call call) {
+  Optional<Stored> serve(StoreCall call) {
     LeaderRecord next = call.next();
     if (next == null) {
       return Optional.of(stored);
@@ -131,7 +131,7 @@ final class ElectionWorld {
     }
     Map<String, String> state = next.state();
     boolean edited =
-        next.sameTenureAs(call.expected().record())
+        next.sameTermAndHolderAs(call.expected().record())
             && !state.equals(call.expected().record().state());
     if (next.term() < stored.record().term()
         || (edited && !state.get("term").equals("" + next.term()))) {

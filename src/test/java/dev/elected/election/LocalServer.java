@@ -3,10 +3,10 @@ package dev.elected.election;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.elected.connect.Connection;
-import dev.elected.election.etcd.EtcdStore;
-import dev.elected.election.zookeeper.ZooKeeperSession;
-import dev.elected.election.zookeeper.ZooKeeperStore;
+import dev.elected.connect.ConnectionSecret;
+import dev.elected.engine.etcd.EtcdStore;
+import dev.elected.engine.zookeeper.ZooKeeperSession;
+import dev.elected.engine.zookeeper.ZooKeeperStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,9 +73,9 @@ public final class LocalServer implements AutoCloseable {
   /** A client of its own for the record of that name. */
   public synchronized Store open(String name) {
     if (endpoints.startsWith("http")) {
-      return new EtcdStore(() -> Connection.plain(endpoints), "/elected/" + name);
+      return new EtcdStore(() -> ConnectionSecret.plain(endpoints), "/elected/" + name);
     }
-    sessions.add(new ZooKeeperSession(() -> Connection.plain(endpoints)));
+    sessions.add(new ZooKeeperSession(() -> ConnectionSecret.plain(endpoints)));
     return new ZooKeeperStore(sessions.get(sessions.size() - 1), "/elected/" + name);
   }
 

@@ -1,6 +1,6 @@
 package dev.elected.election;
 
-import dev.elected.connect.Repeating;
+import dev.elected.support.Repeating;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;

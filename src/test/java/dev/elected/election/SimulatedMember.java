@@ -19,7 +19,7 @@ final class SimulatedMember implements Candidacy {
   long slowUntil;
 
   private final ElectionWorld world;
-  private final Member member;
+  private final RosterEntry member;
   private final double rate;
   private long offset;
   private long pausedUntil;
@@ -34,7 +34,7 @@ final class SimulatedMember implements Candidacy {
 
   SimulatedMember(ElectionWorld world, int id) {
     this.world = world;
-    this.member = new Member(id, "m" + id, "u", false);
+    this.member = new RosterEntry(id, "m" + id, "u", false);
     double drift = world.missing == Guard.DRIFT_WITHIN_THE_MARGIN ? 0.15 : 0.009;
     this.rate = 1 + (world.random.nextBoolean() ? drift : -drift);
     this.offset = world.random.nextLong();
@@ -53,7 +53,7 @@ final class SimulatedMember implements Candidacy {
   }
 
   boolean leads() {
-    return held != null && held.stands();
+    return held != null && held.isValid();
   }
 
   void pause(long until) {
@@ -112,7 +112,7 @@ final class SimulatedMember implements Candidacy {
   }
 
   /** A call that has timed out may still reach the store. */
-  private void call(Call call) {
+  private void call(StoreCall call) {
     calling = true;
     var settled = new AtomicBoolean();
     int process = starts;
@@ -136,9 +136,9 @@ final class SimulatedMember implements Candidacy {
     }
   }
 
-  private void answer(Call call, Optional<Stored> result) {
+  private void answer(StoreCall call, Optional<Stored> result) {
     boolean late = world.missing == Guard.LEASE_TIMED_FROM_SENDING;
-    Call timed = late ? new Call(call.expected(), call.next(), clock()) : call;
+    StoreCall timed = late ? new StoreCall(call.expected(), call.next(), clock()) : call;
     result.ifPresentOrElse(current -> elector.answered(timed, current), elector::conflicted);
     if (fresh && starts > 1 && world.missing == Guard.WAIT_AFTER_RESTART) {
       offset += LEASE.toNanos();
@@ -163,13 +163,13 @@ final class SimulatedMember implements Candidacy {
   /** Counts the write, and now and then admits the member that no bid puts on the roster. */
   private LeaderRecord edit(LeaderRecord record, Leadership writer) {
     long count = Long.parseLong(record.state().getOrDefault("count", "0")) + 1;
-    List<Member> roster = world.random.nextInt(30) == 0 ? roster(4) : record.roster();
+    List<RosterEntry> roster = world.random.nextInt(30) == 0 ? roster(4) : record.roster();
     return record
         .withRoster(roster)
         .withState(Map.of("count", "" + count, "term", "" + writer.term()));
   }
 
-  private void askForPromises(Round round) {
+  private void askForPromises(PromiseRound round) {
     var missing =
         new AtomicInteger(world.missing == Guard.EVERY_MEMBER_PROMISES ? 1 : round.voters().size());
     int process = starts;
@@ -194,7 +194,7 @@ final class SimulatedMember implements Candidacy {
     return world.upTo(world.now < slowUntil ? 3 * SECOND / 2 : SECOND / 100);
   }
 
-  private List<Member> roster(int size) {
+  private List<RosterEntry> roster(int size) {
     return world.members.stream().limit(size).map(one -> one.member).toList();
   }
 

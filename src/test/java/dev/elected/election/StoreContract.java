@@ -3,7 +3,7 @@ package dev.elected.election;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.elected.connect.Repeating;
+import dev.elected.support.Repeating;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,8 +39,11 @@ public abstract class StoreContract {
     assertThat(store.read()).isEqualTo(Stored.MISSING);
     LeaderRecord record =
         heldBy("a", 3)
-            .withRoster(List.of(new Member(255, "a", "u", true)))
-            .with(History.NONE.ledBy("b").with(new History.Answer("switchover", "t", true, "ok")))
+            .withRoster(List.of(new RosterEntry(255, "a", "u", true)))
+            .withHistory(
+                ElectionHistory.NONE
+                    .ledBy("b")
+                    .with(new ElectionHistory.Answer("switchover", "t", true, "ok")))
             .withState(Map.of("ключ \"/", "x\n".repeat(20_000)));
     Stored written = store.replace(Stored.MISSING, record).orElseThrow();
     assertThat(open().read()).isEqualTo(new Stored(record, written.version()));
@@ -122,7 +125,7 @@ public abstract class StoreContract {
     Stored again = store.replace(renewed, heldBy("a", 2)).orElseThrow();
     assertThat(commitsUnder(won.lock())).contains(false);
     assertThat(again.lock().revision()).isGreaterThan(won.lock().revision());
-    assertThat(store.replace(again, again.record().next().with(Seat.VACANT))).isPresent();
+    assertThat(store.replace(again, again.record().next().withHolder(Holder.VACANT))).isPresent();
     assertThat(commitsUnder(again.lock())).contains(false);
   }
 
@@ -132,6 +135,8 @@ public abstract class StoreContract {
   }
 
   private static LeaderRecord heldBy(String holder, long term) {
-    return LeaderRecord.BLANK.inTerm(term).with(new Seat(holder, "s", 7000, false, true, 1));
+    return LeaderRecord.BLANK
+        .withTerm(term)
+        .withHolder(new Holder(holder, "s", 7000, false, true, 1));
   }
 }

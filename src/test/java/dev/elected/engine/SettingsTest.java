@@ -1,11 +1,12 @@
 package dev.elected.engine;
 
-import dev.elected.api.Refusal;
-import static dev.elected.engine.Blueprints.yaml;
+import static dev.elected.engine.ServerConfigs.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.elected.api.Refusal;
+import dev.elected.engine.all.Engines;
 import dev.elected.quorum.MemberId;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -82,7 +83,7 @@ class SettingsTest {
     "db,"
   })
   void knowsAMemberByItsWholeHostName(String host, Integer id) {
-    assertThat(Blueprints.SITE.memberAt(host))
+    assertThat(ServerConfigs.SITE.memberAt(host))
         .isEqualTo(Optional.ofNullable(id).map(MemberId::new));
   }
 }

@@ -1,32 +1,34 @@
 package dev.elected.kube;
 
-import org.junit.jupiter.api.AfterEach;
-import org.awaitility.Awaitility;
-import org.junit.jupiter.api.BeforeEach;
-import dev.elected.election.Campaign;
-import dev.elected.api.ClusterLabels;
-import io.fabric8.kubernetes.client.Config;
-import java.time.Duration;
-import dev.elected.api.ElectedCluster;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import dev.elected.election.Leadership;
-import dev.elected.election.LostLeadershipException;
-import java.util.Map;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import java.util.Optional;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.PodBuilder;
-import dev.elected.api.Refusal;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.elected.api.ClusterLabels;
+import dev.elected.api.ElectedCluster;
+import dev.elected.api.Refusal;
+import dev.elected.election.Campaign;
+import dev.elected.election.Leadership;
+import dev.elected.election.LostLeadershipException;
 import dev.elected.election.MemoryStore;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** A write that is refused is never sent, so no server is needed. */
 class ApiServerTest {
-  private final Pod pod = new PodBuilder().withNewMetadata().withName("db-1").withUid("uid").endMetadata().build();
+  private final Pod pod =
+      new PodBuilder().withNewMetadata().withName("db-1").withUid("uid").endMetadata().build();
   private final Campaign campaign = Campaign.start(new MemoryStore(), "me", Duration.ofSeconds(2));
   private KubernetesClient client;
   private Kube kube;
@@ -36,7 +38,8 @@ class ApiServerTest {
     Config nowhere = Config.empty();
     nowhere.setMasterUrl("http://127.0.0.1:1");
     client = new KubernetesClientBuilder().withConfig(nowhere).build();
-    Leadership term = Awaitility.await().until(campaign::leadership, Optional::isPresent).orElseThrow();
+    Leadership term =
+        Awaitility.await().until(campaign::leadership, Optional::isPresent).orElseThrow();
     kube = new ApiServer(client, term, Owner.byLabels(cluster(), ClusterLabels.of("db")));
   }
 
@@ -48,25 +51,41 @@ class ApiServerTest {
 
   private static ElectedCluster cluster() {
     var cluster = new ElectedCluster();
-    cluster.setMetadata(new ObjectMetaBuilder().withNamespace("shop").withName("db").withUid("own").build());
+    cluster.setMetadata(
+        new ObjectMetaBuilder().withNamespace("shop").withName("db").withUid("own").build());
     return cluster;
   }
 
   private Stream<Runnable> changes() {
-    return Stream.of(() -> kube.update(pod), () -> kube.delete(pod), () -> kube.forceDelete(pod), () -> kube.evict(pod));
+    return Stream.of(
+        () -> kube.update(pod),
+        () -> kube.delete(pod),
+        () -> kube.forceDelete(pod),
+        () -> kube.evict(pod));
   }
 
   @Test
   void refusesEveryKindOfWriteOnceTheTermHasEnded() {
     campaign.close();
-    Stream<Runnable> others = Stream.of(() -> kube.create(pod), () -> kube.updateStatus(cluster(), cluster().getStatus()), () -> kube.patch(PodPatch.of(pod, Map.of(), Map.of())));
+    Stream<Runnable> others =
+        Stream.of(
+            () -> kube.create(pod),
+            () -> kube.updateStatus(cluster(), cluster().getStatus()),
+            () -> kube.patch(PodPatch.of(pod, Map.of(), Map.of())));
 
-    Stream.concat(changes(), others).forEach(write -> assertThatThrownBy(write::run).isInstanceOf(LostLeadershipException.class));
+    Stream.concat(changes(), others)
+        .forEach(
+            write -> assertThatThrownBy(write::run).isInstanceOf(LostLeadershipException.class));
   }
 
   @Test
   void refusesToChangeOrDeleteWhatItsResourceDoesNotOwn() {
-    changes().forEach(write -> assertThatThrownBy(write::run).isInstanceOf(Refusal.class).hasMessageContaining("Pod db-1 exists and belongs to something else"));
+    changes()
+        .forEach(
+            write ->
+                assertThatThrownBy(write::run)
+                    .isInstanceOf(Refusal.class)
+                    .hasMessageContaining("Pod db-1 exists and belongs to something else"));
   }
 
   @Test

@@ -1,8 +1,8 @@
 package dev.elected.backup.job;
 
+import dev.elected.engine.data.DamagedDataException;
+import dev.elected.engine.data.EngineData;
 import dev.elected.support.Sha256;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -35,8 +35,8 @@ record Manifest(
     }
   }
 
-  static Manifest parse(String text) throws Damaged {
-    Manifest manifest = Json.read(NAME, text, Manifest.class);
+  static Manifest parse(String text) throws DamagedDataException {
+    Manifest manifest = JobJson.read(NAME, text, Manifest.class);
     boolean whole =
         Stream.of(manifest.engine, manifest.version, manifest.last, manifest.files)
                 .allMatch(Objects::nonNull)
@@ -45,15 +45,15 @@ record Manifest(
                 .allMatch(
                     file -> file != null && file.name != null && file.name.matches("\\w[-.\\w]*"));
     if (!whole) {
-      throw new Damaged(NAME + " is damaged");
+      throw new DamagedDataException(NAME + " is damaged");
     }
     return manifest;
   }
 
   /** The text is the manifest as it is stored. */
-  Result.Taken summary(String text) {
+  TaskResult.Taken summary(String text) {
     String checksum = Sha256.hex(text);
-    return new Result.Taken(
+    return new TaskResult.Taken(
         engine, version, files.stream().mapToLong(Item::size).sum(), "sha256:" + checksum, last);
   }
 }

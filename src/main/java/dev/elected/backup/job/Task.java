@@ -1,7 +1,7 @@
 package dev.elected.backup.job;
 
 import dev.elected.api.BackupDestination;
-import dev.elected.backup.Seed;
+import dev.elected.engine.data.RestoreTarget;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ public record Task(
     @Nullable BackupDestination location,
     List<BackupDestination> abandoned,
     @Nullable Source source,
-    @Nullable Seed seed) {
+    @Nullable RestoreTarget seed) {
 
   /** The environment variable that carries it. */
   public static final String VARIABLE = "ELECTED_TASK";
@@ -45,14 +45,14 @@ public record Task(
 
   public static Task take(
       Source source, BackupDestination location, List<BackupDestination> abandoned) {
-    return new Task(Json.FORMAT, Kind.TAKE, location, abandoned, source, null);
+    return new Task(JobJson.FORMAT, Kind.TAKE, location, abandoned, source, null);
   }
 
   public static Task erase(BackupDestination location, List<BackupDestination> abandoned) {
-    return new Task(Json.FORMAT, Kind.ERASE, location, abandoned, null, null);
+    return new Task(JobJson.FORMAT, Kind.ERASE, location, abandoned, null, null);
   }
 
-  public static Task on(Seed seed, Kind kind, @Nullable BackupDestination location) {
-    return new Task(Json.FORMAT, kind, location, List.of(), null, seed);
+  public static Task on(RestoreTarget target, Kind kind, @Nullable BackupDestination location) {
+    return new Task(JobJson.FORMAT, kind, location, List.of(), null, target);
   }
 }

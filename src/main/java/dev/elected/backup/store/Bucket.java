@@ -1,25 +1,21 @@
 package dev.elected.backup.store;
 
-import dev.elected.connect.ClientTls;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.api.BackupDestination;
+import dev.elected.connect.ClientTls;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.CertificateFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import javax.net.ssl.TrustManager;
-import javax.net.ssl.TrustManagerFactory;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
@@ -89,7 +85,7 @@ final class Bucket implements AutoCloseable {
     Path file = secret.resolve(key);
     String value = Files.exists(file) ? Files.readString(file).strip() : "";
     if (!value.matches("\\P{Cc}+")) {
-      throw new Shelf.Denied(
+      throw new BackupStore.Denied(
           "Secret " + secretName + " needs the key " + key + ", with one line of text");
     }
     secrets.add(value);
@@ -97,9 +93,10 @@ final class Bucket implements AutoCloseable {
   }
 
   private static TrustManager[] trusting(Path authorities) throws IOException {
-    try { return ClientTls.trust(Files.readString(authorities)).getTrustManagers();
+    try {
+      return ClientTls.trust(Files.readString(authorities)).getTrustManagers();
     } catch (GeneralSecurityException e) {
-      throw new Shelf.Denied("ca.crt in the bucket's Secret holds no PEM certificates");
+      throw new BackupStore.Denied("ca.crt in the bucket's Secret holds no PEM certificates");
     }
   }
 
@@ -119,7 +116,7 @@ final class Bucket implements AutoCloseable {
       boolean denied =
           e instanceof S3Exception answer
               && Set.of(301, 401, 403, 404).contains(answer.statusCode());
-      throw denied ? new Shelf.Denied(message) : new IOException(message);
+      throw denied ? new BackupStore.Denied(message) : new IOException(message);
     }
   }
 

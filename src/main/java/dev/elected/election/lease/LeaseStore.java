@@ -4,13 +4,13 @@ import static java.time.ZoneOffset.UTC;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.connect.Json;
 import dev.elected.connect.JsonApi;
-import dev.elected.connect.Repeating;
 import dev.elected.election.LeaderRecord;
 import dev.elected.election.Store;
 import dev.elected.election.StoreException;
 import dev.elected.election.Stored;
+import dev.elected.support.Json;
+import dev.elected.support.Repeating;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -109,11 +109,11 @@ public final class LeaseStore implements Store {
     metadata.withObjectProperty("annotations").put(ANNOTATION, next.encode());
     ObjectNode lease = Json.object().put("apiVersion", "coordination.k8s.io/v1");
     lease.put("kind", "Lease").set("metadata", metadata);
-    ObjectNode spec = lease.putObject("spec").put("holderIdentity", next.seat().holder());
+    ObjectNode spec = lease.putObject("spec").put("holderIdentity", next.holder().identity());
     spec.put("leaseTransitions", (int) Math.min(next.term(), Integer.MAX_VALUE));
     spec.put("renewTime", MICRO_TIME.format(Instant.now()));
-    if (next.seat().leaseMillis() > 0) {
-      spec.put("leaseDurationSeconds", (next.seat().leaseMillis() + 999) / 1000);
+    if (next.holder().leaseMillis() > 0) {
+      spec.put("leaseDurationSeconds", (next.holder().leaseMillis() + 999) / 1000);
     }
     return lease;
   }

@@ -1,6 +1,6 @@
 package dev.elected.election.policy;
 
-import dev.elected.election.Member;
+import dev.elected.election.RosterEntry;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +27,6 @@ public record Candidate(
   }
 
   public String name() {
-    return Member.nameIn(identity);
+    return RosterEntry.nameIn(identity);
   }
 }

@@ -5,9 +5,9 @@ import static java.util.Comparator.comparingInt;
 import static java.util.Comparator.naturalOrder;
 import static java.util.Comparator.nullsLast;
 
-import dev.elected.election.History;
-import dev.elected.election.History.Cause;
-import dev.elected.election.History.Setback;
+import dev.elected.election.ElectionHistory;
+import dev.elected.election.ElectionHistory.Cause;
+import dev.elected.election.ElectionHistory.PastDeparture;
 import dev.elected.election.policy.Candidate.Fitness;
 import java.time.Duration;
 import java.util.List;
@@ -19,11 +19,11 @@ import java.util.SplittableRandom;
  * preference only. That at most one leads is the store's doing, so the wall clock is good enough.
  */
 public record Policy(
-    Rules rules, List<Candidate> candidates, History history, long term, long nowMillis) {
+    Rules rules, List<Candidate> candidates, ElectionHistory history, long term, long nowMillis) {
   private static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(5);
   private static final int LEASES_OF_MEMORY = 20;
 
-  /** Those who may take a free seat, best first. */
+  /** Those who may take a free lease, best first. */
   public List<Candidate> ranking() {
     return candidates.stream()
         .filter(candidate -> objection(candidate).isEmpty() && mayFollow(candidate))
@@ -34,15 +34,15 @@ public record Policy(
                 .thenComparing(Candidate::outdated)
                 .thenComparingInt(this::ledAgo)
                 .thenComparing(Candidate::load, nullsLast(naturalOrder()))
-                .thenComparingLong(this::lot))
+                .thenComparingLong(this::tieBreak))
         .toList();
   }
 
   /** Why the holder must go, if it must. Neither priority nor load ever unseats it. */
   public Optional<Departure> departure(String holder) {
-    Optional<Candidate> seated = candidate(holder);
-    if (seated.isEmpty() || seated.get().fitness() == Fitness.UNFIT) {
-      String trouble = seated.map(Candidate::trouble).orElse("is gone");
+    Optional<Candidate> current = candidate(holder);
+    if (current.isEmpty() || current.get().fitness() == Fitness.UNFIT) {
+      String trouble = current.map(Candidate::trouble).orElse("is gone");
       return Optional.of(new Departure(Cause.UNFIT, trouble));
     }
     return ranking().stream()
@@ -62,19 +62,21 @@ public record Policy(
       return Optional.of("has a load above maxLoad");
     }
     return history
-        .setbackOf(candidate.identity())
+        .departureOf(candidate.identity())
         .filter(last -> last.cause() == Cause.PROMOTION_FAILED && within(last, backOff(last)))
         .filter(last -> !candidate.identity().equals(history.successor()))
         .map(last -> "failed its promotion: " + last.detail());
   }
 
-  /** The leader that failed under {@code failover: Manual}, for whom the seat is kept. */
+  /** The leader that failed under {@code failover: Manual}, for whom the lease is kept. */
   public Optional<String> keptFor() {
     return history.leaders().stream()
         .findFirst()
         .filter(last -> rules.manual())
         .filter(
-            last -> history.setbackOf(last).map(Setback::cause).orElse(null) != Cause.STEPPED_DOWN);
+            last ->
+                history.departureOf(last).map(PastDeparture::cause).orElse(null)
+                    != Cause.STEPPED_DOWN);
   }
 
   /** Whether a person asked for this candidate, by a switchover or by a pin that has not failed. */
@@ -87,16 +89,16 @@ public record Policy(
   }
 
   /** The history once that holder has left. */
-  public History after(String holder, Departure departure) {
+  public ElectionHistory after(String holder, Departure departure) {
     int before =
         history
-            .setbackOf(holder)
+            .departureOf(holder)
             .filter(last -> last.cause() == departure.cause())
             .filter(last -> last.cause() != Cause.UNFIT || within(last, memory()))
-            .map(Setback::count)
+            .map(PastDeparture::count)
             .orElse(0);
     return history.with(
-        new Setback(holder, departure.cause(), departure.detail(), before + 1, nowMillis));
+        new PastDeparture(holder, departure.cause(), departure.detail(), before + 1, nowMillis));
   }
 
   public Optional<Candidate> candidate(String identity) {
@@ -115,7 +117,7 @@ public record Policy(
   /** When it last did something that puts it behind the others; 0 if it has not. */
   private long lastTrouble(Candidate candidate) {
     return history
-        .setbackOf(candidate.identity())
+        .departureOf(candidate.identity())
         .filter(
             last ->
                 switch (last.cause()) {
@@ -125,7 +127,7 @@ public record Policy(
                       !candidate.name().equals(rules.pinned())
                           && history.leaders().indexOf(last.identity()) <= 0;
                 })
-        .map(Setback::atMillis)
+        .map(PastDeparture::atMillis)
         .orElse(0L);
   }
 
@@ -134,11 +136,11 @@ public record Policy(
     return place < 0 ? Integer.MAX_VALUE : place;
   }
 
-  private long lot(Candidate candidate) {
+  private long tieBreak(Candidate candidate) {
     return new SplittableRandom(term * 31 + candidate.identity().hashCode()).nextLong();
   }
 
-  private Duration backOff(Setback last) {
+  private Duration backOff(PastDeparture last) {
     Duration doubled = rules.lease().multipliedBy(1L << Math.min(last.count() - 1, 10));
     return doubled.compareTo(LONGEST_BACK_OFF) < 0 ? doubled : LONGEST_BACK_OFF;
   }
@@ -147,7 +149,7 @@ public record Policy(
     return rules.lease().multipliedBy(LEASES_OF_MEMORY);
   }
 
-  private boolean within(Setback last, Duration span) {
+  private boolean within(PastDeparture last, Duration span) {
     return Math.abs(nowMillis - last.atMillis()) < span.toMillis();
   }
 }

@@ -2,7 +2,6 @@ package dev.elected.engine.etcd;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Empty;
-import dev.elected.connect.EtcdLogin;
 import dev.elected.engine.MemberClient;
 import io.etcd.jetcd.api.RangeRequest;
 import java.io.IOException;

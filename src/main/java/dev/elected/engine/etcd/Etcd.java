@@ -1,25 +1,22 @@
 package dev.elected.engine.etcd;
 
-import dev.elected.backup.job.EngineData;
-import dev.elected.backup.etcd.EtcdData;
-import dev.elected.election.etcd.EtcdStore;
-import dev.elected.election.StoreProvider;
-import java.util.function.Supplier;
-import dev.elected.connect.Connection;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.elected.connect.ClientTls;
-import dev.elected.connect.EtcdChannel;
-import dev.elected.engine.Access;
-import dev.elected.engine.Blueprint;
-import dev.elected.engine.Engine;
-import dev.elected.engine.MemberClient;
 import dev.elected.api.Refusal;
+import dev.elected.connect.ClientTls;
+import dev.elected.connect.ConnectionSecret;
+import dev.elected.election.StoreProvider;
+import dev.elected.engine.ClusterAddresses;
+import dev.elected.engine.Engine;
+import dev.elected.engine.MemberAccess;
+import dev.elected.engine.MemberClient;
 import dev.elected.engine.Release;
-import dev.elected.engine.Site;
+import dev.elected.engine.ServerConfig;
+import dev.elected.engine.data.EngineData;
+import dev.elected.engine.etcd.data.EtcdData;
+import dev.elected.quorum.Capabilities;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.MemberId;
-import dev.elected.quorum.Route;
-import dev.elected.quorum.Traits;
+import dev.elected.quorum.PeerRoute;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -30,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /** etcd, whose image has no shell: all that a member may do at start is in its config file. */
 public final class Etcd implements Engine, EngineData.Provider, StoreProvider {
@@ -44,8 +42,9 @@ public final class Etcd implements Engine, EngineData.Provider, StoreProvider {
   }
 
   @Override
-  public Traits traits() {
-    return new Traits(Traits.Joining.ANNOUNCED, /* handsOver= */ true, /* fencesRemoved= */ true);
+  public Capabilities capabilities() {
+    return new Capabilities(
+        Capabilities.Joining.ANNOUNCED, /* handsOver= */ true, /* fencesRemoved= */ true);
   }
 
   @Override
@@ -60,8 +59,8 @@ public final class Etcd implements Engine, EngineData.Provider, StoreProvider {
   }
 
   @Override
-  public String peerAddress(Site site, MemberId id, Route route) {
-    return peerUrl(site.host(id), route);
+  public String peerAddress(ClusterAddresses addresses, MemberId id, PeerRoute route) {
+    return peerUrl(addresses.host(id), route);
   }
 
   @Override
@@ -109,9 +108,9 @@ public final class Etcd implements Engine, EngineData.Provider, StoreProvider {
   }
 
   @Override
-  public void checkManageable(Blueprint blueprint) {
+  public void checkManageable(ServerConfig serverConfig) {
     for (String key : List.of("max-learners", "experimental-max-learners")) {
-      JsonNode value = blueprint.settings().get(key);
+      JsonNode value = serverConfig.settings().get(key);
       if (value != null && value.asLong() < 1) {
         throw Refusal.invalid(
             "spec.config." + key + " must be at least 1, because every member joins as a learner.");
@@ -125,16 +124,17 @@ public final class Etcd implements Engine, EngineData.Provider, StoreProvider {
   }
 
   @Override
-  public Container container(Blueprint blueprint) {
-    blueprint.refuseJvmOptions(name());
+  public Container container(ServerConfig serverConfig) {
+    serverConfig.refuseJvmOptions(name());
     // /health fails on a full disk unless told otherwise, and clients must still get in to make
     // room.
-    String health = blueprint.release().isBefore(3, 5, 11) ? "/health?exclude=NOSPACE" : "/readyz";
+    String health =
+        serverConfig.release().isBefore(3, 5, 11) ? "/health?exclude=NOSPACE" : "/readyz";
     var container =
         new ContainerBuilder()
             .withCommand(
                 "/usr/local/bin/etcd",
-                "--config-file=" + Blueprint.FILES + "/$(" + Blueprint.POD_NAME + ").yaml")
+                "--config-file=" + ServerConfig.FILES + "/$(" + ServerConfig.POD_NAME + ").yaml")
             .withNewReadinessProbe()
             .withNewHttpGet()
             .withPath(health)
@@ -144,7 +144,7 @@ public final class Etcd implements Engine, EngineData.Provider, StoreProvider {
             .withTimeoutSeconds(2)
             .withFailureThreshold(3)
             .endReadinessProbe();
-    blueprint
+    serverConfig
         .memoryLimit()
         .ifPresent(
             limit ->
@@ -153,8 +153,8 @@ public final class Etcd implements Engine, EngineData.Provider, StoreProvider {
   }
 
   @Override
-  public Map<String, String> files(Blueprint blueprint, Layout layout) {
-    return new EtcdConfig(blueprint).files(layout);
+  public Map<String, String> files(ServerConfig serverConfig, Layout layout) {
+    return new EtcdConfig(serverConfig).files(layout);
   }
 
   @Override
@@ -173,18 +173,18 @@ public final class Etcd implements Engine, EngineData.Provider, StoreProvider {
   }
 
   @Override
-  public MemberClient connect(Site site, String address, Access access) {
+  public MemberClient connect(ClusterAddresses addresses, String address, MemberAccess access) {
     return new EtcdMember(
-        site,
+        addresses,
         new EtcdChannel(
             new InetSocketAddress(address, CLIENT),
             ClientTls.of(access.certificates()),
-            site.service()),
+            addresses.service()),
         new InetSocketAddress(address, METRICS),
         access);
   }
 
-  static String peerUrl(String host, Route route) {
+  static String peerUrl(String host, PeerRoute route) {
     return switch (route) {
       case PLAIN -> url(host, PEER);
       case INTERIM -> secureUrl(host, INTERIM);
@@ -200,10 +200,13 @@ public final class Etcd implements Engine, EngineData.Provider, StoreProvider {
     return "http://" + host + ":" + port;
   }
 
+  @Override
+  public EngineData data() {
+    return new EtcdData();
+  }
 
-@Override
-public EngineData data() { return new EtcdData(); }
-
-@Override
-public StoreProvider.Client storeClient(Supplier<Connection> connection) { return path -> new EtcdStore(connection, path); }
+  @Override
+  public StoreProvider.StoreClient storeClient(Supplier<ConnectionSecret> connection) {
+    return path -> new EtcdStore(connection, path);
+  }
 }

@@ -11,14 +11,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import dev.elected.engine.Blueprint;
-import dev.elected.engine.Encryption;
 import dev.elected.api.Refusal;
+import dev.elected.engine.ClusterAddresses;
+import dev.elected.engine.Encryption;
+import dev.elected.engine.ServerConfig;
 import dev.elected.engine.Settings;
-import dev.elected.engine.Site;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.MemberId;
-import dev.elected.quorum.Route;
+import dev.elected.quorum.PeerRoute;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -52,36 +52,36 @@ final class EtcdConfig {
 
   private static final String ANY = "0.0.0.0";
 
-  private final Site site;
+  private final ClusterAddresses addresses;
   private final Encryption encryption;
   private final ObjectNode shared = YAML.createObjectNode();
 
-  EtcdConfig(Blueprint blueprint) {
-    site = blueprint.site();
-    encryption = blueprint.encryption();
+  EtcdConfig(ServerConfig serverConfig) {
+    addresses = serverConfig.addresses();
+    encryption = serverConfig.encryption();
     shared.put("logger", "zap").put("pre-vote", true).put("enable-grpc-gateway", true);
     // A retention that the user gives with another mode would be misread with the default's unit.
-    if (!blueprint.settings().containsKey("auto-compaction-mode")) {
+    if (!serverConfig.settings().containsKey("auto-compaction-mode")) {
       shared.put("auto-compaction-mode", "periodic");
     }
     boolean byRevision =
         "revision"
             .equals(
                 Settings.text(
-                    blueprint
+                    serverConfig
                         .settings()
                         .getOrDefault("auto-compaction-mode", TextNode.valueOf(""))));
     shared.put("auto-compaction-retention", byRevision ? "100000" : "1h");
-    blueprint.settings().forEach((key, value) -> shared.set(key, typed(key, value)));
+    serverConfig.settings().forEach((key, value) -> shared.set(key, typed(key, value)));
     shared
-        .put("data-dir", Blueprint.DATA + "/etcd")
+        .put("data-dir", ServerConfig.DATA + "/etcd")
         .put("listen-client-urls", clientUrls())
         .put("listen-peer-urls", peerUrls())
         .put("listen-metrics-urls", Etcd.url(ANY, Etcd.METRICS))
-        .put("initial-cluster-token", site.clusterId())
+        .put("initial-cluster-token", addresses.clusterId())
         .put("strict-reconfig-check", true);
-    if (blueprint.logDisk()) {
-      shared.put("wal-dir", Blueprint.LOG + "/etcd-wal");
+    if (serverConfig.logDisk()) {
+      shared.put("wal-dir", ServerConfig.LOG + "/etcd-wal");
     }
     if (encryption.takesTls()) {
       secure();
@@ -102,7 +102,7 @@ final class EtcdConfig {
 
   /** A level serves the routes on both sides of it. */
   private String peerUrls() {
-    return Stream.of(Route.values())
+    return Stream.of(PeerRoute.values())
         .limit(encryption.level() + 1L)
         .skip(Math.max(0, encryption.level() - 1))
         .map(route -> Etcd.peerUrl(ANY, route))
@@ -134,7 +134,7 @@ final class EtcdConfig {
     Map<String, String> files = new TreeMap<>();
     layout
         .boots()
-        .forEach((id, boot) -> files.put(site.member(id) + ".yaml", file(id, boot, layout)));
+        .forEach((id, boot) -> files.put(addresses.member(id) + ".yaml", file(id, boot, layout)));
     return files;
   }
 
@@ -149,20 +149,22 @@ final class EtcdConfig {
     ObjectNode config =
         shared
             .deepCopy()
-            .put("name", site.member(id))
+            .put("name", addresses.member(id))
             .put(
                 "advertise-client-urls",
                 encryption.level() > 1
-                    ? Etcd.secureUrl(site.host(id), Etcd.CLIENT)
-                    : Etcd.url(site.host(id), Etcd.CLIENT))
-            .put("initial-advertise-peer-urls", Etcd.peerUrl(site.host(id), layout.route()))
+                    ? Etcd.secureUrl(addresses.host(id), Etcd.CLIENT)
+                    : Etcd.url(addresses.host(id), Etcd.CLIENT))
+            .put("initial-advertise-peer-urls", Etcd.peerUrl(addresses.host(id), layout.route()))
             .put("initial-cluster-state", boot == Layout.Boot.FOUND ? "new" : "existing")
             .put(
                 "initial-cluster",
                 initial.stream()
                     .map(
                         peer ->
-                            site.member(peer) + "=" + Etcd.peerUrl(site.host(peer), layout.route()))
+                            addresses.member(peer)
+                                + "="
+                                + Etcd.peerUrl(addresses.host(peer), layout.route()))
                     .collect(Collectors.joining(",")));
     try {
       return YAML.writeValueAsString(config);

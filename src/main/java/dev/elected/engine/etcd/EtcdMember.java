@@ -2,20 +2,18 @@ package dev.elected.engine.etcd;
 
 import com.google.protobuf.Empty;
 import com.google.protobuf.Message;
-import dev.elected.connect.EtcdChannel;
-import dev.elected.connect.EtcdLogin;
 import dev.elected.connect.MetricsText;
 import dev.elected.connect.WebPage;
-import dev.elected.engine.Access;
 import dev.elected.engine.Checksum;
+import dev.elected.engine.ClusterAddresses;
+import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MemberClient;
-import dev.elected.engine.Site;
+import dev.elected.quorum.MaintenanceNeed;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberStatus;
 import dev.elected.quorum.Membership;
-import dev.elected.quorum.Need;
-import dev.elected.quorum.Report;
+import dev.elected.quorum.PeerRoute;
 import dev.elected.quorum.Role;
-import dev.elected.quorum.Route;
 import io.etcd.jetcd.api.HashKVRequest;
 import io.etcd.jetcd.api.HashKVResponse;
 import io.etcd.jetcd.api.MemberAddRequest;
@@ -48,11 +46,11 @@ final class EtcdMember implements MemberClient {
   private static final Pattern PEER_URL =
       Pattern.compile("https?://([^:,]+):(" + Etcd.PEER + "|" + Etcd.INTERIM + ")");
 
-  private final Site site;
-  private final Route route;
+  private final ClusterAddresses addresses;
+  private final PeerRoute route;
   private final InetSocketAddress metrics;
   private final EtcdLogin channel;
-  private final EtcdUpkeep upkeep;
+  private final EtcdMaintenance maintenance;
   private final EtcdUsers users;
   private @Nullable Listing listing;
 
@@ -64,35 +62,31 @@ final class EtcdMember implements MemberClient {
     }
   }
 
-  EtcdMember(Site site, EtcdChannel channel, InetSocketAddress metrics, Access access) {
+  EtcdMember(
+      ClusterAddresses addresses,
+      EtcdChannel channel,
+      InetSocketAddress metrics,
+      MemberAccess access) {
     this.metrics = metrics;
-    this.site = site;
+    this.addresses = addresses;
     this.route = access.route();
     this.channel = new EtcdLogin(channel, access.password(), access.token());
-    this.upkeep = new EtcdUpkeep(this.channel, access.settings());
+    this.maintenance = new EtcdMaintenance(this.channel, access.settings());
     this.users = new EtcdUsers(this.channel);
   }
 
   @Override
-  public Report observe() throws IOException {
+  public MemberStatus observe() throws IOException {
     listing = null;
-    return glance();
+    return quickStatus();
   }
 
   @Override
-  public Report glance() throws IOException {
+  public MemberStatus quickStatus() throws IOException {
     try {
-      return report();
+      return readStatus();
     } catch (EtcdLogin.LockedOut e) {
-      return new Report(
-          "",
-          Role.UNKNOWN,
-          Optional.empty(),
-          OptionalLong.empty(),
-          Optional.empty(),
-          OptionalLong.empty(),
-          "",
-          Set.of(Need.RIGHT_PASSWORD));
+      return MemberStatus.NOT_SERVING.withNeeds(Set.of(MaintenanceNeed.RIGHT_PASSWORD));
     }
   }
 
@@ -111,22 +105,22 @@ final class EtcdMember implements MemberClient {
         OBSERVE_DEADLINE);
   }
 
-  private Report report() throws IOException {
+  private MemberStatus readStatus() throws IOException {
     StatusResponse status = status();
     long self = status.getHeader().getMemberId();
     if (status.getLeader() == 0) {
-      return Report.NOT_SERVING;
+      return MemberStatus.NOT_SERVING;
     }
     boolean learner = EtcdChannel.newerField(status, IS_LEARNER) != 0;
     long applied = EtcdChannel.newerField(status, RAFT_APPLIED_INDEX);
     Role voting = status.getLeader() == self ? Role.LEADER : Role.FOLLOWER;
-    Set<Need> needs = upkeep.needs(status, voting);
+    Set<MaintenanceNeed> needs = maintenance.needs(status, voting);
     if (voting == Role.LEADER) {
       needs.addAll(users.needs());
     } else {
       users.whileFollowing();
     }
-    return new Report(
+    return new MemberStatus(
         Long.toHexString(self),
         learner ? Role.LEARNER : voting,
         Optional.of(Long.toHexString(status.getLeader())),
@@ -159,7 +153,7 @@ final class EtcdMember implements MemberClient {
       // A member has no name until it has started, so its address says who it is.
       String urls = String.join(",", member.getPeerURLsList());
       Matcher url = PEER_URL.matcher(urls);
-      Optional<MemberId> id = url.matches() ? site.memberAt(url.group(1)) : Optional.empty();
+      Optional<MemberId> id = url.matches() ? addresses.memberAt(url.group(1)) : Optional.empty();
       var peer =
           new Membership.Peer(
               Long.toHexString(member.getID()),
@@ -210,11 +204,11 @@ final class EtcdMember implements MemberClient {
   }
 
   @Override
-  public void seeTo(Need need) throws IOException {
+  public void maintain(MaintenanceNeed need) throws IOException {
     switch (need) {
-      case DEFRAGMENTING -> upkeep.defragment();
-      case SPACE_ALARM -> upkeep.clearAlarm(EtcdUpkeep.Alarm.NOSPACE);
-      case CORRUPTION_ALARM -> upkeep.clearAlarm(EtcdUpkeep.Alarm.CORRUPT);
+      case DEFRAGMENTING -> maintenance.defragment();
+      case SPACE_ALARM -> maintenance.clearAlarm(EtcdMaintenance.Alarm.NOSPACE);
+      case CORRUPTION_ALARM -> maintenance.clearAlarm(EtcdMaintenance.Alarm.CORRUPT);
       case AUTHENTICATION -> users.enable();
       case MORE_SPACE, ROOM_TO_DEFRAGMENT, RIGHT_PASSWORD ->
           throw new IllegalArgumentException(need + " takes a person");
@@ -222,7 +216,7 @@ final class EtcdMember implements MemberClient {
   }
 
   private String peerUrl(MemberId member) {
-    return Etcd.peerUrl(site.host(member), route);
+    return Etcd.peerUrl(addresses.host(member), route);
   }
 
   /**

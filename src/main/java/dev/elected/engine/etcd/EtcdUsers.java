@@ -2,9 +2,8 @@ package dev.elected.engine.etcd;
 
 import com.google.protobuf.Empty;
 import com.google.protobuf.Message;
-import dev.elected.connect.EtcdLogin;
 import dev.elected.engine.MemberClient;
-import dev.elected.quorum.Need;
+import dev.elected.quorum.MaintenanceNeed;
 import io.etcd.jetcd.api.AuthRoleAddRequest;
 import io.etcd.jetcd.api.AuthUserAddRequest;
 import io.etcd.jetcd.api.AuthUserChangePasswordRequest;
@@ -19,7 +18,7 @@ final class EtcdUsers {
   private static final Duration BETWEEN_CHECKS = Duration.ofSeconds(10);
 
   private final EtcdLogin leader;
-  private volatile Set<Need> known = Set.of();
+  private volatile Set<MaintenanceNeed> known = Set.of();
   private volatile long checkAt = System.nanoTime();
 
   EtcdUsers(EtcdLogin leader) {
@@ -29,15 +28,15 @@ final class EtcdUsers {
   /**
    * Before 3.6 a member tells its state to anyone, so only a call that needs root shows the truth.
    */
-  Set<Need> needs() {
+  Set<MaintenanceNeed> needs() {
     if (System.nanoTime() - checkAt >= 0) {
       try {
         call("Auth/RoleList", Empty.getDefaultInstance());
         boolean off =
             !leader.password().isEmpty() && leader.logIn(MemberClient.OBSERVE_DEADLINE).isEmpty();
-        known = off ? Set.of(Need.AUTHENTICATION) : Set.of();
+        known = off ? Set.of(MaintenanceNeed.AUTHENTICATION) : Set.of();
       } catch (EtcdLogin.LockedOut e) {
-        known = Set.of(Need.RIGHT_PASSWORD);
+        known = Set.of(MaintenanceNeed.RIGHT_PASSWORD);
       } catch (IOException busy) {
         return known;
       }

@@ -1,7 +1,7 @@
 package dev.elected.engine.kudu;
 
 import dev.elected.connect.Proto;
-import dev.elected.engine.Site;
+import dev.elected.engine.ClusterAddresses;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Membership;
 import dev.elected.quorum.Role;
@@ -23,7 +23,7 @@ record ConsensusState(long term, String leader, Membership membership) {
   private static final long FIRST_CONFIG = -1;
 
   /** Reads a {@code ConsensusStatePB} of {@code kudu/consensus/metadata.proto}. */
-  static ConsensusState read(Proto state, Site site) throws IOException {
+  static ConsensusState read(Proto state, ClusterAddresses addresses) throws IOException {
     Proto committed = state.message(3);
     Map<MemberId, Membership.Peer> peers = new HashMap<>();
     Set<String> strangers = new HashSet<>();
@@ -31,7 +31,7 @@ record ConsensusState(long term, String leader, Membership membership) {
       var peer = new Membership.Peer(entry.text(1), entry.number(2) == VOTER);
       Proto address = entry.message(3);
       Optional<MemberId> id =
-          site.memberAt(address.text(1)).filter(unused -> address.number(2) == Kudu.RPC);
+          addresses.memberAt(address.text(1)).filter(unused -> address.number(2) == Kudu.RPC);
       if (id.isEmpty() || peers.putIfAbsent(id.get(), peer) != null) {
         strangers.add("%s (%s:%d)".formatted(peer.engineId(), address.text(1), address.number(2)));
       }

@@ -1,15 +1,15 @@
 package dev.elected.engine.kudu;
 
-import dev.elected.engine.Access;
-import dev.elected.engine.Blueprint;
-import dev.elected.engine.Engine;
-import dev.elected.engine.MemberClient;
 import dev.elected.api.Refusal;
+import dev.elected.engine.ClusterAddresses;
+import dev.elected.engine.Engine;
+import dev.elected.engine.MemberAccess;
+import dev.elected.engine.MemberClient;
 import dev.elected.engine.Release;
-import dev.elected.engine.Scripts;
-import dev.elected.engine.Site;
+import dev.elected.engine.ServerConfig;
+import dev.elected.engine.StartScripts;
+import dev.elected.quorum.Capabilities;
 import dev.elected.quorum.Layout;
-import dev.elected.quorum.Traits;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import java.util.List;
@@ -36,9 +36,9 @@ public final class Kudu implements Engine {
    * while it waits for them can start again only on a blank disk, under a new UUID.
    */
   @Override
-  public Traits traits() {
-    return new Traits(
-        Traits.Joining.UNAIDED,
+  public Capabilities capabilities() {
+    return new Capabilities(
+        Capabilities.Joining.UNAIDED,
         /* handsOver= */ true,
         /* fencesRemoved= */ true,
         /* mostFounders= */ 1);
@@ -51,7 +51,7 @@ public final class Kudu implements Engine {
 
   /** A tablet server reads its list of masters once, and ends if a name in it does not resolve. */
   @Override
-  public int namedInAdvance() {
+  public int precreatedServices() {
     return MOST_MASTERS;
   }
 
@@ -89,28 +89,30 @@ public final class Kudu implements Engine {
   }
 
   @Override
-  public Container container(Blueprint blueprint) {
-    blueprint.refuseJvmOptions(name());
+  public Container container(ServerConfig serverConfig) {
+    serverConfig.refuseJvmOptions(name());
     return new ContainerBuilder()
-        .withCommand("bash", Blueprint.FILES + "/start.sh")
-        .withReadinessProbe(Scripts.readinessProbe())
+        .withCommand("bash", ServerConfig.FILES + "/start.sh")
+        .withReadinessProbe(StartScripts.readinessProbe())
         .build();
   }
 
   @Override
-  public Map<String, String> files(Blueprint blueprint, Layout layout) {
-    Map<String, String> files = new TreeMap<>(Scripts.admission(blueprint, layout));
+  public Map<String, String> files(ServerConfig serverConfig, Layout layout) {
+    Map<String, String> files = new TreeMap<>(StartScripts.admission(serverConfig, layout));
     for (String name : List.of("start.sh", "ready.sh", "master.sh")) {
-      files.put(name, Scripts.resource(Kudu.class, name));
+      files.put(name, StartScripts.resource(Kudu.class, name));
     }
-    files.put("flags", Scripts.lines(MasterFlags.of(blueprint).stream()));
-    files.put("peers", Scripts.lines(layout.boots().keySet().stream().map(blueprint.site()::host)));
+    files.put("flags", StartScripts.lines(MasterFlags.of(serverConfig).stream()));
+    files.put(
+        "peers",
+        StartScripts.lines(layout.boots().keySet().stream().map(serverConfig.addresses()::host)));
     return files;
   }
 
   @Override
   public boolean refusedBlankDisk(String lastWords) {
-    return Scripts.refusedBlankDisk(lastWords);
+    return StartScripts.refusedBlankDisk(lastWords);
   }
 
   @Override
@@ -119,7 +121,7 @@ public final class Kudu implements Engine {
   }
 
   @Override
-  public MemberClient connect(Site site, String address, Access access) {
-    return new KuduMember(site, address);
+  public MemberClient connect(ClusterAddresses addresses, String address, MemberAccess access) {
+    return new KuduMember(addresses, address);
   }
 }

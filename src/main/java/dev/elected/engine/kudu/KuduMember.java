@@ -1,13 +1,11 @@
 package dev.elected.engine.kudu;
 
-import dev.elected.connect.KuduMetrics;
-import dev.elected.connect.KuduRpc;
 import dev.elected.connect.Proto;
+import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.MemberClient;
-import dev.elected.engine.Site;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberStatus;
 import dev.elected.quorum.Membership;
-import dev.elected.quorum.Report;
 import dev.elected.quorum.Role;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -25,36 +23,36 @@ final class KuduMember implements MemberClient {
   private static final int REMOVE_PEER = 2;
   private static final int GRACEFUL = 2;
 
-  private final Site site;
+  private final ClusterAddresses addresses;
   private final InetSocketAddress web;
 
   // Apart, so that a change never queues behind a question that is timing out.
   private final KuduRpc questions;
   private final KuduRpc changes;
 
-  KuduMember(Site site, String address) {
-    this.site = site;
+  KuduMember(ClusterAddresses addresses, String address) {
+    this.addresses = addresses;
     web = new InetSocketAddress(address, Kudu.WEB);
     questions = new KuduRpc(new InetSocketAddress(address, Kudu.RPC), Kudu.USER);
     changes = new KuduRpc(new InetSocketAddress(address, Kudu.RPC), Kudu.USER);
   }
 
   @Override
-  public Report observe() throws IOException {
+  public MemberStatus observe() throws IOException {
     Proto registration =
         questions.call(MASTER, "GetMasterRegistration", Proto.EMPTY, OBSERVE_DEADLINE);
     if (registration.has(4)) {
-      return Report.NOT_SERVING; // its catalog is not open yet
+      return MemberStatus.NOT_SERVING; // its catalog is not open yet
     }
     String uuid = registration.message(1).text(1);
     Proto catalog = ask("GetConsensusState", Proto.EMPTY.with(1, uuid).with(2, CATALOG)).message(1);
-    ConsensusState state = ConsensusState.read(catalog.message(2), site);
+    ConsensusState state = ConsensusState.read(catalog.message(2), addresses);
     Role role = state.roleOf(uuid);
     if (role == Role.UNKNOWN || (role == Role.FOLLOWER && hasLostItsLeader())) {
-      return Report.NOT_SERVING;
+      return MemberStatus.NOT_SERVING;
     }
     Proto lastOperation = ask("GetLastOpId", Proto.EMPTY.with(1, CATALOG).with(2, uuid)).message(1);
-    return new Report(
+    return new MemberStatus(
         uuid,
         role,
         Optional.of(state.leader()),

@@ -1,7 +1,7 @@
 package dev.elected.engine.kudu;
 
-import dev.elected.engine.Blueprint;
 import dev.elected.api.Refusal;
+import dev.elected.engine.ServerConfig;
 import dev.elected.engine.Settings;
 import java.util.List;
 import java.util.Map;
@@ -17,9 +17,9 @@ final class MasterFlags {
 
   private MasterFlags() {}
 
-  static List<String> of(Blueprint blueprint) {
-    Map<String, Object> flags = defaults(blueprint);
-    blueprint.settings().forEach((key, value) -> flags.put(name(key), Settings.text(value)));
+  static List<String> of(ServerConfig serverConfig) {
+    Map<String, Object> flags = defaults(serverConfig);
+    serverConfig.settings().forEach((key, value) -> flags.put(name(key), Settings.text(value)));
     // The operator must stay among them, and "*" is valid only by itself.
     flags.compute(
         SUPER_USERS,
@@ -36,7 +36,7 @@ final class MasterFlags {
         .toList();
   }
 
-  private static Map<String, Object> defaults(Blueprint blueprint) {
+  private static Map<String, Object> defaults(ServerConfig serverConfig) {
     Map<String, Object> flags = new TreeMap<>();
     // Left to itself, Kudu asks the metadata servers of several clouds which one it runs in.
     flags.put("wall_clock_jump_detection", "disabled");
@@ -46,7 +46,7 @@ final class MasterFlags {
     flags.put("leader_failure_exp_backoff_max_delta_ms", 3000);
     flags.put("webserver_doc_root", "/opt/kudu/www");
     // Kudu would size itself by the node's memory.
-    blueprint
+    serverConfig
         .memoryLimit()
         .ifPresent(
             limit -> {

@@ -1,8 +1,8 @@
 package dev.elected.engine.zookeeper;
 
-import dev.elected.engine.Blueprint;
-import dev.elected.engine.Engine;
 import dev.elected.api.Refusal;
+import dev.elected.engine.Engine;
+import dev.elected.engine.ServerConfig;
 import dev.elected.engine.Settings;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,14 +25,14 @@ final class JvmOptions {
         || key.equals("readonlymode.enabled");
   }
 
-  static List<String> of(Blueprint blueprint, Engine engine) {
+  static List<String> of(ServerConfig serverConfig, Engine engine) {
     List<String> options = new ArrayList<>();
     options.add("-XX:+ExitOnOutOfMemoryError");
     options.add("-XX:-UsePerfData");
-    options.add("-Djava.security.properties=" + Blueprint.FILES + "/java.security");
-    options.add("-Dlogback.configurationFile=" + Blueprint.FILES + "/logback.xml");
+    options.add("-Djava.security.properties=" + ServerConfig.FILES + "/java.security");
+    options.add("-Dlogback.configurationFile=" + ServerConfig.FILES + "/logback.xml");
     options.add("-Dzookeeper.db.autocreate=false");
-    blueprint
+    serverConfig
         .settings()
         .forEach(
             (key, value) -> {
@@ -40,12 +40,12 @@ final class JvmOptions {
                 options.add("-D" + key + "=" + Settings.text(value));
               }
             });
-    blueprint.jvmOptions().forEach(option -> check(option, blueprint, engine));
-    options.addAll(blueprint.jvmOptions());
+    serverConfig.jvmOptions().forEach(option -> check(option, serverConfig, engine));
+    options.addAll(serverConfig.jvmOptions());
     return options;
   }
 
-  private static void check(String option, Blueprint blueprint, Engine engine) {
+  private static void check(String option, ServerConfig serverConfig, Engine engine) {
     Settings.requireOneLine("spec.jvmOptions", option);
     String item = "spec.jvmOptions has \"" + option + "\"";
     if (!option.matches("-(D|X|-[a-z-]+=|javaagent:|agent|verbose|ea|da|server).*")
@@ -61,7 +61,7 @@ final class JvmOptions {
       int power =
           heap.group(2).isEmpty() ? 0 : 1 + "kmg".indexOf(heap.group(2).toLowerCase(Locale.ROOT));
       if (Long.parseLong(heap.group(1)) * Math.pow(1024, power)
-          >= (double) blueprint.memoryLimit().orElse(Long.MAX_VALUE)) {
+          >= (double) serverConfig.memoryLimit().orElse(Long.MAX_VALUE)) {
         throw Refusal.invalid(
             item
                 + ", which does not fit spec.resources.limits.memory. Without it, the heap is sized to fit.");

@@ -1,7 +1,7 @@
 package dev.elected.engine.zookeeper;
 
-import dev.elected.engine.Blueprint;
 import dev.elected.api.Refusal;
+import dev.elected.engine.ServerConfig;
 import dev.elected.engine.Settings;
 import java.util.List;
 import java.util.Optional;
@@ -13,35 +13,36 @@ final class LockoutSettings {
 
   private LockoutSettings() {}
 
-  static void refuse(Blueprint blueprint) {
+  static void refuse(ServerConfig serverConfig) {
     refuse(
-        blueprint,
+        serverConfig,
         "sessionRequireClientSASLAuth",
         "true",
         "The operator and backups have no SASL login, so they could do nothing. Remove it; to keep strangers out, use spec.tls.");
-    refuse(blueprint, "leaderServes", "no", "The operator could not reach the leader. Remove it.");
-    if (!meetsAScheme(blueprint)) {
+    refuse(
+        serverConfig, "leaderServes", "no", "The operator could not reach the leader. Remove it.");
+    if (!meetsAScheme(serverConfig)) {
       refuse(
-          blueprint,
+          serverConfig,
           "enforce.auth.enabled",
           "true",
           "The operator and backups would meet none of enforce.auth.schemes. Add x509 there, with spec.tls and its clientAuth Required.");
     }
   }
 
-  private static boolean meetsAScheme(Blueprint blueprint) {
+  private static boolean meetsAScheme(ServerConfig serverConfig) {
     List<String> schemes =
         List.of(
-            find(blueprint, "enforce.auth.schemes")
+            find(serverConfig, "enforce.auth.schemes")
                 .map(Setting::value)
                 .orElse("")
                 .split(" *, *", -1));
     return schemes.contains("ip")
-        || (schemes.contains("x509") && blueprint.encryption().clientCertificates());
+        || (schemes.contains("x509") && serverConfig.encryption().clientCertificates());
   }
 
-  private static void refuse(Blueprint blueprint, String key, String value, String why) {
-    find(blueprint, key)
+  private static void refuse(ServerConfig serverConfig, String key, String value, String why) {
+    find(serverConfig, key)
         .filter(setting -> setting.value().equalsIgnoreCase(value))
         .ifPresent(
             setting -> {
@@ -50,13 +51,13 @@ final class LockoutSettings {
   }
 
   /** zoo.cfg overrides the JVM's options, of which the last one counts. */
-  private static Optional<Setting> find(Blueprint blueprint, String key) {
+  private static Optional<Setting> find(ServerConfig serverConfig, String key) {
     String property = "-Dzookeeper." + key;
-    return Optional.ofNullable(blueprint.settings().get(key))
+    return Optional.ofNullable(serverConfig.settings().get(key))
         .map(value -> new Setting("spec.config." + key, Settings.text(value).strip()))
         .or(
             () ->
-                blueprint.jvmOptions().stream()
+                serverConfig.jvmOptions().stream()
                     .filter(option -> option.startsWith(property + "="))
                     .reduce((earlier, later) -> later)
                     .map(

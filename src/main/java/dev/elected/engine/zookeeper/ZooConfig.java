@@ -1,12 +1,12 @@
 package dev.elected.engine.zookeeper;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.elected.engine.Blueprint;
-import dev.elected.engine.Encryption;
 import dev.elected.api.Refusal;
-import dev.elected.engine.Scripts;
+import dev.elected.engine.Encryption;
+import dev.elected.engine.ServerConfig;
 import dev.elected.engine.Settings;
-import dev.elected.quorum.Wiring;
+import dev.elected.engine.StartScripts;
+import dev.elected.quorum.TlsPhase;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -22,9 +22,9 @@ final class ZooConfig {
 
   private ZooConfig() {}
 
-  static String staticFile(Blueprint blueprint) {
+  static String staticFile(ServerConfig serverConfig) {
     Map<String, String> given = new TreeMap<>();
-    blueprint.settings().forEach((key, value) -> given.put(key, text(key, value)));
+    serverConfig.settings().forEach((key, value) -> given.put(key, text(key, value)));
     given.keySet().removeIf(JvmOptions::isPlainProperty);
 
     Map<String, Object> config = defaults(given.getOrDefault("tickTime", ""));
@@ -34,16 +34,16 @@ final class ZooConfig {
     config.put(
         COMMANDS,
         "srvr,conf,ruok,mntr" + (given.containsKey(COMMANDS) ? "," + given.get(COMMANDS) : ""));
-    config.put("dataDir", Blueprint.DATA + "/zookeeper");
-    config.put("dataLogDir", blueprint.logRoot() + "/zookeeper-log");
+    config.put("dataDir", ServerConfig.DATA + "/zookeeper");
+    config.put("dataLogDir", serverConfig.logRoot() + "/zookeeper-log");
     config.put("reconfigEnabled", true);
     config.put("standaloneEnabled", false);
     config.put("quorumListenOnAllIPs", true);
     config.put("electionPortBindRetry", 0);
     // It shows every system property, the super digest among them, to anyone who asks.
     config.put("admin.enableServer", false);
-    listen(blueprint.encryption(), config);
-    return Scripts.lines(
+    listen(serverConfig.encryption(), config);
+    return StartScripts.lines(
         config.entrySet().stream().map(setting -> setting.getKey() + "=" + setting.getValue()));
   }
 
@@ -67,7 +67,7 @@ final class ZooConfig {
     // The server adds this by itself only for a port that takes nothing but TLS.
     config.put("authProvider.x509", "org.apache.zookeeper.server.auth.X509AuthenticationProvider");
     config.put("ssl.clientAuth", encryption.clientCertificates() ? "need" : "none");
-    config.put("portUnification", encryption.level() < Wiring.TOP_LEVEL);
+    config.put("portUnification", encryption.level() < TlsPhase.TOP_LEVEL);
     config.put("sslQuorum", encryption.level() > 1);
     // A peer dials from its pod's address, which no certificate names.
     config.put("ssl.quorum.hostnameVerification", false);

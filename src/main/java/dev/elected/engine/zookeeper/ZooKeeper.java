@@ -1,25 +1,23 @@
 package dev.elected.engine.zookeeper;
 
-import dev.elected.backup.job.EngineData;
-import dev.elected.election.StoreProvider;
-import java.util.function.Supplier;
-import dev.elected.backup.zookeeper.ZooKeeperData;
-import dev.elected.election.zookeeper.ZooKeeperSession;
-import dev.elected.connect.Connection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.elected.engine.Access;
-import dev.elected.engine.Blueprint;
-import dev.elected.engine.Engine;
-import dev.elected.engine.MemberClient;
 import dev.elected.api.Refusal;
+import dev.elected.connect.ConnectionSecret;
+import dev.elected.election.StoreProvider;
+import dev.elected.engine.ClusterAddresses;
+import dev.elected.engine.Engine;
+import dev.elected.engine.MemberAccess;
+import dev.elected.engine.MemberClient;
 import dev.elected.engine.Release;
-import dev.elected.engine.Scripts;
-import dev.elected.engine.Site;
+import dev.elected.engine.ServerConfig;
+import dev.elected.engine.StartScripts;
+import dev.elected.engine.data.EngineData;
+import dev.elected.engine.zookeeper.data.ZooKeeperData;
+import dev.elected.quorum.Capabilities;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.MemberId;
-import dev.elected.quorum.Route;
-import dev.elected.quorum.Traits;
+import dev.elected.quorum.PeerRoute;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -33,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /** ZooKeeper, started by a script that keeps the committed membership on the member's disk. */
 public final class ZooKeeper implements Engine, EngineData.Provider, StoreProvider {
@@ -51,9 +50,9 @@ public final class ZooKeeper implements Engine, EngineData.Provider, StoreProvid
 
   /** It counts acknowledgements by server ID, and has no call that moves leadership. */
   @Override
-  public Traits traits() {
-    return new Traits(
-        Traits.Joining.UNANNOUNCED, /* handsOver= */ false, /* fencesRemoved= */ false);
+  public Capabilities capabilities() {
+    return new Capabilities(
+        Capabilities.Joining.UNANNOUNCED, /* handsOver= */ false, /* fencesRemoved= */ false);
   }
 
   @Override
@@ -101,18 +100,20 @@ public final class ZooKeeper implements Engine, EngineData.Provider, StoreProvid
   }
 
   @Override
-  public void checkManageable(Blueprint blueprint) {
-    LockoutSettings.refuse(blueprint);
+  public void checkManageable(ServerConfig serverConfig) {
+    LockoutSettings.refuse(serverConfig);
   }
 
   @Override
-  public Container container(Blueprint blueprint) {
+  public Container container(ServerConfig serverConfig) {
     // Without a limit of its own, the pod may still get one from a LimitRange, or else sees its
     // node's.
     long budget =
-        blueprint.memoryLimit().orElse(Math.max(blueprint.memoryRequest().orElse(0), 1024 * MIB));
+        serverConfig
+            .memoryLimit()
+            .orElse(Math.max(serverConfig.memoryRequest().orElse(0), 1024 * MIB));
     return new ContainerBuilder()
-        .withCommand("bash", Blueprint.FILES + "/start.sh")
+        .withCommand("bash", ServerConfig.FILES + "/start.sh")
         .addToEnv(new EnvVar("MEMORY_BUDGET_MIB", Long.toString(budget / MIB), null))
         .addNewEnv()
         .withName("MEMORY_LIMIT_MIB")
@@ -123,31 +124,31 @@ public final class ZooKeeper implements Engine, EngineData.Provider, StoreProvid
         .endResourceFieldRef()
         .endValueFrom()
         .endEnv()
-        .withReadinessProbe(Scripts.readinessProbe())
+        .withReadinessProbe(StartScripts.readinessProbe())
         .build();
   }
 
   @Override
-  public Map<String, String> files(Blueprint blueprint, Layout layout) {
-    Map<String, String> files = new TreeMap<>(Scripts.admission(blueprint, layout));
+  public Map<String, String> files(ServerConfig serverConfig, Layout layout) {
+    Map<String, String> files = new TreeMap<>(StartScripts.admission(serverConfig, layout));
     for (String name : List.of("start.sh", "ready.sh", "logback.xml")) {
-      files.put(name, Scripts.resource(ZooKeeper.class, name));
+      files.put(name, StartScripts.resource(ZooKeeper.class, name));
     }
-    Site site = blueprint.site();
-    files.put("zoo.cfg", ZooConfig.staticFile(blueprint));
-    files.put("probe-port", Integer.toString(ZooConfig.plainPort(blueprint.encryption())));
-    files.put("jvm-options", Scripts.lines(JvmOptions.of(blueprint, this).stream()));
+    ClusterAddresses addresses = serverConfig.addresses();
+    files.put("zoo.cfg", ZooConfig.staticFile(serverConfig));
+    files.put("probe-port", Integer.toString(ZooConfig.plainPort(serverConfig.encryption())));
+    files.put("jvm-options", StartScripts.lines(JvmOptions.of(serverConfig, this).stream()));
     // The JDK remembers a missing name for ten seconds, and only this kind of file overrides that.
     files.put("java.security", "networkaddress.cache.ttl=5\nnetworkaddress.cache.negative.ttl=0\n");
     files.put(
         "founders",
-        Scripts.lines(
+        StartScripts.lines(
             MemberId.upTo(layout.founders()).stream()
-                .map(id -> serverLine(site, id, layout.route()))));
+                .map(id -> serverLine(addresses, id, layout.route()))));
     files.put(
         "peers",
-        Scripts.lines(
-            layout.boots().keySet().stream().map(id -> serverLine(site, id, layout.route()))));
+        StartScripts.lines(
+            layout.boots().keySet().stream().map(id -> serverLine(addresses, id, layout.route()))));
     return files;
   }
 
@@ -164,7 +165,7 @@ public final class ZooKeeper implements Engine, EngineData.Provider, StoreProvid
 
   @Override
   public boolean refusedBlankDisk(String lastWords) {
-    return Scripts.refusedBlankDisk(lastWords);
+    return StartScripts.refusedBlankDisk(lastWords);
   }
 
   @Override
@@ -173,26 +174,33 @@ public final class ZooKeeper implements Engine, EngineData.Provider, StoreProvid
   }
 
   @Override
-  public MemberClient connect(Site site, String address, Access access) {
-    return new ZooKeeperMember(site, new InetSocketAddress(address, CLIENT), access);
+  public MemberClient connect(ClusterAddresses addresses, String address, MemberAccess access) {
+    return new ZooKeeperMember(addresses, new InetSocketAddress(address, CLIENT), access);
   }
 
   @Override
-  public String peerAddress(Site site, MemberId id, Route route) {
-    return serverLine(site, id, route);
+  public String peerAddress(ClusterAddresses addresses, MemberId id, PeerRoute route) {
+    return serverLine(addresses, id, route);
   }
 
   /** A client address in the line opens a plain port, whatever the static settings say. */
-  static String serverLine(Site site, MemberId id, Route route) {
+  static String serverLine(ClusterAddresses addresses, MemberId id, PeerRoute route) {
     return "server.%s=%s:%d:%d:participant%s"
         .formatted(
-            id, site.host(id), PEER, ELECTION, route == Route.PLAIN ? ";0.0.0.0:" + CLIENT : "");
+            id,
+            addresses.host(id),
+            PEER,
+            ELECTION,
+            route == PeerRoute.PLAIN ? ";0.0.0.0:" + CLIENT : "");
   }
 
+  @Override
+  public EngineData data() {
+    return new ZooKeeperData();
+  }
 
-@Override
-public EngineData data() { return new ZooKeeperData(); }
-
-@Override
-public StoreProvider.Client storeClient(Supplier<Connection> connection) { return new ZooKeeperSession(connection); }
+  @Override
+  public StoreProvider.StoreClient storeClient(Supplier<ConnectionSecret> connection) {
+    return new ZooKeeperSession(connection);
+  }
 }

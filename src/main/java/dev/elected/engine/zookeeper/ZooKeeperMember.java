@@ -1,20 +1,18 @@
 package dev.elected.engine.zookeeper;
 
-import dev.elected.support.Threads;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.elected.connect.ClientTls;
-import dev.elected.connect.FourLetterWords;
 import dev.elected.connect.MetricsText;
-import dev.elected.connect.ZooKeeperTls;
-import dev.elected.engine.Access;
+import dev.elected.engine.ClusterAddresses;
+import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MemberClient;
-import dev.elected.engine.Site;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberStatus;
 import dev.elected.quorum.Membership;
-import dev.elected.quorum.Report;
+import dev.elected.quorum.PeerRoute;
 import dev.elected.quorum.Role;
-import dev.elected.quorum.Route;
+import dev.elected.support.Threads;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
@@ -44,48 +42,49 @@ final class ZooKeeperMember implements MemberClient {
           KeeperException.Code.AUTHFAILED,
           KeeperException.Code.NOAUTH);
 
-  private final Site site;
+  private final ClusterAddresses addresses;
   private final InetSocketAddress server;
-  private final Access access;
+  private final MemberAccess access;
   private final Optional<SSLContext> tls;
-  private Map<String, Report> lastByStanding = Map.of();
+  private Map<String, MemberStatus> lastByModeAndEpoch = Map.of();
 
-  ZooKeeperMember(Site site, InetSocketAddress server, Access access) {
-    this.site = site;
+  ZooKeeperMember(ClusterAddresses addresses, InetSocketAddress server, MemberAccess access) {
+    this.addresses = addresses;
     this.server = server;
     this.access = access;
     this.tls = ClientTls.of(access.certificates()).map(ClientTls::context);
   }
 
   @Override
-  public Report observe() throws IOException {
-    lastByStanding = Map.of();
-    return glance();
+  public MemberStatus observe() throws IOException {
+    lastByModeAndEpoch = Map.of();
+    return quickStatus();
   }
 
   /** Each word takes a connection, and with TLS a handshake, which costs the server dearly. */
   @Override
-  public Report glance() throws IOException {
-    String state = FourLetterWords.ask(server, "srvr", OBSERVE_DEADLINE, tls, site.service());
-    String standing = field(state, "Mode: ") + field(state, "Zxid: 0x").replaceFirst(".{1,8}$", "");
-    Report known = lastByStanding.get(standing);
-    Report report = known != null ? known : report(state);
-    lastByStanding =
-        report.role() == Role.LEADER || report.role() == Role.FOLLOWER
-            ? Map.of(standing, report)
+  public MemberStatus quickStatus() throws IOException {
+    String state = FourLetterWords.ask(server, "srvr", OBSERVE_DEADLINE, tls, addresses.service());
+    String modeAndEpoch =
+        field(state, "Mode: ") + field(state, "Zxid: 0x").replaceFirst(".{1,8}$", "");
+    MemberStatus known = lastByModeAndEpoch.get(modeAndEpoch);
+    MemberStatus status = known != null ? known : status(state);
+    lastByModeAndEpoch =
+        status.role() == Role.LEADER || status.role() == Role.FOLLOWER
+            ? Map.of(modeAndEpoch, status)
             : Map.of();
-    return report;
+    return status;
   }
 
-  private Report report(String state) throws IOException {
+  private MemberStatus status(String state) throws IOException {
     String mode = field(state, "Mode: ");
     if (!mode.equals("leader") && !mode.equals("follower")) {
-      return Report.NOT_SERVING;
+      return MemberStatus.NOT_SERVING;
     }
-    String conf = FourLetterWords.ask(server, "conf", OBSERVE_DEADLINE, tls, site.service());
+    String conf = FourLetterWords.ask(server, "conf", OBSERVE_DEADLINE, tls, addresses.service());
     String version = field(conf, "version=");
     if (version.isEmpty()) {
-      return Report.NOT_SERVING;
+      return MemberStatus.NOT_SERVING;
     }
     String self = field(conf, "serverId=");
     Membership held = membership(conf, Long.parseUnsignedLong(version, 16));
@@ -95,7 +94,7 @@ final class ZooKeeperMember implements MemberClient {
         MemberId.parse(self).filter(held::isVoter).isPresent() ? Role.FOLLOWER : Role.LEARNER;
     // A follower reports the epoch of its last write, so only the leader knows the current one.
     long epoch = Long.parseUnsignedLong(field(state, "Zxid: 0x"), 16) >>> 32;
-    return new Report(
+    return new MemberStatus(
         self,
         leads ? Role.LEADER : following,
         Optional.empty(),
@@ -109,14 +108,14 @@ final class ZooKeeperMember implements MemberClient {
     Map<MemberId, Membership.Peer> peers = new HashMap<>();
     Set<String> strangers = new HashSet<>();
     for (Matcher line = SERVER.matcher(conf); line.find(); ) {
-      Optional<MemberId> id = site.memberAt(line.group(2));
+      Optional<MemberId> id = addresses.memberAt(line.group(2));
       if (id.isPresent() && id.equals(MemberId.parse(line.group(1)))) {
         peers.put(
             id.get(),
             new Membership.Peer(
                 line.group(1),
                 line.group(3).contains(":participant"),
-                line.group(3).contains(";") != (access.route() == Route.PLAIN)));
+                line.group(3).contains(";") != (access.route() == PeerRoute.PLAIN)));
       } else {
         strangers.add(line.group());
       }
@@ -150,7 +149,7 @@ final class ZooKeeperMember implements MemberClient {
     return members
         .distinct()
         .sorted()
-        .map(id -> ZooKeeper.serverLine(site, id, access.route()))
+        .map(id -> ZooKeeper.serverLine(addresses, id, access.route()))
         .collect(Collectors.joining(","));
   }
 
@@ -166,7 +165,8 @@ final class ZooKeeperMember implements MemberClient {
    */
   @Override
   public Optional<String> copyInFlight(int followers) throws IOException {
-    String metrics = FourLetterWords.ask(server, "mntr", OBSERVE_DEADLINE, tls, site.service());
+    String metrics =
+        FourLetterWords.ask(server, "mntr", OBSERVE_DEADLINE, tls, addresses.service());
     long connected =
         MetricsText.sum(metrics, "zk_learners") - MetricsText.sum(metrics, "zk_synced_observers");
     return connected > followers
@@ -231,14 +231,15 @@ final class ZooKeeperMember implements MemberClient {
    * Ending the session is the ordinary write that activates a change. After a hand-off it is slow.
    */
   private static void closeInBackground(ZooKeeperAdmin admin) {
-    Threads.start("zookeeper-close", 
-            () -> {
-              try {
-                admin.close();
-              } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-              }
-            });
+    Threads.start(
+        "zookeeper-close",
+        () -> {
+          try {
+            admin.close();
+          } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+          }
+        });
   }
 
   @Override

@@ -4,8 +4,8 @@ import static dev.elected.election.policy.Candidate.Fitness.FIT;
 import static dev.elected.election.policy.Candidate.Fitness.UNFIT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.election.History;
-import dev.elected.election.History.Cause;
+import dev.elected.election.ElectionHistory;
+import dev.elected.election.ElectionHistory.Cause;
 import dev.elected.election.policy.Candidate.Fitness;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -43,7 +43,11 @@ class PolicyTest {
             identities.list().ofMaxSize(3))
         .as(
             (all, led) ->
-                policy(FREE, all, led.stream().reduce(History.NONE, History::ledBy, (a, b) -> b)));
+                policy(
+                    FREE,
+                    all,
+                    led.stream()
+                        .reduce(ElectionHistory.NONE, ElectionHistory::ledBy, (a, b) -> b)));
   }
 
   @Property(seed = "1", tries = 500)
@@ -107,7 +111,8 @@ class PolicyTest {
   @Example
   void aRecreatedPodHasNoPast() {
     Policy policy =
-        policy(FREE, List.of(fit("a_2"), fit("b_1")), History.NONE.ledBy("b_1").ledBy("a_1"));
+        policy(
+            FREE, List.of(fit("a_2"), fit("b_1")), ElectionHistory.NONE.ledBy("b_1").ledBy("a_1"));
     assertThat(policy.departure("a_1")).isPresent();
     assertThat(policy.ranking().get(0).identity()).isEqualTo("b_1");
   }
@@ -118,14 +123,15 @@ class PolicyTest {
     assertThat(
             LongStream.range(0, 30)
                 .mapToObj(
-                    term -> new Policy(FREE, equals, History.NONE, term, NOW).ranking().get(0)))
+                    term ->
+                        new Policy(FREE, equals, ElectionHistory.NONE, term, NOW).ranking().get(0)))
         .containsAll(equals);
   }
 
   @Example
   void aPodThatARolloutWillReplaceComesLast() {
     var old = new Candidate("a_1", FIT, "", 1, 1.0, true);
-    assertThat(policy(FREE, List.of(old, fit("b_1")), History.NONE.ledBy("a_1")).ranking())
+    assertThat(policy(FREE, List.of(old, fit("b_1")), ElectionHistory.NONE.ledBy("a_1")).ranking())
         .endsWith(old);
   }
 
@@ -134,8 +140,8 @@ class PolicyTest {
     var pin = new Rules("a", false, null, LEASE);
     List<Candidate> both = List.of(fit("a_1"), fit("b_1"));
     var failure = new Departure(Cause.UNFIT, "ill");
-    History once = policy(pin, both, History.NONE).after("a_1", failure);
-    History twice = policy(pin, both, once.ledBy("a_1")).after("a_1", failure);
+    ElectionHistory once = policy(pin, both, ElectionHistory.NONE).after("a_1", failure);
+    ElectionHistory twice = policy(pin, both, once.ledBy("a_1")).after("a_1", failure);
     assertThat(policy(pin, both, once).departure("b_1")).isPresent();
     assertThat(policy(pin, both, twice).departure("b_1")).isEmpty();
     assertThat(new Policy(pin, both, twice, 1, NOW + 20 * LEASE.toMillis()).departure("b_1"))
@@ -145,8 +151,9 @@ class PolicyTest {
   @Example
   void aFailedPromotionBacksOffAndThenComesLast() {
     List<Candidate> both = List.of(new Candidate("a_1", FIT, "", 9, null, false), fit("b_1"));
-    History failed =
-        policy(FREE, both, History.NONE).after("a_1", new Departure(Cause.PROMOTION_FAILED, "500"));
+    ElectionHistory failed =
+        policy(FREE, both, ElectionHistory.NONE)
+            .after("a_1", new Departure(Cause.PROMOTION_FAILED, "500"));
     assertThat(policy(FREE, both, failed).ranking()).containsExactly(both.get(1));
     assertThat(new Policy(FREE, both, failed, 1, NOW + LEASE.toMillis()).ranking())
         .containsExactly(both.get(1), both.get(0));
@@ -156,7 +163,7 @@ class PolicyTest {
     return new Candidate(identity, FIT, "", 1, null, false);
   }
 
-  private static Policy policy(Rules rules, List<Candidate> candidates, History history) {
+  private static Policy policy(Rules rules, List<Candidate> candidates, ElectionHistory history) {
     return new Policy(rules, candidates, history, 1, NOW);
   }
 }

@@ -2,10 +2,8 @@ package dev.elected.engine.etcd;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.connect.EtcdChannel;
-import dev.elected.connect.EtcdLogin;
 import dev.elected.connect.Proto;
-import dev.elected.quorum.Need;
+import dev.elected.quorum.MaintenanceNeed;
 import dev.elected.quorum.Role;
 import io.etcd.jetcd.api.StatusResponse;
 import java.io.IOException;
@@ -29,17 +27,19 @@ class DefragmentationTest {
         var channel =
             new EtcdChannel(
                 new InetSocketAddress(silent.getInetAddress(), silent.getLocalPort()))) {
-      var upkeep = new EtcdUpkeep(new EtcdLogin(channel, "", new AtomicReference<>("")), Map.of());
+      var upkeep =
+          new EtcdMaintenance(new EtcdLogin(channel, "", new AtomicReference<>("")), Map.of());
       StatusResponse sparse = status(GIB, GIB / 4);
       Awaitility.await()
-          .until(() -> upkeep.needs(sparse, Role.FOLLOWER).contains(Need.DEFRAGMENTING));
+          .until(() -> upkeep.needs(sparse, Role.FOLLOWER).contains(MaintenanceNeed.DEFRAGMENTING));
 
       upkeep.defragment();
 
-      assertThat(upkeep.needs(sparse, Role.FOLLOWER)).containsExactly(Need.ROOM_TO_DEFRAGMENT);
+      assertThat(upkeep.needs(sparse, Role.FOLLOWER))
+          .containsExactly(MaintenanceNeed.ROOM_TO_DEFRAGMENT);
       assertThat(upkeep.needs(status(GIB, GIB / 8), Role.FOLLOWER))
           .as("after a compaction")
-          .containsExactly(Need.DEFRAGMENTING);
+          .containsExactly(MaintenanceNeed.DEFRAGMENTING);
     }
   }
 

@@ -1,14 +1,14 @@
 package dev.elected.engine.etcd;
 
-import static dev.elected.engine.Blueprints.layout;
-import static dev.elected.engine.Blueprints.yaml;
+import static dev.elected.engine.ServerConfigs.layout;
+import static dev.elected.engine.ServerConfigs.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.elected.engine.Blueprints;
 import dev.elected.engine.Release;
+import dev.elected.engine.ServerConfigs;
 import dev.elected.quorum.Layout.Boot;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import org.junit.jupiter.api.Test;
@@ -20,7 +20,7 @@ class EtcdTest {
 
   private JsonNode file(String config, int member) {
     return yaml(
-        etcd.files(Blueprints.of(etcd, config), layout(Boot.RESUME, Boot.FOUND, Boot.JOIN))
+        etcd.files(ServerConfigs.of(etcd, config), layout(Boot.RESUME, Boot.FOUND, Boot.JOIN))
             .get("db-" + member + ".yaml"));
   }
 
@@ -85,7 +85,7 @@ class EtcdTest {
 
   @Test
   void keepsTheGoHeapUnderTheLimit() {
-    assertThat(etcd.container(Blueprints.of(etcd, "")).getEnv())
+    assertThat(etcd.container(ServerConfigs.of(etcd, "")).getEnv())
         .containsExactly(new EnvVar("GOMEMLIMIT", "805306368", null));
   }
 }

@@ -2,20 +2,20 @@ package dev.elected.engine.kudu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.elected.api.Reason;
 import dev.elected.connect.Proto;
-import dev.elected.engine.Site;
+import dev.elected.engine.ClusterAddresses;
+import dev.elected.quorum.DesiredState;
 import dev.elected.quorum.Disk;
 import dev.elected.quorum.Ledger;
-import dev.elected.quorum.Member;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberState;
+import dev.elected.quorum.MemberStatus;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.Planner;
-import dev.elected.api.Reason;
-import dev.elected.quorum.Report;
+import dev.elected.quorum.ObservedMember;
 import dev.elected.quorum.Role;
-import dev.elected.quorum.Seat;
 import dev.elected.quorum.Step;
-import dev.elected.quorum.Wanted;
+import dev.elected.quorum.plan.Planner;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 
 /** States that real masters hold too briefly to be caught in, and what the gate makes of them. */
 class ConsensusStateTest {
-  private static final Site SITE = new Site("test", "kudu", "cluster");
+  private static final ClusterAddresses SITE = new ClusterAddresses("test", "kudu", "cluster");
   private static final Proto AGREED = state(5, config(9, "aaa", "bbb", "ccc"));
 
   @Test
@@ -60,14 +60,14 @@ class ConsensusStateTest {
   @Test
   void takesASecondMasterAtOneAddressForAStranger() throws IOException {
     Proto twice = config(9, "aaa").with(3, peer(1, "eee"));
-    assertThat(ConsensusState.read(state(5, twice), SITE).membership().strangers())
+    assertThat(ConsensusState.read(state(5, twice), SITE).membership().foreignPeers())
         .containsExactly("eee (kudu-1.test.svc:7051)");
   }
 
   private static Step planWhileThirdHolds(Proto third) throws IOException {
-    Map<MemberId, Member> members = new HashMap<>();
-    for (Member member :
-        new Member[] {
+    Map<MemberId, ObservedMember> members = new HashMap<>();
+    for (ObservedMember member :
+        new ObservedMember[] {
           member(1, "aaa", AGREED), member(2, "bbb", AGREED), member(3, "ccc", third)
         }) {
       members.put(member.id(), member);
@@ -76,14 +76,16 @@ class ConsensusStateTest {
         new Ledger(
             1,
             1,
-            MemberId.upTo(3).stream().map(id -> Seat.of(id, Seat.Phase.VOTING)).toList(),
+            MemberId.upTo(3).stream()
+                .map(id -> MemberState.of(id, MemberState.Phase.VOTING))
+                .toList(),
             "r",
             Optional.empty(),
             Optional.empty(),
             false);
-    return new Planner(new Kudu().traits())
+    return new Planner(new Kudu().capabilities())
         .next(
-            new Wanted(
+            new DesiredState(
                 4,
                 "r",
                 false,
@@ -91,15 +93,15 @@ class ConsensusStateTest {
                 Optional.empty(),
                 Optional.empty(),
                 false,
-                Wanted.Tls.OFF,
+                DesiredState.TlsGoal.OFF,
                 Optional.empty()),
             new Observation(ledger, members, 0, Duration.ZERO));
   }
 
-  private static Member member(int id, String uuid, Proto held) throws IOException {
+  private static ObservedMember member(int id, String uuid, Proto held) throws IOException {
     ConsensusState state = ConsensusState.read(held, SITE);
-    var report =
-        new Report(
+    var status =
+        new MemberStatus(
             uuid,
             state.roleOf(uuid),
             Optional.of(state.leader()),
@@ -107,8 +109,8 @@ class ConsensusStateTest {
             Optional.of(state.membership()),
             OptionalLong.empty(),
             "1.18.1");
-    return new Member(
-        new MemberId(id), Optional.empty(), Disk.NONE, Optional.of(report), Duration.ZERO);
+    return new ObservedMember(
+        new MemberId(id), Optional.empty(), Disk.NONE, Optional.of(status), Duration.ZERO);
   }
 
   private static Proto state(long term, Proto committed) {

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberStatus;
 import dev.elected.quorum.Membership;
-import dev.elected.quorum.Report;
 import dev.elected.quorum.Role;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -43,7 +43,7 @@ class KuduMemberTest {
   @Order(1)
   void readsAFounder() throws IOException {
     masters.start(1, 1);
-    Report founder = await(1, report -> report.role() == Role.LEADER);
+    MemberStatus founder = await(1, status -> status.role() == Role.LEADER);
 
     assertThat(founder.engineId()).matches("[0-9a-f]{32}");
     assertThat(founder.leader()).contains(founder.engineId());
@@ -59,11 +59,11 @@ class KuduMemberTest {
     for (int id = 2; id <= 3; id++) {
       int size = id;
       masters.start(id, size);
-      await(1, report -> hasVoters(report, size));
-      await(id, report -> hasVoters(report, size));
+      await(1, status -> hasVoters(status, size));
+      await(id, status -> hasVoters(status, size));
     }
-    Report leader = await(1, report -> hasVoters(report, 3));
-    Report follower = await(2, report -> hasVoters(report, 3));
+    MemberStatus leader = await(1, status -> hasVoters(status, 3));
+    MemberStatus follower = await(2, status -> hasVoters(status, 3));
 
     assertThat(follower.role()).isEqualTo(Role.FOLLOWER);
     assertThat(follower.leader()).contains(leader.engineId());
@@ -76,13 +76,13 @@ class KuduMemberTest {
   @Test
   @Order(3)
   void handsOverToTheNamedMasterAndOnlyFromTheLeader() throws IOException {
-    Report before = await(1, report -> hasVoters(report, 3));
+    MemberStatus before = await(1, status -> hasVoters(status, 3));
     Membership planned = before.membership().orElseThrow();
     masters.client(1).handOver(new MemberId(2), planned);
 
-    assertThat(await(2, report -> report.role() == Role.LEADER).term().orElseThrow())
+    assertThat(await(2, status -> status.role() == Role.LEADER).term().orElseThrow())
         .isGreaterThan(before.term().orElseThrow());
-    await(1, report -> report.role() == Role.FOLLOWER);
+    await(1, status -> status.role() == Role.FOLLOWER);
     assertThatIOException()
         .isThrownBy(() -> masters.client(1).handOver(new MemberId(3), planned))
         .withMessageContaining("not currently leader");
@@ -91,7 +91,7 @@ class KuduMemberTest {
   @Test
   @Order(4)
   void removesOnlyFromTheConfigurationThatWasPlannedOn() throws IOException {
-    Membership planned = await(2, report -> hasVoters(report, 3)).membership().orElseThrow();
+    Membership planned = await(2, status -> hasVoters(status, 3)).membership().orElseThrow();
     // A new leader refuses changes until it has committed something, and shows that in no other
     // way.
     Awaitility.await("the removal")
@@ -110,7 +110,8 @@ class KuduMemberTest {
   @Test
   @Order(5)
   void takesARemovedMasterForOneThatFollowsNobody() {
-    assertThat(await(3, report -> report.role() == Role.UNKNOWN)).isEqualTo(Report.NOT_SERVING);
+    assertThat(await(3, status -> status.role() == Role.UNKNOWN))
+        .isEqualTo(MemberStatus.NOT_SERVING);
   }
 
   @Test
@@ -118,7 +119,7 @@ class KuduMemberTest {
   void readsAChangeThatCannotCommitAsPending() throws IOException {
     masters.kill(3);
     masters.start(3, 3);
-    Membership planned = await(2, report -> hasVoters(report, 3)).membership().orElseThrow();
+    Membership planned = await(2, status -> hasVoters(status, 3)).membership().orElseThrow();
     masters.kill(1);
     assertThatIOException().isThrownBy(() -> masters.client(1).observe());
 
@@ -129,14 +130,14 @@ class KuduMemberTest {
     assertThat(held.peers()).isEqualTo(planned.peers());
   }
 
-  private static boolean hasVoters(Report report, int size) {
-    return report
+  private static boolean hasVoters(MemberStatus status, int size) {
+    return status
         .membership()
         .filter(held -> !held.pending() && held.voters().equals(MemberId.upTo(size)))
         .isPresent();
   }
 
-  private static Report await(int id, Predicate<Report> test) {
+  private static MemberStatus await(int id, Predicate<MemberStatus> test) {
     return Awaitility.await("master " + id)
         .atMost(PATIENCE)
         .pollInSameThread()

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import dev.elected.engine.Blueprint;
-import dev.elected.engine.Encryption;
 import dev.elected.api.Refusal;
+import dev.elected.engine.ClusterAddresses;
+import dev.elected.engine.Encryption;
 import dev.elected.engine.Release;
+import dev.elected.engine.ServerConfig;
 import dev.elected.engine.Settings;
-import dev.elected.engine.Site;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -24,8 +24,8 @@ class KuduSettingsTest {
 
   private List<String> flags(String config) throws IOException {
     return MasterFlags.of(
-        new Blueprint(
-            new Site("test", "kudu", "cluster"),
+        new ServerConfig(
+            new ClusterAddresses("test", "kudu", "cluster"),
             new Release(1, 18, 1),
             Settings.read(new YAMLMapper().readTree("{" + config + "}"), kudu),
             List.of(),

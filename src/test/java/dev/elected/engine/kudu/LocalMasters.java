@@ -2,9 +2,9 @@ package dev.elected.engine.kudu;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.elected.engine.Access;
+import dev.elected.engine.ClusterAddresses;
+import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MemberClient;
-import dev.elected.engine.Site;
 import dev.elected.quorum.MemberId;
 import java.io.IOException;
 import java.net.JarURLConnection;
@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 
 /** Real masters from Apache's test build, each on a loopback address of its own. */
 final class LocalMasters implements AutoCloseable {
-  private static final Site SITE = new Site("test", "kudu", "cluster");
+  private static final ClusterAddresses SITE = new ClusterAddresses("test", "kudu", "cluster");
 
   private final Path root;
   private final Path home;
@@ -89,7 +89,7 @@ final class LocalMasters implements AutoCloseable {
 
   MemberClient client(int id) {
     return clients.computeIfAbsent(
-        id, unused -> new Kudu().connect(SITE, subnet + id, Access.plain("")));
+        id, unused -> new Kudu().connect(SITE, subnet + id, MemberAccess.plain("")));
   }
 
   @Override

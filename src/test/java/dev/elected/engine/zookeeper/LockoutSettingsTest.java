@@ -3,8 +3,8 @@ package dev.elected.engine.zookeeper;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.elected.engine.Blueprints;
 import dev.elected.engine.Engine;
+import dev.elected.engine.ServerConfigs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -23,7 +23,7 @@ class LockoutSettingsTest {
         "enforce.auth.enabled: true, enforce.auth.schemes: x509 | spec.config.enforce.auth.enabled"
       })
   void refusesByName(String config, String field) {
-    assertThatThrownBy(() -> engine.checkManageable(Blueprints.of(engine, config)))
+    assertThatThrownBy(() -> engine.checkManageable(ServerConfigs.of(engine, config)))
         .hasMessageStartingWith(field);
   }
 
@@ -31,12 +31,12 @@ class LockoutSettingsTest {
   void refusesTheSameAsAJvmOptionUnlessConfigOverridesIt() {
     String option = "-Dzookeeper.sessionRequireClientSASLAuth=true";
 
-    assertThatThrownBy(() -> engine.checkManageable(Blueprints.of(engine, "", option)))
+    assertThatThrownBy(() -> engine.checkManageable(ServerConfigs.of(engine, "", option)))
         .hasMessageContaining("spec.jvmOptions");
     assertThatCode(
             () ->
                 engine.checkManageable(
-                    Blueprints.of(engine, "sessionRequireClientSASLAuth: false", option)))
+                    ServerConfigs.of(engine, "sessionRequireClientSASLAuth: false", option)))
         .doesNotThrowAnyException();
   }
 }

@@ -3,8 +3,8 @@ package dev.elected.engine.zookeeper;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.elected.engine.Blueprints;
 import dev.elected.api.Refusal;
+import dev.elected.engine.ServerConfigs;
 import dev.elected.quorum.Layout;
 import java.io.IOException;
 import java.io.StringReader;
@@ -20,7 +20,7 @@ class ZooKeeperFilesTest {
 
   private Map<String, String> files(String config, String... jvmOptions) {
     return zooKeeper.files(
-        Blueprints.of(zooKeeper, config, jvmOptions), Blueprints.layout(Layout.Boot.RESUME));
+        ServerConfigs.of(zooKeeper, config, jvmOptions), ServerConfigs.layout(Layout.Boot.RESUME));
   }
 
   private Properties config(String config) throws IOException {

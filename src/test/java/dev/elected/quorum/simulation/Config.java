@@ -2,25 +2,25 @@ package dev.elected.quorum.simulation;
 
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Membership.Peer;
-import dev.elected.quorum.Route;
+import dev.elected.quorum.PeerRoute;
 import java.util.Collection;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** One version of the membership. */
-record Config(long version, Map<MemberId, Peer> peers, Map<MemberId, Route> routes) {
+record Config(long version, Map<MemberId, Peer> peers, Map<MemberId, PeerRoute> routes) {
   Config restated() {
     return new Config(version + 1, peers, routes);
   }
 
-  Config with(MemberId id, Route route) {
-    Map<MemberId, Route> next = new TreeMap<>(routes);
+  Config with(MemberId id, PeerRoute route) {
+    Map<MemberId, PeerRoute> next = new TreeMap<>(routes);
     next.put(id, route);
     return new Config(version + 1, peers, next);
   }
 
   /** As a client that expects that route reports them. */
-  Map<MemberId, Peer> peersAgainst(Route expected) {
+  Map<MemberId, Peer> peersAgainst(PeerRoute expected) {
     Map<MemberId, Peer> seen = new TreeMap<>(peers);
     seen.replaceAll(
         (id, peer) ->
@@ -28,7 +28,7 @@ record Config(long version, Map<MemberId, Peer> peers, Map<MemberId, Route> rout
     return seen;
   }
 
-  Config with(MemberId id, String engineId, boolean voter, Route route) {
+  Config with(MemberId id, String engineId, boolean voter, PeerRoute route) {
     Map<MemberId, Peer> next = new TreeMap<>(peers);
     next.put(id, new Peer(engineId, voter));
     return new Config(version, next, routes)

@@ -5,8 +5,8 @@ import dev.elected.quorum.Layout;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Membership;
 import dev.elected.quorum.Membership.Peer;
+import dev.elected.quorum.PeerRoute;
 import dev.elected.quorum.Quorum;
-import dev.elected.quorum.Route;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +44,7 @@ final class Consensus {
   }
 
   /** Makes that disk the only voter's of a new cluster. */
-  void refound(MemberId id, Data data, Route route) {
+  void refound(MemberId id, Data data, PeerRoute route) {
     committed =
         new Config(
             committed == null ? 1 : committed.version() + 1,
@@ -58,7 +58,7 @@ final class Consensus {
   }
 
   /** What a blank disk becomes, or null if the server cannot start on it. */
-  Data format(MemberId id, Layout.Boot boot, int founders, Route route) {
+  Data format(MemberId id, Layout.Boot boot, int founders, PeerRoute route) {
     if (boot == Layout.Boot.FOUND) {
       Map<MemberId, Peer> peers = new TreeMap<>();
       MemberId.upTo(founders)
@@ -127,7 +127,7 @@ final class Consensus {
         && server.joining
         && !committed.peers().containsKey(server.id)
         && !server.data.outlived) {
-      propose(committed.with(server.id, server.data.engineId, false, Route.PLAIN));
+      propose(committed.with(server.id, server.data.engineId, false, PeerRoute.PLAIN));
     }
     return !model.raft() || committed.lists(server);
   }
@@ -147,7 +147,7 @@ final class Consensus {
       server.data.applied = server.data.logged;
     }
     if (model == Model.KUDU && reach > 1 && !committed.hasVoter(server)) {
-      propose(committed.with(server.id, server.data.engineId, true, Route.PLAIN));
+      propose(committed.with(server.id, server.data.engineId, true, PeerRoute.PLAIN));
     }
   }
 
@@ -278,7 +278,7 @@ final class Consensus {
   }
 
   /** A call from the operator, which may arrive long after it was planned. */
-  void receive(Action action, Quorum planned, Route route) {
+  void receive(Action action, Quorum planned, PeerRoute route) {
     Membership basis = planned.membership();
     if (leader == null
         || !leader.id.equals(planned.leader())

@@ -1,10 +1,10 @@
 package dev.elected.quorum.simulation;
 
-import dev.elected.quorum.Errand;
+import dev.elected.quorum.DiskTask;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
-import dev.elected.quorum.Refounding;
-import dev.elected.quorum.Route;
+import dev.elected.quorum.PeerRoute;
+import dev.elected.quorum.Rebootstrap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +14,7 @@ import java.util.TreeMap;
 
 /** The pods that work on stopped members' disks. */
 final class Errands {
-  private record Work(Refounding of, Route route, Errand state) {}
+  private record Work(Rebootstrap of, PeerRoute route, DiskTask state) {}
 
   private final World world;
   private final Map<MemberId, Work> pods = new TreeMap<>();
@@ -29,17 +29,17 @@ final class Errands {
     pods.putIfAbsent(
         id,
         new Work(
-            planned.refounding().orElseThrow(),
-            planned.wiring().route(),
-            new Errand(Errand.State.RUNNING, List.of(), "")));
+            planned.rebootstrap().orElseThrow(),
+            planned.tlsPhase().route(),
+            new DiskTask(DiskTask.TaskState.RUNNING, List.of(), "")));
   }
 
-  Map<MemberId, Errand> observe(Ledger ledger) {
-    Map<MemberId, Errand> seen = new TreeMap<>();
+  Map<MemberId, DiskTask> observe(Ledger ledger) {
+    Map<MemberId, DiskTask> seen = new TreeMap<>();
     pods.forEach(
         (id, work) ->
             ledger
-                .refounding()
+                .rebootstrap()
                 .filter(work.of::equals)
                 .ifPresent(same -> seen.put(id, work.state)));
     return seen;
@@ -50,27 +50,29 @@ final class Errands {
     pods.values()
         .removeIf(
             work ->
-                !world.kube.ledger.refounding().equals(Optional.of(work.of)) || world.chance(20));
+                !world.kube.ledger.rebootstrap().equals(Optional.of(work.of)) || world.chance(20));
     pods.replaceAll(
         (id, work) ->
-            work.state.state() == Errand.State.RUNNING
+            work.state.state() == DiskTask.TaskState.RUNNING
                 ? new Work(work.of, work.route, run(id, work))
                 : work);
   }
 
-  private Errand run(MemberId id, Work work) {
+  private DiskTask run(MemberId id, Work work) {
     Kubernetes.Claim claim = world.kube.claims.get(id);
-    boolean restores = work.of.stage() == Refounding.Stage.RESTORING;
+    boolean restores = work.of.stage() == Rebootstrap.Stage.RESTORING;
     if (claim != null && restores && claim.data == null) {
       claim.data = new Data(id.toString(), null);
     } else if (claim == null || claim.data == null || claim.data.logged == null) {
-      return new Errand(
-          work.of.stage() == Refounding.Stage.SURVEYING ? Errand.State.BLANK : Errand.State.STUCK,
+      return new DiskTask(
+          work.of.stage() == Rebootstrap.Stage.SURVEYING
+              ? DiskTask.TaskState.BLANK
+              : DiskTask.TaskState.STUCK,
           List.of(),
           "");
     }
     Data data = claim.data;
-    if (work.of.stage() == Refounding.Stage.SURVEYING) {
+    if (work.of.stage() == Rebootstrap.Stage.SURVEYING) {
       Violation.unless(
           world.engine.running.stream().noneMatch(server -> server.data == data),
           "a disk is read under its server");
@@ -85,7 +87,7 @@ final class Errands {
       surveyed.clear();
       world.engine.refound(id, data, work.route);
     }
-    return new Errand(Errand.State.DONE, List.of(data.foundings, data.index), "");
+    return new DiskTask(DiskTask.TaskState.DONE, List.of(data.foundings, data.index), "");
   }
 
   private boolean isNewer(Data other, Data chosen) {

@@ -2,7 +2,7 @@ package dev.elected.quorum.simulation;
 
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.MemberId;
-import dev.elected.quorum.Route;
+import dev.elected.quorum.PeerRoute;
 import java.util.List;
 import java.util.Set;
 
@@ -57,6 +57,7 @@ record Fate(World world, Mishaps mishaps) {
                         && config.hasVoter(pod.server)
                         && pod.revision.equals(world.revision + (world.tls ? "-3" : "-0"))
                         && !pod.server.data.fragmented
-                        && config.routes().get(pod.id) == (world.tls ? Route.SECURE : Route.PLAIN));
+                        && config.routes().get(pod.id)
+                            == (world.tls ? PeerRoute.SECURE : PeerRoute.PLAIN));
   }
 }

@@ -1,8 +1,8 @@
 package dev.elected.quorum.simulation;
 
-import dev.elected.quorum.Checks;
 import dev.elected.api.Reason;
 import dev.elected.quorum.Step;
+import dev.elected.quorum.plan.Checks;
 import dev.elected.quorum.simulation.Kubernetes.Pod;
 import java.util.List;
 import java.util.Optional;
@@ -74,7 +74,11 @@ final class History {
       if (world.hasDisasters && world.chance(8)) {
         mishaps.disaster();
       }
-      if (!world.kube.ledger.ids(seat -> seat.condemned() && !seat.mayStart()).isEmpty()
+      if (!world
+              .kube
+              .ledger
+              .ids(state -> state.markedForReplacement() && !state.mayStart())
+              .isEmpty()
           && world.chance(2)) {
         world.kube.now += 15; // The founder of a recovery is slow to start.
       }
@@ -125,14 +129,14 @@ final class History {
       if (step.reason() == Reason.RECOVERY_FAILED || step.reason() == Reason.BACKUP_REFUSED) {
         return false;
       }
-      if (second > 5 && world.kube.ledger.refounding().isEmpty() && fate.beyondSaving()) {
+      if (second > 5 && world.kube.ledger.rebootstrap().isEmpty() && fate.beyondSaving()) {
         Violation.unless(
             !step.waits()
                 || step.reason() == Reason.DISKS_LOST
                 || !new Rules(world.kube, world.engine).mostDisksAreSeenBlank(),
             "most disks are gone, and status does not say so");
         operator.askToRecover();
-        if (world.kube.ledger.refounding().isEmpty() && second > 10) {
+        if (world.kube.ledger.rebootstrap().isEmpty() && second > 10) {
           return false;
         }
       }
@@ -143,7 +147,7 @@ final class History {
   /** A broken rollout takes one member, and a healthy pod that is deleted meanwhile comes back. */
   private void stopsAtOneMember() {
     world.revision = world.chance(2) ? "bad9" : "tight9";
-    world.note(world.wanted());
+    world.note(world.desired());
     runUntilStuck();
     Pod healthy =
         world.kube.pods.values().stream()

@@ -4,11 +4,11 @@ import dev.elected.quorum.Disk;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberState;
 import dev.elected.quorum.PodState;
 import dev.elected.quorum.PodState.Fault;
-import dev.elected.quorum.PodState.Kind;
+import dev.elected.quorum.PodState.FaultKind;
 import dev.elected.quorum.PodState.Life;
-import dev.elected.quorum.Seat;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import java.time.Duration;
 import java.util.Map;
@@ -116,15 +116,15 @@ final class Kubernetes {
 
   void store(Ledger next) {
     ledger = next;
-    for (Seat seat : next.seats()) {
-      Claim claim = claims.get(seat.id());
+    for (MemberState state : next.members()) {
+      Claim claim = claims.get(state.id());
       if (claim == null || claim.data == null) {
         continue;
       }
-      if (seat.phase() == Seat.Phase.RETIRED && seat.oldClaimUids().contains(claim.uid)) {
+      if (state.phase() == MemberState.Phase.RETIRED && state.oldClaimUids().contains(claim.uid)) {
         claim.data.outlived = true;
-      } else if (seat.phase() == Seat.Phase.LEAVING) {
-        claim.data.outlived &= !engine.committed.lists(seat.id(), claim.data);
+      } else if (state.phase() == MemberState.Phase.LEAVING) {
+        claim.data.outlived &= !engine.committed.lists(state.id(), claim.data);
       }
     }
   }
@@ -232,7 +232,7 @@ final class Kubernetes {
     Layout.Boot boot = files.boots().get(pod.id);
     Claim claim = pod.claim;
     if (breaks(pod.revision, pod.id) || !hasFiles.test(pod)) {
-      pod.fault = new Fault(Kind.NOT_RUN, "revision " + pod.revision);
+      pod.fault = new Fault(FaultKind.NOT_RUN, "revision " + pod.revision);
       return;
     }
     if (boot != null && boot != Layout.Boot.RESUME && claim.data == null) {
@@ -240,7 +240,8 @@ final class Kubernetes {
     }
     if (boot == null || claim.data == null) {
       pod.fault =
-          new Fault(boot == Layout.Boot.RESUME ? Kind.BLANK_DISK : Kind.CRASH, "may not start");
+          new Fault(
+              boot == Layout.Boot.RESUME ? FaultKind.BLANK_DISK : FaultKind.CRASH, "may not start");
       return;
     }
     if (boot == Layout.Boot.JOIN) {

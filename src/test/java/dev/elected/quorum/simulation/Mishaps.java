@@ -3,7 +3,7 @@ package dev.elected.quorum.simulation;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
-import dev.elected.quorum.Seat;
+import dev.elected.quorum.MemberState;
 import dev.elected.quorum.simulation.Kubernetes.Claim;
 import dev.elected.quorum.simulation.Kubernetes.Pod;
 import java.util.List;
@@ -43,7 +43,7 @@ record Mishaps(World world, Operator operator) {
       world.engine.running.forEach(
           server -> server.data.fragmented = world.engine.model == Model.ETCD);
     }
-    world.note(world.wanted());
+    world.note(world.desired());
   }
 
   /** Most disks go, or a long while passes with no leader; or a person has had enough of that. */
@@ -66,7 +66,7 @@ record Mishaps(World world, Operator operator) {
     world.engine.running.forEach(server -> server.hidden = true);
     world.revision = "r" + world.random.nextInt(4);
     world.kube.now += 35;
-    world.note("a blackout, and " + world.wanted());
+    world.note("a blackout, and " + world.desired());
   }
 
   /** Any number of members, so that there may be no majority that agrees. */
@@ -81,18 +81,20 @@ record Mishaps(World world, Operator operator) {
   private void request(boolean replace) {
     Ledger ledger = world.kube.ledger;
     MemberId id = world.anyId();
-    Optional<Seat> seat =
+    Optional<MemberState> state =
         ledger
-            .seat(id)
-            .filter(Seat::votes)
-            .filter(unused -> ledger.ids(Seat::votes).size() > 1 && ledger.refounding().isEmpty());
-    if (seat.isPresent()) {
+            .stateOf(id)
+            .filter(MemberState::votes)
+            .filter(
+                unused ->
+                    ledger.ids(MemberState::votes).size() > 1 && ledger.rebootstrap().isEmpty());
+    if (state.isPresent()) {
       world.note((replace ? "replace " : "switch over to ") + id);
       if (replace) {
         operator.askToReplace(id);
       } else {
         operator.askToSwitchOver(
-            Optional.of(id).filter(unused -> world.engine.model.traits.handsOver()));
+            Optional.of(id).filter(unused -> world.engine.model.capabilities.handsOver()));
       }
     }
   }

@@ -1,19 +1,19 @@
 package dev.elected.quorum.simulation;
 
-import dev.elected.quorum.Traits;
-import dev.elected.quorum.Traits.Joining;
+import dev.elected.quorum.Capabilities;
+import dev.elected.quorum.Capabilities.Joining;
 
 /** How each engine differs: its declared traits, and what its members report. */
 @SuppressWarnings("ImmutableEnumChecker") // Traits is a record of plain values
 enum Model {
-  ZOOKEEPER(new Traits(Joining.UNANNOUNCED, false, false)),
-  ETCD(new Traits(Joining.ANNOUNCED, true, true)),
-  KUDU(new Traits(Joining.UNAIDED, true, true, 1));
+  ZOOKEEPER(new Capabilities(Joining.UNANNOUNCED, false, false)),
+  ETCD(new Capabilities(Joining.ANNOUNCED, true, true)),
+  KUDU(new Capabilities(Joining.UNAIDED, true, true, 1));
 
-  final Traits traits;
+  final Capabilities capabilities;
 
-  Model(Traits traits) {
-    this.traits = traits;
+  Model(Capabilities capabilities) {
+    this.capabilities = capabilities;
   }
 
   String release() {

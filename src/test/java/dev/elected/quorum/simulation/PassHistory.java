@@ -38,6 +38,14 @@ final class PassHistory {
     rules = new StatusRules(world, operator);
   }
 
+  /** A Ready cluster of three, with no fault behind it. */
+  static PassHistory settled(Model model) {
+    var history = new PassHistory(model, 0);
+    history.world.size = 3;
+    Violation.unless(history.converges(), "a cluster does not start");
+    return history;
+  }
+
   static History.Outcome of(long seed) {
     var history = new PassHistory(History.modelOf(seed), seed);
     try {

@@ -2,8 +2,8 @@ package dev.elected.quorum.simulation;
 
 import dev.elected.api.ClusterStatus;
 import dev.elected.cluster.Passes;
-import dev.elected.cluster.Time;
 import dev.elected.quorum.MemberId;
+import dev.elected.support.Clocks;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -37,6 +37,7 @@ final class PassOperator implements Operator {
   private Object seen;
   private long dueAt;
   private int tokens;
+  private String edit = "";
 
   PassOperator(World world) {
     this.world = world;
@@ -53,23 +54,33 @@ final class PassOperator implements Operator {
   private void apply() {
     String fields =
         "engine: %s, version: %s, replicas: %d, hibernate: %s, minReadySeconds: 2, replaceAfterSeconds: %s, preferredLeaderID: %s, podTemplate: {metadata: {labels: {variant: %s}}}"
-            .formatted(
-                world.engine.model,
-                world.engine.model.release(),
-                world.size,
-                world.hibernate,
-                world.replaceAfter.map(Duration::toSeconds).orElse(null),
-                world
-                    .preferred
-                    .filter(id -> id.value() <= world.size && world.engine.model.traits.handsOver())
-                    .orElse(null),
-                world.revision);
+                .formatted(
+                    world.engine.model,
+                    world.engine.model.release(),
+                    world.size,
+                    world.hibernate,
+                    world.replaceAfter.map(Duration::toSeconds).orElse(null),
+                    world
+                        .preferred
+                        .filter(
+                            id ->
+                                id.value() <= world.size
+                                    && world.engine.model.capabilities.handsOver())
+                        .orElse(null),
+                    world.revision)
+            + edit;
     Object wish = List.of(fields, Map.copyOf(annotations));
     if (api.resource == null || !wish.equals(applied)) {
       api.apply(Passes.spec(fields), annotations);
       applied = wish;
       disturbedAt = world.kube.now;
     }
+  }
+
+  /** Sets further fields of the spec, in YAML. */
+  void edit(String fields) {
+    edit = ", " + fields;
+    apply();
   }
 
   /** The resource is deleted and applied again, while its pods take their time to stop. */
@@ -120,8 +131,7 @@ final class PassOperator implements Operator {
   private boolean pass() {
     if (life == null) {
       disturbedAt = world.kube.now;
-      life =
-          new Passes(api, api.cache(), members, time(), background::add, () -> dueAt = 0);
+      life = new Passes(api, api.cache(), members, clocks(), background::add, () -> dueAt = 0);
     }
     line.undisturbed = !line.unreliable || !world.chance(4);
     passes++;
@@ -143,8 +153,8 @@ final class PassOperator implements Operator {
     background.clear();
   }
 
-  private Time time() {
-    return new Time() {
+  private Clocks clocks() {
+    return new Clocks() {
       @Override
       public Instant now() {
         return PodObjects.at(world.kube.now);

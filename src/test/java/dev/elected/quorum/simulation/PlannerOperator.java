@@ -1,21 +1,21 @@
 package dev.elected.quorum.simulation;
 
 import dev.elected.quorum.Action;
-import dev.elected.quorum.Checks;
-import dev.elected.quorum.Downtimes;
+import dev.elected.quorum.DowntimeTracker;
+import dev.elected.quorum.FailureTracker;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.Ledger;
-import dev.elected.quorum.Member;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberState;
+import dev.elected.quorum.MemberStatus;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.Planner;
+import dev.elected.quorum.ObservedMember;
+import dev.elected.quorum.PeerRoute;
 import dev.elected.quorum.Quorum;
-import dev.elected.quorum.Refounding;
-import dev.elected.quorum.Report;
-import dev.elected.quorum.Route;
-import dev.elected.quorum.Seat;
-import dev.elected.quorum.SetbackTracker;
+import dev.elected.quorum.Rebootstrap;
 import dev.elected.quorum.Step;
+import dev.elected.quorum.plan.Checks;
+import dev.elected.quorum.plan.Planner;
 import dev.elected.quorum.simulation.Kubernetes.Claim;
 import dev.elected.quorum.simulation.Kubernetes.Pod;
 import java.time.Duration;
@@ -48,8 +48,8 @@ final class PlannerOperator implements Operator {
   private final Rules rules;
   private final Checks checks;
   private final Planner planner;
-  private Downtimes downtimes = new Downtimes();
-  private SetbackTracker setbacks = new SetbackTracker();
+  private DowntimeTracker downtimes = new DowntimeTracker();
+  private FailureTracker failures = new FailureTracker();
   private Ledger previous = Ledger.UNFOUNDED;
   private Ledger observed;
   private boolean undisturbed;
@@ -62,7 +62,7 @@ final class PlannerOperator implements Operator {
     this.kube = world.kube;
     this.rules = new Rules(kube, world.engine);
     this.checks = checks;
-    this.planner = checks.planner(world.engine.model.traits);
+    this.planner = checks.planner(world.engine.model.capabilities);
   }
 
   /**
@@ -73,7 +73,7 @@ final class PlannerOperator implements Operator {
     undisturbed = !unreliable || !world.chance(4);
     Runnable gap = undisturbed ? () -> {} : meanwhile.get();
     Observation seen = observe(gap);
-    Step step = planner.next(world.wanted(seen.ledger()), seen);
+    Step step = planner.next(world.desired(seen.ledger()), seen);
     if (!step.waits()) {
       world.note(step);
     }
@@ -87,8 +87,8 @@ final class PlannerOperator implements Operator {
     } catch (Interrupted e) {
       world.note("the pass breaks off");
       if (world.chance(3)) {
-        downtimes = new Downtimes();
-        setbacks = new SetbackTracker();
+        downtimes = new DowntimeTracker();
+        failures = new FailureTracker();
       }
     }
     return step;
@@ -96,7 +96,10 @@ final class PlannerOperator implements Operator {
 
   @Override
   public void askToReplace(MemberId id) {
-    store(kube.ledger.with(kube.ledger.seat(id).orElseThrow().condemn()).successor());
+    store(
+        kube.ledger
+            .with(kube.ledger.stateOf(id).orElseThrow().markForReplacement())
+            .withNextSequence());
   }
 
   @Override
@@ -104,7 +107,7 @@ final class PlannerOperator implements Operator {
     store(
         kube.ledger
             .withSwitchover(Optional.of(new Ledger.Switchover(world.engine.term, successor)))
-            .successor());
+            .withNextSequence());
   }
 
   /** Whenever the operator sees no quorum, though the members may only be out of its reach. */
@@ -113,25 +116,26 @@ final class PlannerOperator implements Operator {
     Ledger ledger = kube.ledger;
     if (world.engine.model != Model.KUDU
         && !led
-        && !ledger.asleep()
-        && ledger.seats().stream().anyMatch(Seat::sealed)
-        && ledger.refounding().isEmpty()) {
+        && !ledger.hibernated()
+        && ledger.members().stream().anyMatch(MemberState::requiresData)
+        && ledger.rebootstrap().isEmpty()) {
       world.note("recover");
       store(
           ledger
-              .withRefounding(Optional.of(Refounding.recovery("t" + ledger.sequence())))
-              .successor());
+              .withOnlyRebootstrap(Optional.of(Rebootstrap.recovery("t" + ledger.sequence())))
+              .withNextSequence());
     }
   }
 
   private Observation observe(Runnable gap) {
     observed = !undisturbed && world.chance(3) ? previous : kube.ledger;
     gap.run();
-    Map<MemberId, Member> members = new TreeMap<>();
+    Map<MemberId, ObservedMember> members = new TreeMap<>();
     for (MemberId id : MemberId.upTo(Kubernetes.MOST_MEMBERS)) {
       if (kube.pods.containsKey(id) || kube.claims.containsKey(id)) {
         members.put(
-            id, new Member(id, kube.state(id), kube.disk(id), Optional.empty(), Duration.ZERO));
+            id,
+            new ObservedMember(id, kube.state(id), kube.disk(id), Optional.empty(), Duration.ZERO));
       }
     }
     members.replaceAll(
@@ -139,19 +143,19 @@ final class PlannerOperator implements Operator {
           if (!undisturbed && world.chance(2)) {
             gap.run();
           }
-          Optional<Report> report =
+          Optional<MemberStatus> status =
               kube.answering(id, member.podUid())
                   .map(
                       server ->
-                          new Reports(world.engine).report(server, observed.wiring().route()));
-          return new Member(id, member.pod(), member.disk(), report, Duration.ZERO);
+                          new Reports(world.engine).status(server, observed.tlsPhase().route()));
+          return new ObservedMember(id, member.pod(), member.disk(), status, Duration.ZERO);
         });
     long now = Duration.ofSeconds(kube.now).toNanos();
     return downtimes
         .time(new Observation(observed, members, lastTerm, Duration.ZERO), now)
-        .withErrands(world.errands.observe(observed))
-        .with(setbacks.follow(observed, world.size, false, now))
-        .with(rules.integrity());
+        .withDiskTasks(world.errands.observe(observed))
+        .withFailures(failures.follow(observed, world.size, false, now))
+        .withIntegrity(rules.integrity());
   }
 
   /** Sends one write, which says whether it was accepted. */
@@ -170,7 +174,7 @@ final class PlannerOperator implements Operator {
 
   /** In the order of the real pass. */
   private void take(Step step, Ledger seen) {
-    Ledger ledger = step.ledger().map(Ledger::successor).orElse(seen);
+    Ledger ledger = step.ledger().map(Ledger::withNextSequence).orElse(seen);
     if (step.ledger().isPresent()) {
       record(ledger);
     }
@@ -198,7 +202,7 @@ final class PlannerOperator implements Operator {
     Layout layout = Layout.of(ledger);
     if (ledger.sequence() >= kube.filesSequence) {
       ledger
-          .ids(seat -> seat.phase() != Seat.Phase.RETIRED)
+          .ids(state -> state.phase() != MemberState.Phase.RETIRED)
           .forEach(id -> kube.claim(id).used = true);
     }
     if (kube.filesSequence != ledger.sequence()) {
@@ -234,7 +238,7 @@ final class PlannerOperator implements Operator {
   }
 
   private boolean deliver(Action action, Ledger planned) {
-    Route route = planned.wiring().route();
+    PeerRoute route = planned.tlsPhase().route();
     Consensus engine = world.engine;
     if (action instanceof Action.Add add) {
       engine.receive(action, add.quorum(), route);
@@ -246,7 +250,7 @@ final class PlannerOperator implements Operator {
       engine.receive(action, move.quorum(), route);
     } else if (action instanceof Action.Readdress move) {
       engine.receive(action, move.quorum(), route);
-    } else if (action instanceof Action.RunErrand errand) {
+    } else if (action instanceof Action.RunDiskTask errand) {
       world.errands.start(errand.member(), planned);
     } else if (action instanceof Action.Defragment chore) {
       Optional.ofNullable(kube.pods.get(chore.member()))

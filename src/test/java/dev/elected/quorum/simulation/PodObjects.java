@@ -44,7 +44,8 @@ final class PodObjects {
         new ObjectMetaBuilder(template.getMetadata())
             .withName("db-" + pod.id)
             .withNamespace(SimulatedApi.NAMESPACE)
-            .withUid(pod.uid).withResourceVersion("1")
+            .withUid(pod.uid)
+            .withResourceVersion("1")
             .withCreationTimestamp(at(kube.now).toString())
             .build());
   }
@@ -102,7 +103,7 @@ final class PodObjects {
       container.getState().setRunning(new ContainerStateRunning(at(pod.runningAt).toString()));
     } else if (pod.fault == null) {
       container.getState().setWaiting(new ContainerStateWaiting("", "ContainerCreating"));
-    } else if (pod.fault.kind() == PodState.Kind.NOT_RUN) {
+    } else if (pod.fault.kind() == PodState.FaultKind.NOT_RUN) {
       container.getState().setWaiting(new ContainerStateWaiting(pod.fault.cause(), "ErrImagePull"));
     } else {
       container.getState().setWaiting(new ContainerStateWaiting("", "CrashLoopBackOff"));
@@ -111,7 +112,7 @@ final class PodObjects {
       end.setStartedAt(at(kube.now).toString());
       end.setFinishedAt(at(kube.now).toString());
       end.setMessage(
-          pod.fault.kind() == PodState.Kind.BLANK_DISK
+          pod.fault.kind() == PodState.FaultKind.BLANK_DISK
               ? "elected: this member's disk is blank; cannot fetch cluster info from peer urls"
               : pod.fault.cause());
       container.getLastState().setTerminated(end);

@@ -1,21 +1,21 @@
 package dev.elected.quorum.simulation;
 
+import dev.elected.quorum.MaintenanceNeed;
+import dev.elected.quorum.MemberStatus;
 import dev.elected.quorum.Membership;
-import dev.elected.quorum.Need;
-import dev.elected.quorum.Report;
+import dev.elected.quorum.PeerRoute;
 import dev.elected.quorum.Role;
-import dev.elected.quorum.Route;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 
 /** What a server tells the operator. */
 record Reports(Consensus engine) {
-  Report report(Server server, Route expected) {
+  MemberStatus status(Server server, PeerRoute expected) {
     Model model = engine.model;
     Config held = server.data.applied;
     if (server.leader == null || held == null) {
-      return Report.NOT_SERVING;
+      return MemberStatus.NOT_SERVING;
     }
     boolean leads = server.leader == server;
     boolean learner = !leads && !held.hasVoter(server);
@@ -25,7 +25,7 @@ record Reports(Consensus engine) {
             Set.of(),
             model.versioned() ? OptionalLong.of(held.version()) : OptionalLong.empty(),
             showsPending(server));
-    return new Report(
+    return new MemberStatus(
         server.data.engineId,
         leads ? Role.LEADER : learner ? Role.LEARNER : Role.FOLLOWER,
         model.raft() ? Optional.of(server.leader.data.engineId) : Optional.empty(),
@@ -33,7 +33,7 @@ record Reports(Consensus engine) {
         model == Model.ETCD && learner ? Optional.empty() : Optional.of(membership),
         model.raft() ? OptionalLong.of(server.data.index) : OptionalLong.empty(),
         model.release(),
-        server.data.fragmented ? Set.of(Need.DEFRAGMENTING) : Set.of());
+        server.data.fragmented ? Set.of(MaintenanceNeed.DEFRAGMENTING) : Set.of());
   }
 
   boolean showsPending(Server server) {

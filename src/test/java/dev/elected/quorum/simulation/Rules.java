@@ -5,9 +5,9 @@ import dev.elected.quorum.Integrity;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberState;
 import dev.elected.quorum.PodState;
-import dev.elected.quorum.Seat;
-import dev.elected.quorum.Wiring;
+import dev.elected.quorum.TlsPhase;
 import dev.elected.quorum.simulation.Kubernetes.Pod;
 import java.util.Collection;
 import java.util.Comparator;
@@ -103,14 +103,16 @@ record Rules(Kubernetes kube, Consensus engine) {
   }
 
   void checkRecord(Ledger before, Ledger after) {
-    for (Seat seat : after.seats()) {
-      Seat.Phase was = before.seat(seat.id()).map(Seat::phase).orElse(null);
-      if (seat.phase() == Seat.Phase.ADDING && was == null) {
+    for (MemberState state : after.members()) {
+      MemberState.Phase was = before.stateOf(state.id()).map(MemberState::phase).orElse(null);
+      if (state.phase() == MemberState.Phase.ADDING && was == null) {
         requireAgreement();
-        Violation.unless(after.ids(Seat::joins).size() == 1, "two members join at once");
+        Violation.unless(after.ids(MemberState::joins).size() == 1, "two members join at once");
       }
-      if (seat.phase() == Seat.Phase.LEAVING && was == Seat.Phase.VOTING && !seat.condemned()) {
-        Kubernetes.Claim claim = kube.claims.get(seat.id());
+      if (state.phase() == MemberState.Phase.LEAVING
+          && was == MemberState.Phase.VOTING
+          && !state.markedForReplacement()) {
+        Kubernetes.Claim claim = kube.claims.get(state.id());
         Violation.unless(
             claim == null
                 || claim.deleted
@@ -118,15 +120,15 @@ record Rules(Kubernetes kube, Consensus engine) {
                 || !integrity().is(Integrity.State.DISPUTED),
             "a disk is given up that may be the right one");
       }
-      if (seat.phase() == Seat.Phase.RETIRED
-          && was != Seat.Phase.RETIRED
-          && before.refounding().isEmpty()) {
+      if (state.phase() == MemberState.Phase.RETIRED
+          && was != MemberState.Phase.RETIRED
+          && before.rebootstrap().isEmpty()) {
         Violation.unless(
             claimant().data.applied.hasMajorityIn(sound()),
             "a disk is given up on the word of a minority");
       }
     }
-    checkWiring(before.wiring(), after.wiring());
+    checkWiring(before.tlsPhase(), after.tlsPhase());
     boolean anotherRestart =
         before.restart().isPresent()
             && after.restart().isPresent()
@@ -135,7 +137,7 @@ record Rules(Kubernetes kube, Consensus engine) {
   }
 
   /** Going on, as against turning back, leaves behind the step before the last. */
-  private void checkWiring(Wiring before, Wiring after) {
+  private void checkWiring(TlsPhase before, TlsPhase after) {
     if (after.step() == before.step()
         || (after.step() == before.from() && before.underWay())
         || kube.ledger.founders() == 0) {
@@ -191,10 +193,12 @@ record Rules(Kubernetes kube, Consensus engine) {
     return claimant() == null
         && kube.pods.values().stream()
                 .filter(
-                    other -> other.fault != null && other.fault.kind() == PodState.Kind.BLANK_DISK)
-                .filter(other -> kube.ledger.seat(other.id).filter(Seat::votes).isPresent())
+                    other ->
+                        other.fault != null && other.fault.kind() == PodState.FaultKind.BLANK_DISK)
+                .filter(
+                    other -> kube.ledger.stateOf(other.id).filter(MemberState::votes).isPresent())
                 .count()
-            > kube.ledger.seats().size() / 2;
+            > kube.ledger.members().size() / 2;
   }
 
   private void checkStop(Pod pod) {
@@ -245,9 +249,12 @@ record Rules(Kubernetes kube, Consensus engine) {
                         && !server.refusesLeadership
                         && !integrity().damaged().contains(server.id)
                         && leader.data.applied.hasVoter(server)
-                        && kube.ledger.seat(server.id).filter(Seat::votes).isPresent());
+                        && kube.ledger.stateOf(server.id).filter(MemberState::votes).isPresent());
     Violation.unless(
-        !(engine.model.traits.handsOver() && !leader.mute && leader.id.equals(target) && possible),
+        !(engine.model.capabilities.handsOver()
+            && !leader.mute
+            && leader.id.equals(target)
+            && possible),
         "the leader stops without handing over");
   }
 

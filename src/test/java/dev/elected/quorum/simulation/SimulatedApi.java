@@ -1,22 +1,19 @@
 package dev.elected.quorum.simulation;
 
-import dev.elected.api.ClusterStatus;
-import io.fabric8.kubernetes.client.CustomResource;
-import dev.elected.kube.Owner;
-import io.fabric8.kubernetes.api.model.PodBuilder;
-import dev.elected.kube.PodPatch;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.ClusterLabels;
 import dev.elected.api.ClusterSpec;
+import dev.elected.api.ClusterStatus;
 import dev.elected.api.ElectedCluster;
+import dev.elected.cluster.Passes;
 import dev.elected.kube.Kube;
 import dev.elected.kube.ObjectCache;
-import dev.elected.cluster.Passes;
+import dev.elected.kube.Owner;
+import dev.elected.kube.PodPatch;
 import dev.elected.quorum.Action;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
-import dev.elected.quorum.Route;
+import dev.elected.quorum.PeerRoute;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -26,6 +23,7 @@ import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaimSpecBuilder;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaimStatusBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodStatusBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.Quantity;
@@ -33,6 +31,7 @@ import io.fabric8.kubernetes.api.model.StatusBuilder;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetStatusBuilder;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -139,7 +138,7 @@ final class SimulatedApi implements Kube {
               new TreeMap<>(),
               0,
               0,
-              Route.PLAIN);
+              PeerRoute.PLAIN);
       objects.put(
           "StatefulSet/db",
           set.edit()
@@ -171,7 +170,9 @@ final class SimulatedApi implements Kube {
   }
 
   @Override
-  public Owner owner() { return Owner.byLabels(resource, ClusterLabels.of("db")); }
+  public Owner owner() {
+    return Owner.byLabels(resource, ClusterLabels.of("db"));
+  }
 
   @Override
   public void checkTerm() {}
@@ -243,7 +244,8 @@ final class SimulatedApi implements Kube {
   }
 
   @Override
-  public <T extends HasMetadata> T update(T object) { owner().requireOwns(object);
+  public <T extends HasMetadata> T update(T object) {
+    owner().requireOwns(object);
     return write(object, object.getMetadata().getResourceVersion());
   }
 
@@ -306,7 +308,7 @@ final class SimulatedApi implements Kube {
               bootsIn(map.getData()),
               kube.ledger.founders(),
               files.minAvailable(),
-              Route.PLAIN);
+              PeerRoute.PLAIN);
     } else if (object instanceof PodDisruptionBudget budget) {
       kube.files =
           new Layout(
@@ -315,7 +317,7 @@ final class SimulatedApi implements Kube {
               files.boots(),
               files.founders(),
               budget.getSpec().getMinAvailable().getIntVal(),
-              Route.PLAIN);
+              PeerRoute.PLAIN);
     } else if (object instanceof Pod helper) {
       helper.setStatus(new PodStatusBuilder().build());
     }
@@ -367,12 +369,20 @@ final class SimulatedApi implements Kube {
             kube.store(ledger);
           }
           next.setMetadata(next.getMetadata().edit().withResourceVersion("" + ++version).build());
-          resource = next; }); return (R) next;
+          resource = next;
+        });
+    return (R) next;
   }
 
   @Override
   public void patch(PodPatch patch) {
-    Pod pod = new PodBuilder().withNewMetadata().withName(patch.name()).withUid(patch.uid()).endMetadata().build();
+    Pod pod =
+        new PodBuilder()
+            .withNewMetadata()
+            .withName(patch.name())
+            .withUid(patch.uid())
+            .endMetadata()
+            .build();
     send(() -> pods.patch(modelOf(pod), patch.json().get("metadata")));
   }
 
@@ -382,7 +392,8 @@ final class SimulatedApi implements Kube {
   }
 
   @Override
-  public void delete(HasMetadata object) { owner().requireOwns(object);
+  public void delete(HasMetadata object) {
+    owner().requireOwns(object);
     send(
         () -> {
           if (objects.containsKey(keyOf(object))) {

@@ -1,15 +1,15 @@
 package dev.elected.quorum.simulation;
 
-import dev.elected.cluster.MemberSource;
+import dev.elected.cluster.observe.MemberSource;
 import dev.elected.engine.Checksum;
 import dev.elected.engine.MemberClient;
 import dev.elected.quorum.Action;
+import dev.elected.quorum.MaintenanceNeed;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberStatus;
 import dev.elected.quorum.Membership;
-import dev.elected.quorum.Need;
+import dev.elected.quorum.PeerRoute;
 import dev.elected.quorum.Quorum;
-import dev.elected.quorum.Report;
-import dev.elected.quorum.Route;
 import java.io.IOException;
 import java.lang.annotation.Target;
 import java.util.Map;
@@ -38,34 +38,34 @@ final class SimulatedMembers implements MemberSource {
   }
 
   @Override
-  public Map<MemberId, Report> reports(Predicate<Map<MemberId, Report>> urgent) {
-    Map<MemberId, Report> reports = new TreeMap<>();
+  public Map<MemberId, MemberStatus> statuses(Predicate<Map<MemberId, MemberStatus>> urgent) {
+    Map<MemberId, MemberStatus> statuses = new TreeMap<>();
     targets.forEach(
         (id, target) -> {
           line.read();
           world
               .kube
               .answering(id, target.address())
-              .ifPresent(server -> reports.put(id, report(server)));
+              .ifPresent(server -> statuses.put(id, status(server)));
         });
-    return reports;
+    return statuses;
   }
 
-  private Report report(Server server) {
-    return new Reports(world.engine).report(server, Route.PLAIN);
+  private MemberStatus status(Server server) {
+    return new Reports(world.engine).status(server, PeerRoute.PLAIN);
   }
 
   /** What the watch between passes would see, with no time passing. */
   @Override
-  public Map<MemberId, Report> latest() {
-    Map<MemberId, Report> reports = new TreeMap<>();
+  public Map<MemberId, MemberStatus> latest() {
+    Map<MemberId, MemberStatus> statuses = new TreeMap<>();
     targets.forEach(
         (id, target) ->
             world
                 .kube
                 .answering(id, target.address())
-                .ifPresent(server -> reports.put(id, report(server).withoutPosition())));
-    return reports;
+                .ifPresent(server -> statuses.put(id, status(server).withoutPosition())));
+    return statuses;
   }
 
   @Override
@@ -95,8 +95,8 @@ final class SimulatedMembers implements MemberSource {
     }
 
     @Override
-    public Report observe() throws IOException {
-      return report(server());
+    public MemberStatus observe() throws IOException {
+      return status(server());
     }
 
     @Override
@@ -152,7 +152,7 @@ final class SimulatedMembers implements MemberSource {
       calls++;
       Server server = server();
       Server leader = server.leader == null ? server : server.leader;
-      var quorum = new Quorum(leader.id, report(leader), leader.data.term, planned);
+      var quorum = new Quorum(leader.id, status(leader), leader.data.term, planned);
       Action action = of.apply(quorum);
       if (line.undisturbed) {
         new Rules(world.kube, world.engine).checkAction(action);
@@ -168,13 +168,13 @@ final class SimulatedMembers implements MemberSource {
               .anyMatch(other -> other.id.equals(action.member()) && other.refusesLeadership)) {
         throw new IOException("the hand-over timed out");
       }
-      if (!line.send(() -> world.engine.receive(action, quorum, Route.PLAIN))) {
+      if (!line.send(() -> world.engine.receive(action, quorum, PeerRoute.PLAIN))) {
         throw new IOException("the connection was lost");
       }
     }
 
     @Override
-    public void seeTo(Need need) throws IOException {
+    public void maintain(MaintenanceNeed need) throws IOException {
       if (line.undisturbed) {
         new Rules(world.kube, world.engine).checkAction(new Action.Defragment(self));
       }

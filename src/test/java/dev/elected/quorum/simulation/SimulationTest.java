@@ -2,7 +2,7 @@ package dev.elected.quorum.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.quorum.Checks;
+import dev.elected.quorum.plan.Checks;
 import dev.elected.quorum.simulation.History.Outcome;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package dev.elected.quorum.simulation;
 
-import dev.elected.api.ConditionType;
 import dev.elected.api.ClusterStatus;
+import dev.elected.api.ConditionType;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberState;
 import dev.elected.quorum.Membership;
-import dev.elected.quorum.Seat;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.util.HashSet;
 import java.util.Set;
@@ -82,14 +82,14 @@ final class StatusRules {
           reached.add(pod.id + pod.revision + (pod.server != null && pod.server.leader != null));
       further |= pod.server != null && pod.server.copyingFor > 0;
     }
-    for (Seat seat : kube.ledger.seats()) {
-      further |= reached.add(seat.id() + " " + seat.phase());
+    for (MemberState state : kube.ledger.members()) {
+      further |= reached.add(state.id() + " " + state.phase());
     }
     progressedAt = further || operator.status().is(ConditionType.READY) ? kube.now : progressedAt;
     boolean allServe =
         world.engine.leader != null
             && !kube.pods.isEmpty()
-            && kube.ledger.ids(Seat::votes).stream()
+            && kube.ledger.ids(MemberState::votes).stream()
                 .map(kube.pods::get)
                 .allMatch(
                     pod ->
@@ -103,7 +103,7 @@ final class StatusRules {
 
   /** A member on its way in or out may count, as the operator cannot tell without a quorum. */
   private boolean majorityIsGone() {
-    return Stream.<Predicate<Seat>>of(Seat::votes, Seat::mayStart)
+    return Stream.<Predicate<MemberState>>of(MemberState::votes, MemberState::mayStart)
         .map(world.kube.ledger::ids)
         .anyMatch(
             voters ->

@@ -1,7 +1,7 @@
 package dev.elected.quorum.simulation;
 
-import dev.elected.api.ConditionType;
 import dev.elected.api.ClusterStatus;
+import dev.elected.api.ConditionType;
 import dev.elected.quorum.MemberId;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.util.List;
@@ -76,7 +76,11 @@ record Trials(PassHistory history) {
     Violation.unless(
         history.operator.members.calls - before <= 6, "a failing call is tried with no back-off");
     Violation.unless(
-        ConditionType.DEGRADED.in(status().conditions()).orElseThrow().getMessage().contains("NOAUTH"),
+        ConditionType.DEGRADED
+            .in(status().conditions())
+            .orElseThrow()
+            .getMessage()
+            .contains("NOAUTH"),
         "status hides why a join is stuck");
     return true;
   }
@@ -101,12 +105,17 @@ record Trials(PassHistory history) {
     world().size = 3;
     history.run(60);
     Violation.unless(
-        ConditionType.STALLED.in(status().conditions()).orElseThrow().getMessage().contains("exceeded quota"),
+        ConditionType.STALLED
+            .in(status().conditions())
+            .orElseThrow()
+            .getMessage()
+            .contains("exceeded quota"),
         "status hides a quota");
     world().kube.delete(world().kube.pods.get(new MemberId(1)));
     history.disturbed();
     history.run(400);
-    Violation.unless(status().is(ConditionType.AVAILABLE), "a joiner keeps a voter's pod from being made");
+    Violation.unless(
+        status().is(ConditionType.AVAILABLE), "a joiner keeps a voter's pod from being made");
     world().kube.podQuota = Integer.MAX_VALUE;
     history.run(20);
     Violation.unless(world().kube.pods.size() == 3, "lifting a quota is not followed promptly");
@@ -201,7 +210,8 @@ record Trials(PassHistory history) {
         Optional.ofNullable(world().kube.pods.get(joiner))
             .ifPresent(pod -> world().kube.kill(pod, false));
       }
-      Violation.unless(status().is(ConditionType.DEGRADED), "a copy that never ends counts as progress");
+      Violation.unless(
+          status().is(ConditionType.DEGRADED), "a copy that never ends counts as progress");
       world().size--;
       history.run(60);
       Violation.unless(status().is(ConditionType.READY), "a revert does not end a copy");

@@ -1,10 +1,10 @@
 package dev.elected.quorum.simulation;
 
+import dev.elected.quorum.DesiredState;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Step;
-import dev.elected.quorum.Wanted;
-import dev.elected.quorum.Wiring;
+import dev.elected.quorum.TlsPhase;
 import dev.elected.quorum.simulation.Kubernetes.Pod;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -66,8 +66,8 @@ final class World {
     return random.nextInt(oneIn) == 0;
   }
 
-  Wanted wanted() {
-    return wanted(kube.ledger);
+  DesiredState desired() {
+    return desired(kube.ledger);
   }
 
   static int levelOf(String revision) {
@@ -75,9 +75,9 @@ final class World {
   }
 
   /** As the reconciler does, it puts the ledger's level into the revision. */
-  Wanted wanted(Ledger ledger) {
-    int level = ledger.founders() == 0 && tls ? Wiring.TOP_LEVEL : ledger.wiring().level();
-    return new Wanted(
+  DesiredState desired(Ledger ledger) {
+    int level = ledger.founders() == 0 && tls ? TlsPhase.TOP_LEVEL : ledger.tlsPhase().level();
+    return new DesiredState(
         size,
         revision + "-" + level,
         hibernate,
@@ -85,7 +85,7 @@ final class World {
         replaceAfter,
         preferred.filter(id -> id.value() <= size),
         false,
-        new Wanted.Tls(tls, level),
+        new DesiredState.TlsGoal(tls, level),
         Optional.of("backup").filter(unused -> restores));
   }
 
@@ -139,7 +139,7 @@ final class World {
                         : "-- " + event)
             .collect(Collectors.joining("\n"))
         + "\nwanted "
-        + wanted()
+        + desired()
         + "\n"
         + kube.ledger
         + "\ncommitted "

@@ -1,0 +1,171 @@
+package dev.elected.agent;
+
+import dev.elected.candidacy.CallResult;
+import dev.elected.candidacy.Candidates;
+import dev.elected.candidacy.Group;
+import dev.elected.candidacy.GroupPod;
+import dev.elected.candidacy.Prober;
+import dev.elected.candidacy.Probes;
+import dev.elected.candidacy.SwitchoverRequest;
+import dev.elected.election.Candidacy;
+import dev.elected.election.ElectionHistory;
+import dev.elected.election.ElectionHistory.Answer;
+import dev.elected.election.ElectionHistory.PastDeparture;
+import dev.elected.election.LeaderRecord;
+import dev.elected.election.Lease;
+import dev.elected.election.policy.Candidate;
+import dev.elected.election.policy.Policy;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * How an agent follows the group's policy with nobody to choose for it: each works out the same
+ * ranking, and lets those ahead of it bid first.
+ */
+final class AgentCandidacy implements Candidacy, AutoCloseable {
+  private static final Duration PER_RANK = Duration.ofMillis(150);
+  private static final Duration FOR_A_CHOSEN_ONE = Duration.ofSeconds(3);
+
+  private final GroupView view;
+  private final PeerClient peers;
+  private final Prober prober;
+  private final DepartedPods departed;
+  private volatile boolean leading;
+
+  AgentCandidacy(GroupView view, PeerClient peers, Runnable changed) {
+    this.view = view;
+    this.peers = peers;
+    this.prober = new Prober(this::probe, changed, () -> false);
+    this.departed = new DepartedPods(view, changed);
+  }
+
+  /** From a win until the command has stopped and the demote hook has run, it bids for nothing. */
+  void leading(boolean inOffice) {
+    this.leading = inOffice;
+  }
+
+  Candidates candidates(LeaderRecord record) {
+    Group group = view.group();
+    List<GroupPod> pods = view.pods();
+    // Peers are asked only when it matters: for their load, or before the lease is given up to one.
+    boolean askAll =
+        group.spec().load() != null
+            || (leading && SwitchoverRequest.pending(group, record).isPresent());
+    List<GroupPod> examined =
+        pods.stream()
+            .filter(GroupPod::addressable)
+            .filter(
+                pod ->
+                    isSelf(pod)
+                        ? Probes.wanted(group.spec())
+                        : askAll || (leading && pod.name().equals(group.rules().pinned())))
+            .toList();
+    prober.probe(examined, view.self(), group.lease().length());
+    return new Candidates(
+        group, pods, prober.probeResults().of(examined), System.currentTimeMillis());
+  }
+
+  private CallResult probe(GroupPod pod, Duration timeout) {
+    if (!isSelf(pod)) {
+      return peers.askFitness(pod, timeout);
+    }
+    CallResult own = Probes.run(view.group().spec(), pod, timeout);
+    return own.answered() ? own : CallResult.failed(own.detail()); // No network is to blame.
+  }
+
+  private boolean isSelf(GroupPod pod) {
+    return pod.identity().equals(view.self());
+  }
+
+  LeaderRecord withRoster(LeaderRecord record) {
+    return record.withRoster(departed.update(record.roster(), view.pods()));
+  }
+
+  @Override
+  public Lease lease() {
+    return view.group().lease();
+  }
+
+  @Override
+  public long termFloor() {
+    return view.group().termFloor(view.pods());
+  }
+
+  @Override
+  public boolean rosterReset(LeaderRecord record) {
+    return view.group().pending(Group.RESET_ROSTER, record.history()).isPresent();
+  }
+
+  @Override
+  public Optional<Duration> bidDelay(LeaderRecord record) {
+    Candidates candidates = candidates(record);
+    if (leading || view.groupDeleted() || candidates.awaitsProbes()) {
+      return Optional.empty();
+    }
+    String self = view.self();
+    Policy policy = candidates.policy(SwitchoverRequest.answer(candidates, withRoster(record)));
+    // Kubernetes may take a minute to learn that the last holder is no candidate.
+    String last =
+        record.holder().vacant()
+            ? record.history().departures().stream()
+                .findFirst()
+                .map(PastDeparture::identity)
+                .orElse("")
+            : record.holder().identity();
+    List<Candidate> ranking =
+        policy.ranking().stream()
+            .filter(one -> one.identity().equals(self) || !one.identity().equals(last))
+            .toList();
+    int rank = ranking.stream().map(Candidate::identity).toList().indexOf(self);
+    if (rank <= 0) {
+      return rank < 0 ? Optional.empty() : Optional.of(Duration.ZERO);
+    }
+    Candidate best = ranking.get(0);
+    // Where it matters who wins, a busy machine must not decide it.
+    boolean chosen =
+        last.equals(self) || policy.named(best) || best.priority() > ranking.get(rank).priority();
+    Duration wait = PER_RANK.multipliedBy(rank);
+    return Optional.of(chosen && record.holder().vacant() ? wait.plus(FOR_A_CHOSEN_ONE) : wait);
+  }
+
+  @Override
+  public LeaderRecord claim(LeaderRecord last, LeaderRecord bid) {
+    Candidates candidates = candidates(last);
+    LeaderRecord planned = SwitchoverRequest.answer(candidates, withRoster(last));
+    ElectionHistory history = planned.history().withSuccessor("");
+    history =
+        candidates
+            .group()
+            .pending(Group.RESET_ROSTER, history)
+            .map(
+                reset ->
+                    new Answer(
+                        reset.name(), reset.token(), true, "A new roster has been committed."))
+            .map(history::with)
+            .orElse(history);
+    LeaderRecord claimed = bid.withRoster(planned.roster()).withHistory(history);
+    return candidates.group().spec().promote() == null ? prepared(claimed) : claimed;
+  }
+
+  static LeaderRecord prepared(LeaderRecord record) {
+    return record
+        .withHolder(record.holder().preparedAt(System.currentTimeMillis()))
+        .withHistory(record.history().ledBy(record.holder().identity()));
+  }
+
+  /** What this agent tells a peer that asks whether it would take the lease. */
+  CallResult fitness(LeaderRecord record) {
+    return candidates(record)
+        .policy(withRoster(record))
+        .candidate(view.self())
+        .filter(own -> own.fitness() == Candidate.Fitness.FIT)
+        .map(own -> new CallResult(CallResult.Outcome.PASSED, "", own.load()))
+        .orElse(CallResult.failed("its agent finds it unfit"));
+  }
+
+  @Override
+  public void close() {
+    prober.close();
+  }
+}

@@ -1,0 +1,210 @@
+package dev.elected.agent;
+
+import static java.lang.System.Logger.Level.INFO;
+import static java.lang.System.Logger.Level.WARNING;
+
+import dev.elected.api.Conditions;
+import dev.elected.api.GroupHook;
+import dev.elected.candidacy.CallResult;
+import dev.elected.candidacy.Candidates;
+import dev.elected.candidacy.Group;
+import dev.elected.candidacy.GroupPod;
+import dev.elected.candidacy.HookCall;
+import dev.elected.candidacy.SwitchoverRequest;
+import dev.elected.election.Campaign;
+import dev.elected.election.ElectionHistory;
+import dev.elected.election.ElectionHistory.Answer;
+import dev.elected.election.ElectionHistory.Cause;
+import dev.elected.election.LeaderRecord;
+import dev.elected.election.Leadership;
+import dev.elected.election.RosterEntry;
+import dev.elected.election.policy.Departure;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One term as leader: promote, do the task, stop it, demote, and only then let go of the lease. It
+ * never waits for the store, so a store that hangs cannot keep it from leaving.
+ */
+final class LeaderTerm {
+  private static final System.Logger LOG = System.getLogger("elected");
+
+  private final Agent agent;
+  private final Campaign campaign;
+  private final AgentCandidacy candidacy;
+  private final Leadership leadership;
+  private CompletableFuture<?> rosterUpdate = CompletableFuture.completedFuture(0);
+  private volatile boolean acting;
+  private volatile @Nullable Departure asked;
+  private @Nullable UnaryOperator<LeaderRecord> lastWords;
+
+  LeaderTerm(Agent agent, AgentCandidacy candidacy, Leadership leadership) {
+    this.agent = agent;
+    this.campaign = agent.campaign();
+    this.candidacy = candidacy;
+    this.leadership = leadership;
+  }
+
+  Leadership leadership() {
+    return leadership;
+  }
+
+  /** Whether the application may act as the leader now. */
+  boolean acting() {
+    return acting && asked == null && leadership.isValid();
+  }
+
+  void leave(Departure departure) {
+    asked = departure;
+    agent.signal().raise();
+  }
+
+  /** Returns when the term is over, with an exit status if the agent is to end. */
+  OptionalInt serve() throws InterruptedException {
+    Optional<GroupPod> pod = candidacy.candidates(agent.record()).pod(agent.self());
+    int id = agent.record().member(agent.self()).map(RosterEntry::id).orElse(0);
+    OptionalInt exit = OptionalInt.empty();
+    if (stays() && pod.isPresent()) {
+      var target = new HookCall.HookTarget(agent.group().name(), pod.get(), id, leadership.term());
+      if (promote(target)) {
+        exit = act(target);
+      }
+      demote(target);
+    }
+    if (lastWords == null) {
+      campaign.lapse();
+    } else {
+      campaign.resign(lastWords);
+    }
+    return exit;
+  }
+
+  private boolean promote(HookCall.HookTarget target) throws InterruptedException {
+    if (agent.record().holder().prepared()) {
+      return true;
+    }
+    GroupHook hook = agent.group().spec().promote();
+    if (hook != null) {
+      HookCall call = HookCall.promote(hook, target, Duration.ZERO, agent.signal()::raise);
+      if (!stayUntil(() -> call.result().isPresent())) {
+        call.cancel();
+        call.await();
+        return false;
+      } else if (!call.await().passed()) {
+        depart(new Departure(Cause.PROMOTION_FAILED, call.await().detail()));
+        return false;
+      }
+    }
+    CompletableFuture<?> published = campaign.submit(leadership, AgentCandidacy::prepared);
+    return stayUntil(published::isDone) && !published.isCompletedExceptionally();
+  }
+
+  private OptionalInt act(HookCall.HookTarget target) throws InterruptedException {
+    acting = true;
+    agent.signal().raise();
+    LeaderTask.Run run = agent.task().begin(agent, leadership, target);
+    OptionalInt exit;
+    try {
+      stayUntil(run::over);
+    } finally {
+      acting = false;
+      agent.signal().raise();
+      exit = run.end();
+    }
+    if (exit.isPresent() && lastWords == null) {
+      depart(new Departure(Cause.UNFIT, "its command ended with status " + exit.getAsInt()));
+    }
+    return exit;
+  }
+
+  private void demote(HookCall.HookTarget target) {
+    GroupHook hook = agent.group().spec().demote();
+    CallResult told =
+        hook == null ? CallResult.PASSED : HookCall.demote(hook, target, () -> {}).await();
+    if (!told.passed()) {
+      LOG.log(WARNING, Conditions.oneLine("The demote hook failed: " + told.detail()));
+    }
+  }
+
+  /** Keeps the term going. Returns false if it must be left before the condition holds. */
+  private boolean stayUntil(BooleanSupplier condition) throws InterruptedException {
+    while (true) {
+      long mark = agent.signal().mark();
+      if (!stays()) {
+        return false;
+      } else if (condition.getAsBoolean()) {
+        return true;
+      }
+      agent
+          .signal()
+          .await(mark, Duration.ofMillis(Math.min(leadership.remaining().toMillis() + 1, 1000)));
+    }
+  }
+
+  private boolean stays() {
+    LeaderRecord record = agent.record();
+    Candidates candidates = candidacy.candidates(record);
+    Optional<Departure> departure =
+        Optional.ofNullable(asked)
+            .or(agent::stopping)
+            .or(() -> candidates.policy(record).departure(agent.self()));
+    if (departure.isPresent()) {
+      depart(departure.get());
+    } else if (leadership.isValid()) {
+      answerRequests(candidates, record);
+    }
+    return lastWords == null && leadership.isValid();
+  }
+
+  private void answerRequests(Candidates candidates, LeaderRecord record) {
+    ElectionHistory answered = SwitchoverRequest.answer(candidates, record).history();
+    Optional<Answer> switchover =
+        answered.answers().stream()
+            .filter(one -> !record.history().answers().contains(one))
+            .findFirst();
+    if (switchover.filter(Answer::accepted).isPresent()) {
+      UnaryOperator<LeaderRecord> left = depart(new Departure(Cause.STEPPED_DOWN, "switchover"));
+      lastWords =
+          now ->
+              now.withHistory(
+                  left.apply(now)
+                      .history()
+                      .withSuccessor(answered.successor())
+                      .with(switchover.get()));
+      return;
+    }
+    Optional<Answer> refusal =
+        switchover.or(
+            () ->
+                candidates
+                    .group()
+                    .pending(Group.RESET_ROSTER, record.history())
+                    .map(
+                        reset ->
+                            new Answer(
+                                reset.name(), reset.token(), false, "The roster has a leader.")));
+    if (rosterUpdate.isDone()
+        && (refusal.isPresent() || !candidacy.withRoster(record).equals(record))) {
+      rosterUpdate =
+          campaign.submit(
+              leadership,
+              now ->
+                  candidacy.withRoster(
+                      now.withHistory(refusal.map(now.history()::with).orElse(now.history()))));
+    }
+  }
+
+  private UnaryOperator<LeaderRecord> depart(Departure departure) {
+    LOG.log(
+        INFO, Conditions.oneLine("Leaving term " + leadership.term() + ": " + departure.detail()));
+    lastWords =
+        now ->
+            now.withHistory(candidacy.candidates(now).policy(now).after(agent.self(), departure));
+    return lastWords;
+  }
+}

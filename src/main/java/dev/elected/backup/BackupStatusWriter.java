@@ -1,0 +1,78 @@
+package dev.elected.backup;
+
+import dev.elected.api.BackupPhase;
+import dev.elected.api.BackupStatus;
+import dev.elected.api.ConditionReason;
+import dev.elected.api.ConditionType;
+import dev.elected.api.Conditions;
+import dev.elected.api.ElectedBackup;
+import dev.elected.api.Reason;
+import dev.elected.backup.job.TaskResult;
+import dev.elected.backup.pods.BackupJobs;
+import dev.elected.kube.EventRecorder;
+import dev.elected.kube.Kube;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a backup's next status if it differs, and leaves the resource as it was stored. */
+record BackupStatusWriter(Kube kube, ElectedBackup backup, Instant now, int failedAttempts) {
+  BackupStatusWriter oneMoreFailure() {
+    return new BackupStatusWriter(kube, backup, now, failedAttempts + 1);
+  }
+
+  void pending(Reason reason, String message) {
+    publish(BackupPhase.PENDING, new ConditionReason(reason, message), null);
+  }
+
+  void running(String message) {
+    publish(BackupPhase.RUNNING, new ConditionReason(Reason.RUNNING, message), null);
+  }
+
+  void complete(TaskResult.Taken taken, String message) {
+    publish(BackupPhase.COMPLETE, new ConditionReason(Reason.COMPLETE, message), taken);
+    new EventRecorder(kube).normal(Reason.COMPLETE, message);
+  }
+
+  void failed(Reason reason, String message) {
+    publish(BackupPhase.FAILED, new ConditionReason(reason, message), null);
+    new EventRecorder(kube).warning(reason, message);
+  }
+
+  /** It is no longer complete, so nothing is restored from it. */
+  void pruning(String message) {
+    publish(BackupPhase.PRUNING, new ConditionReason(Reason.PRUNING, message), null);
+  }
+
+  private void publish(BackupPhase phase, ConditionReason cause, TaskResult.@Nullable Taken taken) {
+    BackupStatus before = backup.getStatus();
+    long generation = backup.getMetadata().getGeneration();
+    String time = now.truncatedTo(ChronoUnit.SECONDS).toString();
+    boolean begins = phase == BackupPhase.RUNNING && before.startTime() == null;
+    boolean ends = phase == BackupPhase.COMPLETE || phase == BackupPhase.FAILED;
+    var status =
+        new BackupStatus(
+            generation,
+            phase.title(),
+            phase == BackupPhase.RUNNING
+                ? BackupJobs.directory(backup, failedAttempts)
+                : before.location(),
+            taken == null ? null : taken.engine(),
+            taken == null ? null : taken.version(),
+            taken == null ? null : taken.sizeBytes(),
+            taken == null ? null : taken.checksum(),
+            taken == null ? null : taken.point().revision(),
+            taken == null ? null : taken.point().zxid(),
+            begins ? time : before.startTime(),
+            ends ? time : before.completionTime(),
+            failedAttempts,
+            new Conditions(before.conditions(), generation, now)
+                .set(ConditionType.COMPLETE, phase == BackupPhase.COMPLETE, cause)
+                .set(ConditionType.FAILED, phase == BackupPhase.FAILED, cause)
+                .list());
+    if (!status.equals(before)) {
+      backup.setMetadata(kube.updateStatus(backup, status).getMetadata());
+      backup.setStatus(status);
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package dev.elected.backup;
+
+import dev.elected.backup.job.TaskResult;
+import dev.elected.backup.pods.BackupJobs;
+import dev.elected.kube.Kube;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A Job of one pod, as it was last seen.
+ *
+ * @param memberClaimGoes whether a member's claim that the pod mounts is being deleted
+ */
+record JobAttempt(Job job, Optional<Pod> pod, boolean memberClaimGoes, Instant now) {
+  private static final Duration TO_BE_PLACED = Duration.ofSeconds(30);
+  private static final Duration TO_START = Duration.ofMinutes(5);
+
+  static JobAttempt of(Job job, Kube kube, Instant now) {
+    Optional<Pod> pod =
+        kube
+            .list(
+                Pod.class, Map.of("batch.kubernetes.io/controller-uid", job.getMetadata().getUid()))
+            .stream()
+            .findAny();
+    boolean claimGoes =
+        BackupJobs.memberDisks(job.getSpec().getTemplate().getSpec()).stream()
+            .map(
+                disk ->
+                    kube.get(
+                        PersistentVolumeClaim.class,
+                        disk.getPersistentVolumeClaim().getClaimName()))
+            .anyMatch(claim -> claim.map(PersistentVolumeClaim::isMarkedForDeletion).orElse(true));
+    return new JobAttempt(job, pod, claimGoes, now);
+  }
+
+  /** Absent while it goes on. */
+  Optional<TaskResult> result() {
+    if (pod.filter(JobAttempt::hasEnded).isPresent()) {
+      return pod.map(TaskResult::of);
+    }
+    if (memberClaimGoes) {
+      return Optional.of(
+          TaskResult.failed(
+              member() + " is being replaced or removed, which a backup must not hold up."));
+    }
+    if (job.getStatus() != null
+        && job.getStatus().getConditions().stream()
+            .anyMatch(condition -> condition.getType().matches("Failed|FailureTarget|Complete"))) {
+      return Optional.of(
+          TaskResult.failed(
+              "The pod of Job "
+                  + job.getMetadata().getName()
+                  + " was deleted, or ran out of time."));
+    }
+    Duration age = Duration.between(Instant.parse(job.getMetadata().getCreationTimestamp()), now);
+    // A pod that is tied to a member's node gains nothing by waiting for a new node.
+    boolean tiedDown =
+        job.getSpec().getTemplate().getSpec().getAffinity() != null && unschedulable().isPresent();
+    return obstacle()
+        .filter(unused -> age.compareTo(tiedDown ? TO_BE_PLACED : TO_START) > 0)
+        .map(TaskResult::failed);
+  }
+
+  /** Why the pod has not started, if it has not. */
+  Optional<String> obstacle() {
+    String name = job.getMetadata().getName();
+    if (pod.isEmpty()) {
+      return Optional.of("Job " + name + " has no pod yet; see its Events.");
+    }
+    if (!"Pending".equals(pod.get().getStatus().getPhase())) {
+      return Optional.empty();
+    }
+    Optional<String> waiting =
+        pod.get().getStatus().getContainerStatuses().stream()
+            .map(container -> container.getState().getWaiting())
+            .filter(Objects::nonNull)
+            .map(state -> state.getMessage() == null ? state.getReason() : state.getMessage())
+            .filter(Objects::nonNull)
+            .findFirst();
+    return Optional.of(
+        "The pod of Job "
+            + name
+            + " has not started: "
+            + unschedulable().or(() -> waiting).orElse("Pending"));
+  }
+
+  private Optional<String> unschedulable() {
+    return pod.stream()
+        .flatMap(found -> found.getStatus().getConditions().stream())
+        .filter(condition -> "Unschedulable".equals(condition.getReason()))
+        .map(condition -> String.valueOf(condition.getMessage()))
+        .findAny();
+  }
+
+  String member() {
+    return job.getMetadata().getAnnotations().getOrDefault(BackupJobs.MEMBER, "");
+  }
+
+  private static boolean hasEnded(Pod pod) {
+    return Set.of("Succeeded", "Failed").contains(String.valueOf(pod.getStatus().getPhase()));
+  }
+}

@@ -1,0 +1,118 @@
+package dev.elected.backup.job;
+
+import dev.elected.api.Refusal;
+import dev.elected.engine.all.Engines;
+import dev.elected.engine.data.DamagedDataException;
+import dev.elected.engine.data.Disks;
+import dev.elected.engine.data.EngineData;
+import dev.elected.engine.data.LogPosition;
+import dev.elected.engine.data.Mounts;
+import dev.elected.engine.data.RestoreTarget;
+import dev.elected.support.LocalFiles;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Survey, restore and recovery of one stopped member's disks, for any engine. */
+final class DiskRestore {
+  private final RestoreTarget target;
+  private final Mounts mounts;
+  private final EngineData engine;
+  private final Disks disks;
+  private final DiskSwap installation;
+
+  DiskRestore(RestoreTarget target, Mounts mounts) {
+    this.target = target;
+    this.mounts = mounts;
+    engine = Engines.data(target.engine());
+    disks = mounts.disks(target.logDisk());
+    installation = new DiskSwap(engine, disks, () -> {});
+  }
+
+  /** Absent if the engine's tools are to go on with the draft. */
+  Optional<TaskResult> perform(Task.Kind kind) throws IOException {
+    return switch (kind) {
+      case SURVEY -> Optional.of(survey());
+      case REFOUND -> rebootstrap();
+      default -> Optional.of(install(kind == Task.Kind.INSTALL_REFOUNDED));
+    };
+  }
+
+  private TaskResult survey() throws IOException {
+    try {
+      Optional<LogPosition> position = installation.underWay();
+      if (position.isEmpty()) {
+        position = engine.survey(disks, target);
+      }
+      return position
+          .map(
+              found ->
+                  TaskResult.done(
+                          "%s has data up to term %d, index %d."
+                              .formatted(member(), found.term(), found.index()))
+                      .with(found))
+          .orElse(TaskResult.done(member() + "'s disk is blank."));
+    } catch (DamagedDataException e) {
+      return TaskResult.of(
+          TaskResult.Ending.REFUSED, member() + "'s disk is unreadable: " + e.getMessage() + ".");
+    }
+  }
+
+  Optional<TaskResult> restore(Archive archive) throws IOException {
+    engine.checkRelease(target.release());
+    Optional<String> done = installation.resume(target.token());
+    if (done.isPresent()) {
+      return done.map(TaskResult::done);
+    }
+    requireBlank();
+    archive.fetch(target.engine());
+    engine.draftFromBackup(mounts, target);
+    return installUnlessToolsFollow(false);
+  }
+
+  private Optional<TaskResult> rebootstrap() throws IOException {
+    engine.checkRelease(target.release());
+    Optional<String> done = installation.resume(target.token());
+    if (done.isPresent()) {
+      return done.map(TaskResult::done);
+    }
+    if (engine.survey(disks, target).isEmpty()) {
+      throw new DamagedDataException(
+          member() + "'s disk is blank, so no cluster can be founded on it");
+    }
+    engine.draftFromSurvivor(mounts, target);
+    return installUnlessToolsFollow(true);
+  }
+
+  private Optional<TaskResult> installUnlessToolsFollow(boolean fromSurvivor) throws IOException {
+    return engine.tools(target, fromSurvivor).isEmpty()
+        ? Optional.of(install(fromSurvivor))
+        : Optional.empty();
+  }
+
+  private TaskResult install(boolean fromSurvivor) throws IOException {
+    String holds = engine.approveDraft(mounts, target, fromSurvivor);
+    Disks draft = mounts.draft(target.logDisk());
+    LogPosition position = engine.survey(draft, target).orElseThrow();
+    String message = member() + " " + holds + ".";
+    if (fromSurvivor) {
+      message += " Its former files are in " + DiskSwap.keptIn(target.token()) + " on its disk.";
+    } else if (installation.resume(target.token()).isEmpty()) {
+      requireBlank();
+    }
+    return TaskResult.done(installation.install(draft, target.token(), position, message));
+  }
+
+  private void requireBlank() throws IOException {
+    for (Path content : engine.contents(disks)) {
+      if (!LocalFiles.below(content).isEmpty()) {
+        throw Refusal.invalid(
+            member() + "'s disk already holds a member's data, which a restore never overwrites.");
+      }
+    }
+  }
+
+  private String member() {
+    return target.addresses().member(target.member());
+  }
+}

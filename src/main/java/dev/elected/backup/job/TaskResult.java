@@ -1,0 +1,104 @@
+package dev.elected.backup.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.elected.api.Conditions;
+import dev.elected.engine.ServerLog;
+import dev.elected.engine.data.DamagedDataException;
+import dev.elected.engine.data.EngineData;
+import dev.elected.engine.data.LogPosition;
+import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A task's termination message, which is all that the operator reads of a Job. */
+public record TaskResult(
+    int format,
+    Ending ending,
+    String message,
+    @Nullable LogPosition position,
+    @Nullable Taken taken) {
+
+  /** A termination message holds 4096 bytes, and a character may take three. */
+  private static final int LONGEST_MESSAGE = 700;
+
+  /** How far a task got. */
+  public enum Ending {
+    DONE,
+    /** Another try would end the same way. No member's data was changed. */
+    REFUSED,
+    /** Worth another try, with the same token. */
+    FAILED
+  }
+
+  /** A complete backup. */
+  public record Taken(
+      String engine, String version, long sizeBytes, String checksum, EngineData.Point point) {}
+
+  static TaskResult of(Ending ending, String message) {
+    String line = Conditions.oneLine(message);
+    return new TaskResult(
+        JobJson.FORMAT,
+        ending,
+        line.substring(0, Math.min(line.length(), LONGEST_MESSAGE)),
+        null,
+        null);
+  }
+
+  static TaskResult done(String message) {
+    return of(Ending.DONE, message);
+  }
+
+  TaskResult with(LogPosition surveyed) {
+    return new TaskResult(format, ending, message, surveyed, null);
+  }
+
+  TaskResult with(Taken backup) {
+    return new TaskResult(format, ending, message, null, backup);
+  }
+
+  /** How a pod ended: by the first container that reported or failed. */
+  public static TaskResult of(Pod finished) {
+    var status = finished.getStatus();
+    List<ContainerStatus> containers = new ArrayList<>(status.getInitContainerStatuses());
+    containers.addAll(status.getContainerStatuses());
+    for (ContainerStatus container : containers) {
+      ContainerStateTerminated end =
+          container.getState() == null ? null : container.getState().getTerminated();
+      if (end != null) {
+        String words = requireNonNullElse(end.getMessage(), "").strip();
+        Optional<TaskResult> reported = parse(words);
+        if (reported.isPresent()) {
+          return reported.get();
+        }
+        if (end.getExitCode() != 0) {
+          String last = ServerLog.lastError(words);
+          return failed(
+              "container %s ended with code %d (%s). %s"
+                  .formatted(container.getName(), end.getExitCode(), end.getReason(), last));
+        }
+      }
+    }
+    return failed(
+        "pod "
+            + finished.getMetadata().getName()
+            + " ended before its work did. "
+            + requireNonNullElse(status.getMessage(), ""));
+  }
+
+  public static TaskResult failed(String cause) {
+    return of(Ending.FAILED, cause);
+  }
+
+  private static Optional<TaskResult> parse(String words) {
+    try {
+      return Optional.of(JobJson.read("the result", words, TaskResult.class));
+    } catch (DamagedDataException otherWords) {
+      return Optional.empty();
+    }
+  }
+}

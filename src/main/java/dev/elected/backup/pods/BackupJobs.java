@@ -1,0 +1,208 @@
+package dev.elected.backup.pods;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.elected.api.Auth;
+import dev.elected.api.BackupDestination;
+import dev.elected.api.ClusterLabels;
+import dev.elected.api.ElectedBackup;
+import dev.elected.api.ElectedCluster;
+import dev.elected.backup.job.Task;
+import dev.elected.engine.data.EngineData;
+import dev.elected.engine.data.Mounts;
+import dev.elected.kube.Owner;
+import io.fabric8.kubernetes.api.model.AffinityBuilder;
+import io.fabric8.kubernetes.api.model.KeyToPath;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/** The Jobs that take and erase one backup. They go when it does. */
+public record BackupJobs(ElectedBackup backup, String image) {
+  /** The annotation that names the pod from which a Job takes the backup. */
+  public static final String MEMBER = "elected.dev/member";
+
+  private static final Duration TO_ERASE = Duration.ofMinutes(10);
+
+  /** A Job that failed to erase stays this long, and is then made again. */
+  private static final int ERASE_AGAIN_SECONDS = 900;
+
+  public Map<String, String> taking() {
+    return Map.of(BackupLabels.TAKES, backup.getMetadata().getUid());
+  }
+
+  public Map<String, String> erasing() {
+    return Map.of(BackupLabels.ERASES, backup.getMetadata().getUid());
+  }
+
+  public String attemptName() {
+    return name(Integer.toString(backup.getStatus().failedAttempts() + 1));
+  }
+
+  public Job take(ElectedCluster cluster, EngineData engine, Pod member, Duration limit) {
+    String namespace = cluster.getMetadata().getNamespace();
+    String name = cluster.getMetadata().getName();
+    List<Volume> disks = memberDisks(member.getSpec());
+    var source =
+        new Task.Source(
+            cluster.getSpec().engine().toLowerCase(Locale.ROOT),
+            requireNonNullElse(cluster.getStatus().version(), cluster.getSpec().version()),
+            namespace + "/" + name,
+            member.getMetadata().getName() + "." + namespace + ".svc",
+            disks.size() > 1);
+    HelperPod pod =
+        new HelperPod(image)
+            .mountStore(location(), false)
+            .mountSecret("connection", name + "-connection", Mounts.IN_A_POD.connection());
+    Auth auth = cluster.getSpec().auth();
+    if (auth != null) {
+      Auth.SecretKey password = auth.rootPasswordSecretRef();
+      pod.mountSecret(
+          "auth",
+          password.name(),
+          Mounts.IN_A_POD.auth(),
+          new KeyToPath(password.key(), null, "password"));
+    }
+    if (engine.capturesFromDisk()) {
+      disks.forEach(pod::add);
+      pod.mountDisks(source.logDisk(), true);
+    }
+    PodSpec spec = like(member, pod.run(Task.take(source, location(), abandoned())).build());
+    if (engine.capturesFromDisk()) {
+      // A ReadWriteOnce claim can be shared only within a node.
+      spec.setAffinity(
+          new AffinityBuilder()
+              .withNewNodeAffinity()
+              .withNewRequiredDuringSchedulingIgnoredDuringExecution()
+              .addNewNodeSelectorTerm()
+              .addNewMatchField()
+              .withKey("metadata.name")
+              .withOperator("In")
+              .withValues(member.getSpec().getNodeName())
+              .endMatchField()
+              .endNodeSelectorTerm()
+              .endRequiredDuringSchedulingIgnoredDuringExecution()
+              .endNodeAffinity()
+              .build());
+    }
+    return job(attemptName(), taking(), spec, limit)
+        .editMetadata()
+        .addToAnnotations(MEMBER, member.getMetadata().getName())
+        .endMetadata()
+        .build();
+  }
+
+  public Job erase(Optional<Pod> anyMember) {
+    PodSpec spec =
+        new HelperPod(image)
+            .mountStore(location(), false)
+            .run(Task.erase(location(), abandoned()))
+            .build();
+    return job(
+            name("erase"),
+            erasing(),
+            anyMember.map(member -> like(member, spec)).orElse(spec),
+            TO_ERASE)
+        .editSpec()
+        .withTtlSecondsAfterFinished(ERASE_AGAIN_SECONDS)
+        .endSpec()
+        .build();
+  }
+
+  public static List<Volume> memberDisks(PodSpec pod) {
+    return pod.getVolumes().stream()
+        .filter(
+            volume ->
+                volume.getName().matches("data|log") && volume.getPersistentVolumeClaim() != null)
+        .toList();
+  }
+
+  /** With another user or SELinux level, mounting a member's disk would take its files from it. */
+  private static PodSpec like(Pod member, PodSpec spec) {
+    // A quota on limits takes no container without them.
+    ResourceRequirements server = member.getSpec().getContainers().get(0).getResources();
+    if (server != null && server.getLimits().containsKey("cpu")) {
+      ResourceRequirements own = spec.getContainers().get(0).getResources();
+      own.getLimits().put("cpu", server.getLimits().get("cpu"));
+      own.getRequests().put("cpu", server.getRequests().get("cpu"));
+    }
+    return spec.edit()
+        .withServiceAccountName(member.getSpec().getServiceAccountName())
+        .withSecurityContext(member.getSpec().getSecurityContext())
+        .withImagePullSecrets(member.getSpec().getImagePullSecrets())
+        .withNodeSelector(member.getSpec().getNodeSelector())
+        .withTolerations(member.getSpec().getTolerations())
+        .build();
+  }
+
+  private JobBuilder job(String name, Map<String, String> purpose, PodSpec pod, Duration limit) {
+    Map<String, String> labels = new TreeMap<>(purpose);
+    labels.put(ClusterLabels.HELPER_OF, backup.getSpec().clusterRef().name());
+    labels.put(ClusterLabels.MANAGED_BY, ClusterLabels.OPERATOR);
+    return new JobBuilder()
+        .withMetadata(Owner.byReference(backup, labels).meta(name))
+        .withNewSpec()
+        .withBackoffLimit(0)
+        .withActiveDeadlineSeconds(limit.toSeconds() + 1)
+        .withNewTemplate()
+        .withNewMetadata()
+        .withLabels(labels)
+        .endMetadata()
+        .withSpec(pod)
+        .endTemplate()
+        .endSpec();
+  }
+
+  /** A Job's name must fit a label. */
+  private String name(String suffix) {
+    String name = backup.getMetadata().getName().replace('.', '-');
+    return "%s-%s-%s"
+        .formatted(
+            name.substring(0, Math.min(name.length(), 42)),
+            backup.getMetadata().getUid().substring(0, 8),
+            suffix);
+  }
+
+  /**
+   * No two attempts share a directory, so a pod that lives on, on a node that was given up for
+   * dead, cannot touch a backup that has completed since.
+   */
+  public static BackupDestination directory(ElectedBackup backup, int failedAttempts) {
+    ObjectMeta meta = backup.getMetadata();
+    String name = meta.getName().substring(0, Math.min(meta.getName().length(), 200));
+    return backup
+        .getSpec()
+        .destination()
+        .resolve(
+            "%s/%s/%s-%s-%d"
+                .formatted(
+                    meta.getNamespace(),
+                    backup.getSpec().clusterRef().name(),
+                    name,
+                    meta.getUid().substring(0, 8),
+                    failedAttempts + 1));
+  }
+
+  private List<BackupDestination> abandoned() {
+    return IntStream.range(0, backup.getStatus().failedAttempts())
+        .mapToObj(earlier -> directory(backup, earlier))
+        .filter(directory -> !directory.equals(location()))
+        .toList();
+  }
+
+  private BackupDestination location() {
+    return requireNonNull(backup.getStatus().location());
+  }
+}

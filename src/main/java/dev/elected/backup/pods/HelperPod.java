@@ -1,0 +1,157 @@
+package dev.elected.backup.pods;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.elected.api.BackupDestination;
+import dev.elected.backup.job.JobJson;
+import dev.elected.backup.job.Task;
+import dev.elected.engine.data.Mounts;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.KeyToPath;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * The pod of a Job: restricted, with no token, and with scratch space that its containers share.
+ */
+final class HelperPod {
+  private static final long USER = 1000;
+  private static final Mounts AT = Mounts.IN_A_POD;
+
+  private final String operatorImage;
+  private final List<Volume> volumes = new ArrayList<>();
+  private final List<VolumeMount> mounts = new ArrayList<>();
+  private final List<Container> containers = new ArrayList<>();
+
+  HelperPod(String operatorImage) {
+    this.operatorImage = operatorImage;
+    add(new VolumeBuilder().withName("scratch").withNewEmptyDir().endEmptyDir().build());
+    mount("scratch", AT.scratch(), false);
+  }
+
+  HelperPod add(Volume volume) {
+    volumes.add(volume);
+    return this;
+  }
+
+  /** For the operator's containers. The engine's tools get only the scratch space. */
+  HelperPod mount(String volume, Path path, boolean readOnly) {
+    mounts.add(
+        new VolumeMountBuilder()
+            .withName(volume)
+            .withMountPath(path.toString())
+            .withReadOnly(readOnly)
+            .build());
+    return this;
+  }
+
+  /** The volumes {@code data} and {@code log}, which someone else adds. */
+  HelperPod mountDisks(boolean logDisk, boolean readOnly) {
+    mount("data", AT.disks(logDisk).data(), readOnly);
+    return logDisk ? mount("log", AT.disks(logDisk).log(), readOnly) : this;
+  }
+
+  HelperPod mountSecret(String volume, String secret, Path path, KeyToPath... only) {
+    return add(new VolumeBuilder()
+            .withName(volume)
+            .withNewSecret()
+            .withSecretName(secret)
+            .withItems(only)
+            .endSecret()
+            .build())
+        .mount(volume, path, true);
+  }
+
+  HelperPod mountStore(BackupDestination location, boolean readOnly) {
+    if (location.s3() != null) {
+      return mountSecret("store", location.s3().credentialsSecretRef().name(), AT.store());
+    }
+    String claim = requireNonNull(location.persistentVolumeClaim()).claimName();
+    return add(new VolumeBuilder()
+            .withName("store")
+            .withNewPersistentVolumeClaim(claim, false)
+            .build())
+        .mount("store", AT.store(), readOnly);
+  }
+
+  /** The program streams, so its memory does not depend on the data. */
+  HelperPod run(Task task) {
+    containers.add(
+        container(task.kind().name().toLowerCase(Locale.ROOT).replace('_', '-'), operatorImage)
+            .withArgs("job")
+            .withEnv(new EnvVar(Task.VARIABLE, literal(JobJson.write(task)), null))
+            .withVolumeMounts(mounts)
+            .editResources()
+            .addToLimits("memory", new Quantity("384Mi"))
+            .endResources()
+            .build());
+    return this;
+  }
+
+  HelperPod runTool(String image, List<String> command) {
+    containers.add(
+        container(String.valueOf(Path.of(command.get(0)).getFileName()), image)
+            .withCommand(command.stream().map(HelperPod::literal).toList())
+            .withVolumeMounts(mounts.get(0))
+            .build());
+    return this;
+  }
+
+  /** Kubernetes would put a variable's value in the place of $(NAME). */
+  private static String literal(String text) {
+    return text.replace("$", "$$");
+  }
+
+  private static ContainerBuilder container(String name, String image) {
+    return new ContainerBuilder()
+        .withName(name)
+        .withImage(image)
+        .withWorkingDir(AT.scratch().toString())
+        .withTerminationMessagePolicy("FallbackToLogsOnError")
+        .withNewResources()
+        .withRequests(Map.of("cpu", new Quantity("100m"), "memory", new Quantity("128Mi")))
+        .endResources()
+        .withNewSecurityContext()
+        .withAllowPrivilegeEscalation(false)
+        .withReadOnlyRootFilesystem(true)
+        .withNewCapabilities()
+        .withDrop("ALL")
+        .endCapabilities()
+        .endSecurityContext();
+  }
+
+  /** The containers run one after the other. */
+  PodSpec build() {
+    return new PodSpecBuilder()
+        .withInitContainers(containers.subList(0, containers.size() - 1))
+        .withContainers(containers.get(containers.size() - 1))
+        .withVolumes(volumes)
+        .withRestartPolicy("Never")
+        .withEnableServiceLinks(false)
+        .withAutomountServiceAccountToken(false)
+        .withTerminationGracePeriodSeconds(5L)
+        .withNewSecurityContext()
+        .withRunAsNonRoot(true)
+        .withRunAsUser(USER)
+        .withRunAsGroup(USER)
+        .withFsGroup(USER)
+        .withFsGroupChangePolicy("OnRootMismatch")
+        .withNewSeccompProfile()
+        .withType("RuntimeDefault")
+        .endSeccompProfile()
+        .endSecurityContext()
+        .build();
+  }
+}

@@ -1,0 +1,68 @@
+package dev.elected.backup.pods;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.elected.api.BackupDestination;
+import dev.elected.api.RestoreSource;
+import dev.elected.backup.job.Task;
+import dev.elected.engine.Release;
+import dev.elected.engine.all.Engines;
+import dev.elected.engine.data.RestoreTarget;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import java.util.List;
+
+/**
+ * The pods that work on a stopped member's disk. Each can be killed at any point and run again,
+ * also after it has succeeded. The caller adds the volumes {@code data} and, with a log disk,
+ * {@code log}. Judge a pod by its {@code TaskResult} alone: one that finds its work done may end
+ * early, in the phase Failed.
+ */
+public final class RestorePods {
+  private RestorePods() {}
+
+  /** Throws a {@link Refusal} unless this release can be restored and recovered. */
+  public static void checkRelease(String engine, Release release) {
+    Engines.data(engine).checkRelease(release);
+  }
+
+  /** Makes a blank disk that of the sole voter of a new cluster, which holds the source's data. */
+  public static PodSpec restore(RestoreTarget target, RestoreSource resolvedToALocation) {
+    BackupDestination location = requireNonNull(resolvedToALocation.location(), "location");
+    HelperPod pod =
+        onDisks(target, false)
+            .mountStore(location, true)
+            .run(Task.on(target, Task.Kind.RESTORE, location));
+    return finish(pod, target, false);
+  }
+
+  /** Reports how new a disk's data is, and changes nothing. */
+  public static PodSpec survey(RestoreTarget target) {
+    return onDisks(target, true).run(Task.on(target, Task.Kind.SURVEY, null)).build();
+  }
+
+  /**
+   * Makes a survivor the sole voter of a new cluster, and keeps its former files on its disk. Only
+   * writes that never reached its log are lost.
+   */
+  public static PodSpec rebootstrap(RestoreTarget target) {
+    return finish(
+        onDisks(target, false).run(Task.on(target, Task.Kind.REFOUND, null)), target, true);
+  }
+
+  private static HelperPod onDisks(RestoreTarget target, boolean readOnly) {
+    return new HelperPod(target.operatorImage()).mountDisks(target.logDisk(), readOnly);
+  }
+
+  private static PodSpec finish(HelperPod pod, RestoreTarget target, boolean fromSurvivor) {
+    List<List<String>> tools = Engines.data(target.engine()).tools(target, fromSurvivor);
+    tools.forEach(command -> pod.runTool(target.engineImage(), command));
+    if (!tools.isEmpty()) {
+      pod.run(
+          Task.on(
+              target,
+              fromSurvivor ? Task.Kind.INSTALL_REFOUNDED : Task.Kind.INSTALL_RESTORED,
+              null));
+    }
+    return pod.build();
+  }
+}

@@ -1,0 +1,6 @@
+/**
+ * The pods and Jobs that back up, restore and recover.
+ *
+ * <p>May use: api, backup.job, engine, engine.all, engine.data, kube
+ */
+package dev.elected.backup.pods;

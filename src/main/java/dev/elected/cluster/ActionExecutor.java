@@ -1,0 +1,164 @@
+package dev.elected.cluster;
+
+import dev.elected.cluster.model.ClusterNames;
+import dev.elected.cluster.model.PassErrors;
+import dev.elected.cluster.observe.ObservedCluster;
+import dev.elected.engine.MemberClient;
+import dev.elected.kube.KubeErrors;
+import dev.elected.kube.PodPatch;
+import dev.elected.quorum.Action;
+import dev.elected.quorum.FailureTracker;
+import dev.elected.quorum.MaintenanceNeed;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.Quorum;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jboss.logging.Logger;
+
+/** Performs one {@link Action}: a call to the engine, an eviction or a deletion. */
+record ActionExecutor(
+    ClusterContext context,
+    ObservedCluster observed,
+    StatefulSet applied,
+    Consumer<MemberId> runErrand) {
+  private static final Logger LOG = Logger.getLogger(ActionExecutor.class);
+
+  /** The planner hears of a refusal, so that it can say so and go round it. */
+  void perform(Action action) {
+    context.kube().checkTerm();
+    FailureTracker failures = context.observer().failures();
+    try {
+      send(action);
+      failures.succeeded(action, context.clocks().nanos());
+    } catch (IOException | KubernetesClientException failure) {
+      if (failure instanceof KubernetesClientException refused && KubeErrors.raced(refused)) {
+        throw refused;
+      }
+      failures.failed(
+          action,
+          KubeErrors.causeOf(failure),
+          failure instanceof MemberClient.Declined,
+          context.clocks().nanos());
+    }
+  }
+
+  private void send(Action action) throws IOException {
+    MemberId id = action.member();
+    Optional<String> unready = context.errors().causeOf(PassErrors.Part.JOINER);
+    if (unready.isPresent() && (action instanceof Action.Add || action instanceof Action.Promote)) {
+      throw new IOException(unready.get());
+    }
+    if (action instanceof Action.Add add) {
+      throughAnyVoter(add.quorum(), id, voter -> voter.add(id, add.quorum().membership()));
+    } else if (action instanceof Action.Remove remove) {
+      throughAnyVoter(remove.quorum(), id, voter -> voter.remove(id, remove.quorum().membership()));
+    } else if (action instanceof Action.Promote promote) {
+      leader(promote.quorum()).promote(id, promote.quorum().membership());
+    } else if (action instanceof Action.HandOver move) {
+      leader(move.quorum()).handOver(id, move.quorum().membership());
+    } else if (action instanceof Action.Readdress move) {
+      leader(move.quorum()).readdress(id, move.quorum().membership());
+    } else if (action instanceof Action.Defragment) {
+      client(id).maintain(MaintenanceNeed.DEFRAGMENTING);
+    } else if (action instanceof Action.ClearAlarm clear) {
+      client(id).maintain(clear.alarm());
+    } else if (action instanceof Action.EnableAuthentication) {
+      client(id).maintain(MaintenanceNeed.AUTHENTICATION);
+    } else if (action instanceof Action.RunDiskTask) {
+      runErrand.accept(id);
+    } else if (action instanceof Action.DeleteClaims delete) {
+      deleteClaims(delete);
+    } else {
+      deletePod((Action.DeletePod) action);
+    }
+  }
+
+  private interface MembershipCall {
+    void sendTo(MemberClient voter) throws IOException;
+  }
+
+  /**
+   * The leader first, then each follower until one takes it. Whichever does has made the engine's
+   * own check in full, and the quorum check has seen every voter that the change depends on.
+   */
+  private void throughAnyVoter(Quorum quorum, MemberId about, MembershipCall change)
+      throws IOException {
+    try {
+      change.sendTo(leader(quorum));
+    } catch (MemberClient.Declined byLeader) {
+      for (MemberId id : quorum.membership().voters()) {
+        if (!id.equals(quorum.leader())
+            && !id.equals(about)
+            && quorum.isFollowedBy(observed.seen().member(id))
+            && takes(id, change)) {
+          return;
+        }
+      }
+      throw byLeader;
+    }
+  }
+
+  private boolean takes(MemberId follower, MembershipCall change) throws IOException {
+    context.kube().checkTerm();
+    try {
+      change.sendTo(client(follower));
+      return true;
+    } catch (MemberClient.Declined declined) {
+      return false;
+    }
+  }
+
+  private MemberClient leader(Quorum quorum) {
+    return client(quorum.leader());
+  }
+
+  private MemberClient client(MemberId id) {
+    return context.observer().client(id);
+  }
+
+  private void deleteClaims(Action.DeleteClaims delete) {
+    observed.snapshot().inventory().claimsOf(delete.member()).stream()
+        .filter(
+            claim ->
+                delete.uids().contains(claim.getMetadata().getUid())
+                    && !claim.isMarkedForDeletion())
+        .forEach(context.kube()::delete);
+  }
+
+  /**
+   * Until its controller has seen the StatefulSet, it would remake the pod from the last template.
+   */
+  private void deletePod(Action.DeletePod delete) {
+    boolean templateIsInForce =
+        applied.getMetadata().getGeneration().equals(applied.getStatus().getObservedGeneration());
+    observed
+        .snapshot()
+        .inventory()
+        .pod(delete.member())
+        .filter(pod -> templateIsInForce && pod.getMetadata().getUid().equals(delete.uid()))
+        .ifPresent(
+            pod -> {
+              switch (delete.manner()) {
+                case EVICT -> context.kube().evict(pod);
+                case DELETE -> context.kube().delete(pod);
+                case FORCE -> context.kube().forceDelete(pod);
+              }
+              takeOutOfService(pod);
+            });
+  }
+
+  /** Only after the deletion, so that an operator that dies in between cuts no member off. */
+  private void takeOutOfService(Pod pod) {
+
+    try {
+      context.kube().patch(PodPatch.of(pod, Map.of(ClusterNames.IN_SERVICE, "false"), Map.of()));
+    } catch (KubernetesClientException e) {
+      LOG.debugf(e, "a stopping pod is gone, or is labelled by the next pass");
+    }
+  }
+}

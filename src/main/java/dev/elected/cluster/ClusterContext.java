@@ -1,0 +1,46 @@
+package dev.elected.cluster;
+
+import dev.elected.cluster.model.PassErrors;
+import dev.elected.cluster.observe.DataCheck;
+import dev.elected.cluster.observe.MemberSource;
+import dev.elected.cluster.observe.Observer;
+import dev.elected.cluster.resources.Credentials;
+import dev.elected.cluster.resources.UnusedRevisions;
+import dev.elected.cluster.status.ClusterEvents;
+import dev.elected.cluster.status.ProgressWatchdog;
+import dev.elected.kube.EventRecorder;
+import dev.elected.kube.Kube;
+import dev.elected.kube.ObjectCache;
+import dev.elected.kube.OwnedObjects;
+import dev.elected.support.Clocks;
+
+/**
+ * What the operator keeps in memory for one resource during one term of its own. Safety depends on
+ * none of it.
+ */
+record ClusterContext(
+    Kube kube,
+    Clocks clocks,
+    OwnedObjects objects,
+    Observer observer,
+    Credentials credentials,
+    ClusterEvents events,
+    PassErrors errors,
+    ProgressWatchdog watchdog,
+    UnusedRevisions unusedRevisions) {
+
+  static ClusterContext of(
+      Kube kube, Clocks clocks, ObjectCache cache, MemberSource members, DataCheck dataCheck) {
+    var objects = new OwnedObjects(kube, cache);
+    return new ClusterContext(
+        kube,
+        clocks,
+        objects,
+        new Observer(members, dataCheck, clocks),
+        new Credentials(objects),
+        new ClusterEvents(new EventRecorder(kube)),
+        new PassErrors(kube.owner(), clocks),
+        new ProgressWatchdog(clocks),
+        new UnusedRevisions());
+  }
+}

@@ -1,0 +1,54 @@
+package dev.elected.cluster.model;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.elected.quorum.MemberState;
+import dev.elected.quorum.Rebootstrap;
+import dev.elected.quorum.TlsPhase;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What every claim carries, because status dies with the resource.
+ *
+ * @param sequence that of the ledger that these members come from
+ * @param version the oldest release among the voters; empty until they have all served
+ */
+@RecordBuilder
+public record ClaimIdentity(
+    int format,
+    String clusterId,
+    String engine,
+    int incarnation,
+    long sequence,
+    int founders,
+    @JsonProperty("seats") List<MemberState> members,
+    String version,
+    @JsonProperty("wiring") TlsPhase tlsPhase,
+    @JsonProperty("refounding") Optional<Rebootstrap> rebootstrap)
+    implements ClaimIdentityBuilder.With {
+  public static final String ANNOTATION = "elected.dev/identity";
+  static final StoredFormat<ClaimIdentity> FORMAT =
+      new StoredFormat<>(ClaimIdentity.class, List.of());
+
+  public ClaimIdentity {
+    requireNonNull(members, "it has no seats");
+  }
+
+  public static Optional<ClaimIdentity> on(PersistentVolumeClaim claim) {
+    return Optional.ofNullable(claim.getMetadata().getAnnotations().get(ANNOTATION))
+        .map(
+            text ->
+                FORMAT.read(
+                    text,
+                    "The annotation " + ANNOTATION + " of claim " + claim.getMetadata().getName()));
+  }
+
+  /** Whether the two differ at most in their sequence, so that there is nothing to write. */
+  public boolean equalsExceptForSequence(ClaimIdentity other) {
+    return other.equals(withSequence(other.sequence));
+  }
+}

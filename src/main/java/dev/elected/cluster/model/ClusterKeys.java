@@ -1,0 +1,47 @@
+package dev.elected.cluster.model;
+
+import dev.elected.api.Refusal;
+import dev.elected.support.CanonicalJson;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A cluster's secrets during one pass.
+ *
+ * @param password with which the operator reconfigures members, where the engine takes a generated
+ *     one
+ * @param rootPassword that of {@code spec.auth}, or empty
+ * @param refusal what is wrong with a Secret that the spec names; the cluster runs on with the old
+ *     keys
+ */
+public record ClusterKeys(
+    String password,
+    String rootPassword,
+    Optional<Certificates> certificates,
+    Optional<Refusal> refusal) {
+  /**
+   * What a revision holds of the keys, none of which is secret.
+   *
+   * @param password tells passwords apart, and is far too short to help in guessing one
+   * @param certificates their {@link Certificates#stamp}; empty if there are none
+   */
+  public record Versions(
+      String password, String certificates, long expiresAt, Optional<Refusal> refusal) {}
+
+  public Versions versions() {
+    return new Versions(
+        password.isEmpty() ? "" : CanonicalJson.digest(password).substring(0, 6),
+        certificates.map(Certificates::stamp).orElse(""),
+        certificates.map(Certificates::expiresAt).orElse(0L),
+        refusal);
+  }
+
+  public Map<String, String> forClients() {
+    return certificates.map(Certificates::forClients).orElse(Map.of());
+  }
+
+  @Override
+  public String toString() {
+    return "Keys";
+  }
+}

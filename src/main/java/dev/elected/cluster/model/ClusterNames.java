@@ -1,0 +1,79 @@
+package dev.elected.cluster.model;
+
+import dev.elected.api.ClusterLabels;
+import dev.elected.api.ElectedCluster;
+import dev.elected.kube.Owner;
+import dev.elected.quorum.MemberId;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The names, labels and ownership of one cluster's objects. */
+public record ClusterNames(Owner owner) {
+  public static final String MEMBER_ID = "elected.dev/member-id";
+  public static final String ROLE = "elected.dev/role";
+  public static final String REVISION = "elected.dev/revision";
+
+  /** Every Service selects by it. A pod is born with "true", so it needs no running operator. */
+  public static final String IN_SERVICE = "elected.dev/in-service";
+
+  public static ClusterNames of(ElectedCluster resource) {
+    return new ClusterNames(
+        Owner.byLabels(resource, ClusterLabels.of(resource.getMetadata().getName())));
+  }
+
+  public String namespace() {
+    return owner.namespace();
+  }
+
+  public String name() {
+    return owner.name();
+  }
+
+  public String member(MemberId id) {
+    return name() + "-" + id;
+  }
+
+  public String claim(String volume, MemberId id) {
+    return volume + "-" + member(id);
+  }
+
+  public String files(String revision) {
+    return name() + "-" + revision;
+  }
+
+  public String leader() {
+    return name() + "-leader";
+  }
+
+  public String connection() {
+    return name() + "-connection";
+  }
+
+  public String credentials() {
+    return name() + "-credentials";
+  }
+
+  public String certificates() {
+    return name() + "-certificates";
+  }
+
+  /** Not the bare name, which a policy of the user's own is likely to have. */
+  public String policy() {
+    return name() + "-members";
+  }
+
+  /** What marks an object as this cluster's. The resource's own labels are never copied. */
+  public Map<String, String> labels() {
+    return new TreeMap<>(owner.labels());
+  }
+
+  public String selector() {
+    return ClusterLabels.CLUSTER
+        + "="
+        + name()
+        + ","
+        + ClusterLabels.MANAGED_BY
+        + "="
+        + ClusterLabels.OPERATOR;
+  }
+}

@@ -1,0 +1,184 @@
+package dev.elected.cluster.model;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.elected.api.ClusterSpec;
+import dev.elected.api.ClusterStatus;
+import dev.elected.engine.ClusterAddresses;
+import dev.elected.engine.Engine;
+import dev.elected.quorum.Ledger;
+import dev.elected.quorum.TlsPhase;
+import dev.elected.support.CanonicalJson;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.UUID;
+
+/**
+ * What is stored in {@code status.ledger}.
+ *
+ * @param series tells this run of ledger sequences from that of an earlier resource
+ * @param version the oldest release among the voters; empty until they have all served
+ * @param accepted the last spec that was not refused, on which the cluster runs meanwhile
+ * @param revisions every revision that a pod runs or may be given, by name
+ */
+@RecordBuilder
+public record ClusterRecord(
+    int format,
+    String clusterId,
+    int incarnation,
+    String series,
+    Ledger ledger,
+    String version,
+    String restartToken,
+    Optional<Accepted> accepted,
+    SortedMap<String, Revision> revisions)
+    implements ClusterRecordBuilder.With {
+  static final StoredFormat<ClusterRecord> FORMAT =
+      new StoredFormat<>(ClusterRecord.class, List.of());
+
+  public ClusterRecord {
+    requireNonNull(ledger, "it has no ledger");
+    requireNonNull(ledger.tlsPhase(), "it has no wiring");
+  }
+
+  /**
+   * A spec that passed every check.
+   *
+   * @param rejection why Kubernetes later refused to make its pod; empty if it did not
+   */
+  public record Accepted(long generation, ClusterSpec spec, String revision, String rejection) {
+
+    public Accepted rejectedFor(String cause) {
+      return new Accepted(generation, spec, revision, cause);
+    }
+  }
+
+  public static Optional<ClusterRecord> in(ClusterStatus status) {
+    return Optional.ofNullable(status.ledger()).map(text -> FORMAT.read(text, "status.ledger"));
+  }
+
+  public static ClusterRecord unfounded(String clusterId) {
+    return new ClusterRecord(
+        FORMAT.version(),
+        clusterId,
+        1,
+        newSeries(),
+        Ledger.UNFOUNDED,
+        "",
+        "",
+        Optional.empty(),
+        new TreeMap<>());
+  }
+
+  public static ClusterRecord recovered(ClaimIdentity kept, SortedMap<String, Revision> revisions) {
+    Ledger ledger =
+        Ledger.UNFOUNDED
+            .withSequence(kept.sequence())
+            .withFounders(kept.founders())
+            .withMembers(kept.members())
+            .withTlsPhase(kept.tlsPhase())
+            .withRebootstrap(kept.rebootstrap());
+    return unfounded(kept.clusterId())
+        .withIncarnation(kept.incarnation())
+        .withLedger(ledger)
+        .withVersion(kept.version())
+        .withRevisions(revisions);
+  }
+
+  private static String newSeries() {
+    return UUID.randomUUID().toString().substring(0, 8);
+  }
+
+  public ClaimIdentity identity(Engine engine) {
+    return new ClaimIdentity(
+        ClaimIdentity.FORMAT.version(),
+        clusterId,
+        engine.name(),
+        incarnation,
+        ledger.sequence(),
+        ledger.founders(),
+        ledger.members(),
+        version,
+        ledger.tlsPhase(),
+        ledger.rebootstrap());
+  }
+
+  /** Whether that spec differs from the last accepted one in {@code paused} at most. */
+  public boolean isAcceptedExceptForPause(ClusterSpec spec) {
+    return accepted
+        .filter(last -> withoutPause(last.spec()).equals(withoutPause(spec)))
+        .isPresent();
+  }
+
+  private static JsonNode withoutPause(ClusterSpec spec) {
+    return CanonicalJson.MAPPER.<ObjectNode>valueToTree(spec).without("paused");
+  }
+
+  public ClusterAddresses addresses(ClusterNames names) {
+    return new ClusterAddresses(names.namespace(), names.name(), clusterId);
+  }
+
+  public Revision revision(String name) {
+    return requireNonNull(revisions.get(name), name);
+  }
+
+  /** The {@link TlsPhase#level} that the spec's revision gets. A new cluster starts at its goal. */
+  public int levelFor(ClusterSpec spec) {
+    return ledger.founders() == 0 && spec.tls() != null
+        ? TlsPhase.TOP_LEVEL
+        : ledger.tlsPhase().level();
+  }
+
+  public Optional<Revision> revisionOf(Pod pod) {
+    return Optional.ofNullable(
+        revisions.get(pod.getMetadata().getLabels().getOrDefault(ClusterNames.REVISION, "")));
+  }
+
+  /** When the first certificate that a pod was started with expires. */
+  public Optional<Instant> certificateExpiry(Inventory inventory) {
+    return inventory.pods().values().stream()
+        .flatMap(pod -> revisionOf(pod).map(Revision::tls).stream())
+        .map(tls -> Instant.ofEpochSecond(tls.expiresAt()))
+        .min(Comparator.naturalOrder());
+  }
+
+  /** The incarnation rises in the very write that ends a rebootstrap. */
+  public ClusterRecord with(Ledger next) {
+    boolean rebootstrapped = ledger.rebootstrap().isPresent() && next.rebootstrap().isEmpty();
+    return withLedger(next).withIncarnation(rebootstrapped ? incarnation + 1 : incarnation);
+  }
+
+  /**
+   * A ledger that came from the claims has no good revision, and no pod can be made without one.
+   */
+  public ClusterRecord withGoodRevisionOr(String known) {
+    return ledger.founders() == 0 || revisions.containsKey(ledger.goodRevision())
+        ? this
+        : with(ledger.withGoodRevision(known));
+  }
+
+  public ClusterRecord with(Accepted next) {
+    return withAccepted(Optional.of(next));
+  }
+
+  public ClusterRecord with(Revision revision) {
+    SortedMap<String, Revision> next = new TreeMap<>(revisions);
+    next.putIfAbsent(revision.name(), revision);
+    return withRevisions(next);
+  }
+
+  public ClusterRecord keepingRevisions(Set<String> names) {
+    SortedMap<String, Revision> next = new TreeMap<>(revisions);
+    next.keySet().retainAll(names);
+    return withRevisions(next);
+  }
+}

@@ -1,0 +1,61 @@
+package dev.elected.cluster.model;
+
+import dev.elected.api.ClusterSpec;
+import dev.elected.api.ClusterStatus;
+import dev.elected.api.ElectedBackup;
+import dev.elected.api.ElectedCluster;
+import dev.elected.engine.Engine;
+import dev.elected.engine.all.Engines;
+import dev.elected.kube.KubeReader;
+import dev.elected.quorum.MemberState;
+import dev.elected.quorum.ObservedMember;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** The resource, its pods and its claims, as they were read when the pass began. */
+public record ClusterSnapshot(
+    ElectedCluster resource,
+    ClusterNames names,
+    Engine engine,
+    Inventory inventory,
+    List<ElectedBackup> backups,
+    Instant now) {
+
+  public static ClusterSnapshot read(
+      ElectedCluster resource, KubeReader kube, List<ElectedBackup> backups, Instant now) {
+    ClusterNames names = ClusterNames.of(resource);
+    return new ClusterSnapshot(
+        resource,
+        names,
+        Engines.named(resource.getSpec().engine()),
+        Inventory.read(kube, names),
+        backups,
+        now);
+  }
+
+  public ClusterSpec spec() {
+    return resource.getSpec();
+  }
+
+  public ClusterStatus status() {
+    return resource.getStatus();
+  }
+
+  public long generation() {
+    return resource.getMetadata().getGeneration();
+  }
+
+  public boolean nodeIsLost(ObservedMember member) {
+    return member.status().isEmpty()
+        && inventory.pod(member.id()).filter(pod -> PodStates.nodeIsLost(pod, now)).isPresent();
+  }
+
+  /** A leaving member is dropped before its removal, and a joiner is listed only once it votes. */
+  public String endpoints(ClusterRecord record) {
+    return record.ledger().ids(MemberState::votes).stream()
+        .map(record.addresses(names)::host)
+        .map(record.ledger().tlsPhase().offersTls() ? engine::secureEndpoint : engine::endpoint)
+        .collect(Collectors.joining(","));
+  }
+}

@@ -1,0 +1,139 @@
+package dev.elected.cluster.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.elected.api.ClusterSpec;
+import dev.elected.api.Refusal;
+import dev.elected.api.Tls;
+import dev.elected.engine.ClusterAddresses;
+import dev.elected.engine.Encryption;
+import dev.elected.engine.Engine;
+import dev.elected.engine.Release;
+import dev.elected.engine.ServerConfig;
+import dev.elected.engine.Settings;
+import dev.elected.support.CanonicalJson;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a spec whose change restarts members. Its name is a digest of these inputs and not of
+ * the generated pod, so that a new release of the operator restarts nobody. A field that is added
+ * later must be absent from the JSON at its default.
+ *
+ * @param credential tells one generated password from another
+ */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+@RecordBuilder
+public record Revision(
+    String version,
+    String image,
+    @Nullable SortedMap<String, JsonNode> config,
+    @Nullable List<String> jvmOptions,
+    ClusterSpec.Resources resources,
+    @Nullable ObjectNode podTemplate,
+    boolean logDisk,
+    @Nullable String restartToken,
+    @Nullable String credential,
+    @Nullable Secured tls)
+    implements RevisionBuilder.With {
+
+  /**
+   * A revision's part in TLS.
+   *
+   * @param certificates their {@link Certificates#stamp}
+   */
+  public record Secured(Encryption encryption, String certificates, long expiresAt) {}
+
+  private static final ClusterSpec.Resources DEFAULT_RESOURCES =
+      new ClusterSpec.Resources(
+          Map.of("cpu", new Quantity("100m"), "memory", new Quantity("256Mi")), null);
+
+  public static Revision of(
+      ClusterSpec spec, Engine engine, String registry, String restartToken, String credential) {
+    Release release = releaseOf(spec);
+    ObjectNode podTemplate = spec.podTemplate();
+    return new Revision(
+        release.toString(),
+        spec.image() == null || spec.image().isEmpty()
+            ? mirrored(engine.image(release), registry)
+            : spec.image(),
+        spec.config() == null ? null : Settings.read(spec.config(), engine),
+        spec.jvmOptions(),
+        resourcesOf(spec),
+        podTemplate == null || podTemplate.isEmpty() ? null : podTemplate,
+        spec.storage().log() != null,
+        restartToken,
+        credential,
+        null);
+  }
+
+  /** On the way back to plaintext the spec has no TLS settings, and the port is open anyway. */
+  public Revision secured(int level, @Nullable Tls given, String stamp, long expiresAt) {
+    var encryption =
+        new Encryption(
+            level,
+            given != null && given.clientAuth().equals("Required"),
+            given != null && given.plaintext().equals("Allow"));
+    return withTls(new Secured(encryption, stamp, expiresAt));
+  }
+
+  public Encryption encryption() {
+    return tls == null ? Encryption.NONE : tls.encryption();
+  }
+
+  public static Release releaseOf(ClusterSpec spec) {
+    return Release.parse(spec.version())
+        .orElseThrow(
+            () -> Refusal.invalid("spec.version must be a full release number such as 3.9.4."));
+  }
+
+  private static String mirrored(String image, String registry) {
+    return registry.isEmpty()
+        ? image
+        : registry.replaceAll("/+$", "") + image.substring(image.indexOf('/'));
+  }
+
+  private static ClusterSpec.Resources resourcesOf(ClusterSpec spec) {
+    ClusterSpec.Resources given = spec.resources();
+    if (given == null || (orNone(given.requests()).isEmpty() && orNone(given.limits()).isEmpty())) {
+      return DEFAULT_RESOURCES;
+    }
+    return given;
+  }
+
+  public String name() {
+    return CanonicalJson.digest(this).substring(0, 10);
+  }
+
+  public ServerConfig serverConfig(ClusterAddresses addresses) {
+    return new ServerConfig(
+        addresses,
+        Release.parse(version).orElseThrow(),
+        requireNonNullElse(config, new TreeMap<>()),
+        requireNonNullElse(jvmOptions, List.of()),
+        memory(resources.requests()),
+        memory(resources.limits()),
+        logDisk,
+        encryption());
+  }
+
+  private static OptionalLong memory(@Nullable Map<String, Quantity> amounts) {
+    Quantity memory = orNone(amounts).get("memory");
+    return memory == null
+        ? OptionalLong.empty()
+        : OptionalLong.of(memory.getNumericalAmount().longValue());
+  }
+
+  public static <T> Map<String, T> orNone(@Nullable Map<String, T> map) {
+    return requireNonNullElse(map, Map.of());
+  }
+}

@@ -1,0 +1,26 @@
+package dev.elected.cluster.observe;
+
+import dev.elected.cluster.model.ClusterRecord;
+import dev.elected.cluster.model.ClusterSnapshot;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.Observation;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * All that the observe stage found.
+ *
+ * @param record as it is stored, or as the claims give it
+ * @param copy tells the copy of data that is under way from any other
+ * @param podOverdue the StatefulSet has not made a pod that Kubernetes would admit
+ * @param dataInDoubt the members that are out of service, and have not passed a comparison since
+ * @param dataCheckError why the data has not been compared for some time
+ */
+public record ObservedCluster(
+    ClusterSnapshot snapshot,
+    ClusterRecord record,
+    Observation seen,
+    Optional<String> copy,
+    boolean podOverdue,
+    Set<MemberId> dataInDoubt,
+    Optional<String> dataCheckError) {}

@@ -1,0 +1,239 @@
+package dev.elected.cluster.observe;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.elected.api.ClusterStatus;
+import dev.elected.cluster.model.ClusterKeys;
+import dev.elected.cluster.model.ClusterNames;
+import dev.elected.cluster.model.ClusterRecord;
+import dev.elected.cluster.model.ClusterSnapshot;
+import dev.elected.cluster.model.Inventory;
+import dev.elected.cluster.model.PodStates;
+import dev.elected.cluster.model.Revision;
+import dev.elected.cluster.recovery.RecoveryPods;
+import dev.elected.engine.ClusterAddresses;
+import dev.elected.engine.MemberAccess;
+import dev.elected.engine.MemberClient;
+import dev.elected.kube.Kube;
+import dev.elected.quorum.DowntimeTracker;
+import dev.elected.quorum.FailureTracker;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberState;
+import dev.elected.quorum.MemberStatus;
+import dev.elected.quorum.Observation;
+import dev.elected.quorum.ObservedMember;
+import dev.elected.quorum.PodState;
+import dev.elected.quorum.Quorum;
+import dev.elected.quorum.TlsPhase;
+import dev.elected.support.CanonicalJson;
+import dev.elected.support.Clocks;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Joins what Kubernetes and the members say into one {@link Observation}. */
+public final class Observer implements AutoCloseable {
+
+  private final MemberSource watch;
+  private final DataCheck dataCheck;
+  private final Clocks clocks;
+  private final PodObstacles obstacles = new PodObstacles();
+  private final CopyWatch copyWatch = new CopyWatch();
+  private final AccessCheck accessCheck = new AccessCheck();
+  private final FailureTracker failures = new FailureTracker();
+  private final DowntimeTracker downtimes = new DowntimeTracker();
+  private final Map<String, AtomicReference<String>> tokensByPassword = new HashMap<>();
+
+  public Observer(MemberSource watch, DataCheck dataCheck, Clocks clocks) {
+    this.watch = watch;
+    this.dataCheck = dataCheck;
+    this.clocks = clocks;
+  }
+
+  public ObservedCluster observe(
+      ClusterSnapshot snapshot, ClusterRecord record, ClusterKeys keys, Kube kube)
+      throws InterruptedException {
+    watch.follow(targets(snapshot, record, keys));
+    PodObstacles.Found found = obstacles.find(snapshot, record, kube);
+    ClusterStatus status = snapshot.status();
+    // A new leader is published without waiting for the old one's silence to time out.
+    Map<MemberId, MemberStatus> statuses =
+        new TreeMap<>(
+            watch.statuses(
+                some ->
+                    Quorum.in(join(snapshot, record, some, found, id -> ""))
+                        .filter(
+                            quorum ->
+                                status.leader() == null
+                                    || !Objects.equals(status.term(), quorum.term()))
+                        .isPresent()));
+    Map<MemberId, String> lockedOut =
+        accessCheck.refusals(snapshot.inventory(), record.ledger(), statuses, watch);
+    statuses.keySet().removeAll(lockedOut.keySet());
+    Observation joined =
+        join(snapshot, record, statuses, found, id -> lockedOut.getOrDefault(id, watch.error(id)));
+    RecoveryPods.Tasks diskTasks = new RecoveryPods(snapshot, kube).observe(record.ledger());
+    Observation timed = downtimes.time(joined, clocks.nanos());
+    Optional<String> copy = copyWatch.copy(snapshot, timed, watch);
+    if (copy.isPresent()) {
+      timed.membersWhere(MemberState::mayStart).stream()
+          .filter(ObservedMember::loading)
+          .map(ObservedMember::id)
+          .forEach(downtimes::excuse);
+      timed = downtimes.time(joined, clocks.nanos());
+    }
+    int size = record.accepted().map(last -> last.spec().replicas()).orElse(0);
+    Observation seen =
+        timed
+            .withDiskTasks(diskTasks.states())
+            .withFailures(failures.follow(record.ledger(), size, copy.isPresent(), clocks.nanos()));
+    return new ObservedCluster(
+        snapshot,
+        record,
+        snapshot.engine().hasChecksums()
+            ? seen.withIntegrity(
+                dataCheck.follow(seen, snapshot.spec().replicas(), snapshot.inventory(), watch))
+            : seen,
+        copy.or(diskTasks::atWork),
+        found.overdue(),
+        dataInDoubt(snapshot),
+        dataCheck.lastingError());
+  }
+
+  private Map<MemberId, MemberSource.Target> targets(
+      ClusterSnapshot snapshot, ClusterRecord record, ClusterKeys keys) {
+    ClusterAddresses addresses = record.addresses(snapshot.names());
+    Map<MemberId, MemberSource.Target> targets = new HashMap<>();
+    snapshot
+        .inventory()
+        .pods()
+        .forEach(
+            (id, pod) -> {
+              String address = pod.getStatus().getPodIP();
+              if (address != null && !address.isEmpty()) {
+                MemberAccess access = access(record, pod, keys);
+                String key =
+                    CanonicalJson.digest(
+                        List.of(
+                            pod.getMetadata().getUid(),
+                            address,
+                            access.password(),
+                            access.certificates(),
+                            access.route()));
+                targets.put(
+                    id,
+                    new MemberSource.Target(
+                        key,
+                        address,
+                        access,
+                        () -> snapshot.engine().connect(addresses, address, access)));
+              }
+            });
+    return targets;
+  }
+
+  /** With TLS wherever the pod's own revision takes it. */
+  private MemberAccess access(ClusterRecord record, Pod pod, ClusterKeys keys) {
+    Optional<Revision> revision = record.revisionOf(pod);
+    TlsPhase tlsPhase = record.ledger().tlsPhase();
+    tokensByPassword.keySet().retainAll(Set.of(keys.rootPassword()));
+    boolean tls = revision.map(known -> known.encryption().takesTls()).orElse(tlsPhase.offersTls());
+    return new MemberAccess(
+        keys.password().isEmpty() ? keys.rootPassword() : keys.password(),
+        tls ? keys.forClients() : Map.of(),
+        tlsPhase.route(),
+        Revision.orNone(revision.map(Revision::config).orElse(null)),
+        tokensByPassword.computeIfAbsent(keys.rootPassword(), unused -> new AtomicReference<>("")));
+  }
+
+  public Map<MemberId, MemberStatus> latestReports() {
+    return watch.latest();
+  }
+
+  private static Observation join(
+      ClusterSnapshot snapshot,
+      ClusterRecord record,
+      Map<MemberId, MemberStatus> statuses,
+      PodObstacles.Found found,
+      Function<MemberId, String> errors) {
+    Inventory inventory = snapshot.inventory();
+    Map<MemberId, ObservedMember> members = new TreeMap<>();
+    Stream.of(inventory.pods(), inventory.claims(), found.refusals())
+        .flatMap(byId -> byId.keySet().stream())
+        .distinct()
+        .forEach(
+            id -> {
+              Optional<PodState> pod =
+                  inventory
+                      .pod(id)
+                      .map(own -> state(snapshot, record, own))
+                      .map(state -> PodStates.warned(state, found.warnings().getOrDefault(id, "")));
+              Optional<MemberStatus> status =
+                  Optional.ofNullable(statuses.get(id)).filter(Observer::isFromThisCluster);
+              String error =
+                  pod.isPresent() ? errors.apply(id) : found.refusals().getOrDefault(id, "");
+              members.put(
+                  id,
+                  new ObservedMember(id, pod, inventory.disk(id), status, Duration.ZERO, error));
+            });
+    long lastTerm = requireNonNullElse(snapshot.status().term(), 0L);
+    return new Observation(record.ledger(), members, lastTerm, Duration.ZERO);
+  }
+
+  /** A server can stay Ready on its open connections, and take no new one until it restarts. */
+  private static PodState state(ClusterSnapshot snapshot, ClusterRecord record, Pod pod) {
+    Instant now = snapshot.now();
+    PodState state = PodStates.read(pod, snapshot.engine(), now);
+    Instant started = now.minus(state.runningFor().orElse(Duration.ZERO));
+    boolean expired =
+        record
+            .revisionOf(pod)
+            .map(Revision::tls)
+            .map(tls -> Instant.ofEpochSecond(tls.expiresAt()))
+            .filter(expiry -> expiry.isAfter(started) && expiry.isBefore(now))
+            .isPresent();
+    return expired
+        ? state.failing(
+            new PodState.Fault(PodState.FaultKind.CRASH, "its certificate has expired."))
+        : state;
+  }
+
+  /** A dead pod's address can pass to another cluster's pod before its status says so. */
+  private static boolean isFromThisCluster(MemberStatus status) {
+    return status.membership().filter(held -> held.peers().isEmpty()).isEmpty();
+  }
+
+  public FailureTracker failures() {
+    return failures;
+  }
+
+  private Set<MemberId> dataInDoubt(ClusterSnapshot snapshot) {
+    Map<MemberId, Pod> pods = new TreeMap<>(snapshot.inventory().pods());
+    pods.values()
+        .removeIf(
+            pod ->
+                !snapshot.engine().hasChecksums()
+                    || !"false".equals(pod.getMetadata().getLabels().get(ClusterNames.IN_SERVICE))
+                    || dataCheck.hasPassed(PodStates.process(pod)));
+    return pods.keySet();
+  }
+
+  public MemberClient client(MemberId id) {
+    return watch.client(id);
+  }
+
+  @Override
+  public void close() {
+    watch.close();
+  }
+}

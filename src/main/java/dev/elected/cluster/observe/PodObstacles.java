@@ -1,0 +1,122 @@
+package dev.elected.cluster.observe;
+
+import dev.elected.cluster.model.ClusterRecord;
+import dev.elected.cluster.model.ClusterSnapshot;
+import dev.elected.cluster.model.PodStates;
+import dev.elected.cluster.model.Revision;
+import dev.elected.cluster.resources.Claims;
+import dev.elected.cluster.resources.PodAdmission;
+import dev.elected.kube.Kube;
+import dev.elected.kube.KubeErrors;
+import dev.elected.quorum.Layout;
+import dev.elected.quorum.MemberId;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds what keeps a pod from being made or started, where its own status does not say. */
+final class PodObstacles {
+  /** The StatefulSet remakes a pod at once, unless the API server turns that pod down. */
+  private static final Duration MISSING = Duration.ofSeconds(3);
+
+  /**
+   * Volumes are provisioned and mounted well within this time, with a warning or two on the way.
+   */
+  private static final Duration PENDING = Duration.ofSeconds(20);
+
+  private final Map<MemberId, Instant> missingSince = new HashMap<>();
+
+  /**
+   * What was found in one pass.
+   *
+   * @param refusals why each missing pod is not made
+   * @param warnings the latest word on each pod that is not started
+   * @param overdue a pod is missing although nothing stands in its way now
+   */
+  record Found(Map<MemberId, String> refusals, Map<MemberId, String> warnings, boolean overdue) {}
+
+  Found find(ClusterSnapshot snapshot, ClusterRecord record, Kube kube) {
+    Layout layout = Layout.of(record.ledger());
+    List<MemberId> missing =
+        layout.boots().keySet().stream()
+            .filter(id -> id.value() <= layout.pods() && snapshot.inventory().pod(id).isEmpty())
+            .toList();
+    missingSince.keySet().retainAll(missing);
+    List<MemberId> late =
+        missing.stream()
+            .filter(
+                id ->
+                    snapshot
+                        .now()
+                        .isAfter(
+                            missingSince
+                                .computeIfAbsent(id, unused -> snapshot.now())
+                                .plus(MISSING)))
+            .toList();
+    Optional<String> refusal =
+        Optional.ofNullable(record.revisions().get(layout.revision()))
+            .filter(unused -> !late.isEmpty())
+            .flatMap(revision -> refusalOf(new PodAdmission(snapshot, record, kube), revision));
+    Map<MemberId, String> refusals = new HashMap<>();
+    refusal.ifPresent(cause -> late.forEach(id -> refusals.put(id, cause)));
+    Map<MemberId, String> warnings = new HashMap<>();
+    snapshot
+        .inventory()
+        .pods()
+        .forEach(
+            (id, pod) ->
+                warningOf(snapshot, kube, id, pod).ifPresent(words -> warnings.put(id, words)));
+    return new Found(refusals, warnings, !late.isEmpty() && refusal.isEmpty());
+  }
+
+  /** An admission webhook that is down turns the StatefulSet's pod away too. */
+  private static Optional<String> refusalOf(PodAdmission admission, Revision revision) {
+    try {
+      return admission.rejectionOf(revision);
+    } catch (KubernetesClientException failure) {
+      return Optional.of(
+          "Kubernetes cannot admit the members' pod: " + KubeErrors.causeOf(failure) + ".");
+    }
+  }
+
+  /** The kubelet and the volume controllers give their reasons only in Events. */
+  private static Optional<String> warningOf(
+      ClusterSnapshot snapshot, Kube kube, MemberId id, Pod pod) {
+    Instant created = Instant.parse(pod.getMetadata().getCreationTimestamp());
+    if (pod.isMarkedForDeletion()
+        || PodStates.anyContainerRan(pod)
+        || snapshot.now().isBefore(created.plus(PENDING))) {
+      return Optional.empty();
+    }
+    return Stream.<HasMetadata>concat(
+            snapshot.inventory().claimsOf(id).stream().filter(Claims::pending), Stream.of(pod))
+        .flatMap(object -> latestWarning(kube, object).stream())
+        .findFirst();
+  }
+
+  private static Optional<String> latestWarning(Kube kube, HasMetadata object) {
+    try {
+      return kube.eventsAbout(object).stream()
+          .filter(
+              event ->
+                  event.getLastTimestamp() != null
+                      && !"ExternalProvisioning".equals(event.getReason()))
+          .max(
+              Comparator.comparing(Event::getLastTimestamp)
+                  .thenComparing(event -> "Warning".equals(event.getType())))
+          .filter(event -> "Warning".equals(event.getType()))
+          .map(event -> event.getReason() + ": " + event.getMessage());
+    } catch (KubernetesClientException unreadable) {
+      return Optional.of("its Events cannot be read: " + KubeErrors.causeOf(unreadable));
+    }
+  }
+}

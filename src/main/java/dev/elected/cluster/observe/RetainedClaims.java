@@ -1,0 +1,67 @@
+package dev.elected.cluster.observe;
+
+import dev.elected.cluster.model.ClaimIdentity;
+import dev.elected.cluster.model.ClusterNames;
+import dev.elected.cluster.model.ClusterRecord;
+import dev.elected.cluster.model.ClusterSnapshot;
+import dev.elected.cluster.model.Inventory;
+import dev.elected.cluster.resources.RevisionFiles;
+import dev.elected.kube.KubeReader;
+import dev.elected.kube.NotYet;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Finds out whether a resource without a ledger is a new cluster, or one whose claims were kept.
+ */
+public final class RetainedClaims {
+  private RetainedClaims() {}
+
+  /** The record in status, or else the one that the claims give, or else a new one. */
+  public static ClusterRecord recordFor(ClusterSnapshot snapshot, KubeReader kube) {
+    return ClusterRecord.in(snapshot.status()).orElseGet(() -> fromClaims(snapshot, kube));
+  }
+
+  private static ClusterRecord fromClaims(ClusterSnapshot snapshot, KubeReader kube) {
+    List<PersistentVolumeClaim> claims = snapshot.inventory().allClaims();
+    if (!claims.isEmpty()
+        && (claims.stream().allMatch(HasMetadata::isMarkedForDeletion)
+            || claims.stream().anyMatch(claim -> goesWithAnother(claim, snapshot.names())))) {
+      throw new NotYet("The claims of an earlier cluster of this name are being deleted.");
+    }
+    List<ClaimIdentity> kept =
+        claims.stream().flatMap(claim -> ClaimIdentity.on(claim).stream()).toList();
+    if (kept.isEmpty()) {
+      return ClusterRecord.unfounded(snapshot.names().owner().uid());
+    }
+    ClaimIdentity newest = Collections.max(kept, Comparator.comparingLong(ClaimIdentity::sequence));
+    String named = "A claim such as " + Inventory.nameOf(claims.get(0));
+    if (!newest.engine().equals(snapshot.engine().name())) {
+      throw snapshot
+          .names()
+          .owner()
+          .conflict(named + " holds the data of an earlier " + newest.engine() + " cluster");
+    }
+    if (kept.stream().anyMatch(identity -> !identity.clusterId().equals(newest.clusterId()))) {
+      throw snapshot
+          .names()
+          .owner()
+          .conflict(
+              named
+                  + " is from another cluster than the rest; see their annotation "
+                  + ClaimIdentity.ANNOTATION);
+    }
+    return ClusterRecord.recovered(newest, RevisionFiles.stored(snapshot, kube));
+  }
+
+  private static boolean goesWithAnother(PersistentVolumeClaim claim, ClusterNames names) {
+    return claim.getMetadata().getOwnerReferences().stream()
+        .anyMatch(
+            owner ->
+                owner.getKind().equals(names.owner().reference().getKind())
+                    && !owner.getUid().equals(names.owner().uid()));
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * The reconciler of clusters. Start at {@link dev.elected.cluster.ClusterPass}, which runs the
+ * stages in order.
+ *
+ * <p>May use: api, cluster.model, cluster.observe, cluster.recovery, cluster.resources,
+ * cluster.status, cluster.validate, engine, kube, quorum, quorum.plan, support
+ */
+package dev.elected.cluster;

@@ -1,0 +1,165 @@
+package dev.elected.cluster.preview;
+
+import dev.elected.api.ElectedCluster;
+import dev.elected.api.Reason;
+import dev.elected.api.Refusal;
+import dev.elected.cluster.model.ClusterRecord;
+import dev.elected.cluster.model.ClusterSnapshot;
+import dev.elected.cluster.model.EffectiveSpec;
+import dev.elected.cluster.observe.RetainedClaims;
+import dev.elected.cluster.resources.ClaimSizes;
+import dev.elected.cluster.validate.ActionAnswers;
+import dev.elected.cluster.validate.SpecValidator;
+import dev.elected.kube.KubeErrors;
+import dev.elected.kube.NotYet;
+import dev.elected.quorum.Action;
+import dev.elected.quorum.Ledger;
+import dev.elected.quorum.MemberState;
+import dev.elected.quorum.Observation;
+import dev.elected.quorum.Step;
+import dev.elected.quorum.plan.Planner;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the operator would do for a spec: the real validator and planner, run against an {@link
+ * IdealCluster}. It writes nothing.
+ *
+ * @param restarts the pods that restart, in order
+ * @param reason where it ends: at rest, at a wait, or with a refusal of the spec
+ */
+public record PlanPreview(
+    List<PreviewStep> steps,
+    List<String> restarts,
+    List<String> notes,
+    boolean refused,
+    Reason reason,
+    String message) {
+  private static final int MOST_STEPS = 20_000;
+
+  /**
+   * One step that a user would notice, and the cluster just after it.
+   *
+   * @param tolerates further failures; negative while there is no quorum
+   */
+  public record PreviewStep(Reason reason, String message, int voters, int tolerates) {}
+
+  /** For a resource with the new spec and the present status. */
+  public static PlanPreview of(ElectedCluster resource, PreviewReader kube) {
+    try {
+      return run(ClusterSnapshot.read(resource, kube, List.of(), Instant.now()), kube);
+    } catch (Refusal refusal) {
+      return withoutSteps(List.of(), true, refusal.reason(), refusal.message());
+    } catch (NotYet wait) {
+      return withoutSteps(
+          List.of(), false, Reason.WAITING_FOR_KUBERNETES, KubeErrors.causeOf(wait));
+    }
+  }
+
+  private static PlanPreview withoutSteps(
+      List<String> notes, boolean refused, Reason reason, String message) {
+    return new PlanPreview(List.of(), List.of(), notes, refused, reason, message);
+  }
+
+  private static PlanPreview run(ClusterSnapshot snapshot, PreviewReader kube) {
+    ClusterRecord record = RetainedClaims.recordFor(snapshot, kube);
+    var world = new IdealCluster(snapshot, record.ledger());
+    var assumptions = new PreviewAssumptions(snapshot, record, kube);
+    SpecValidator validator = assumptions.validator();
+    Observation seen = world.observe(record.ledger());
+    var asked = new ActionAnswers(record, snapshot.status().actions());
+    ActionAnswers answered = asked.answer(snapshot, seen);
+    EffectiveSpec effective = validator.validate(answered.record(), seen);
+    if (effective.refusal().isPresent()) {
+      throw effective.refusal().get();
+    }
+    List<String> notes = notes(snapshot, assumptions);
+    if (snapshot.spec().paused()) {
+      return withoutSteps(
+          notes, false, Reason.PAUSED, "spec.paused is set, so nothing is changed.");
+    }
+    answered.answers().stream()
+        .filter(answer -> !asked.answers().contains(answer))
+        .forEach(answer -> notes.add("elected.dev/" + answer.name() + ": " + answer.message()));
+    return follow(snapshot, validator, effective.record(), world, notes);
+  }
+
+  private static List<String> notes(ClusterSnapshot snapshot, PreviewAssumptions assumptions) {
+    List<String> notes = new ArrayList<>();
+    if (assumptions.record().accepted().isEmpty() && assumptions.record().ledger().founders() > 0) {
+      notes.add("The claims of an earlier cluster are kept, so it starts with their data.");
+    }
+    List<String> growing = new ClaimSizes(snapshot, snapshot.spec().storage()).growing();
+    if (!growing.isEmpty()) {
+      notes.add("The claims " + growing + " grow in place.");
+    }
+    int size = snapshot.spec().replicas();
+    if (size % 2 == 0) {
+      notes.add("%d members tolerate no more failures than %d.".formatted(size, size - 1));
+    }
+    if (assumptions.needsNewCertificates()) {
+      notes.add("The certificates change. A new CA takes more rounds of restarts than are shown.");
+    }
+    if (!assumptions.kube().forbiddenKinds().isEmpty()) {
+      notes.add(
+          "You lack the rights to check "
+              + assumptions.kube().forbiddenKinds()
+              + ", so the operator may yet refuse the spec.");
+    }
+    return notes;
+  }
+
+  private static PlanPreview follow(
+      ClusterSnapshot snapshot,
+      SpecValidator validator,
+      ClusterRecord first,
+      IdealCluster world,
+      List<String> notes) {
+    var planner = new Planner(snapshot.engine().capabilities());
+    List<PreviewStep> stages = new ArrayList<>();
+    List<String> restarts = new ArrayList<>();
+    ClusterRecord record = first;
+    PreviewStep last = new PreviewStep(Reason.SETTLED, "", world.voters(), world.tolerates());
+    for (int count = 0; count < MOST_STEPS; count++) {
+      EffectiveSpec effective = validator.validate(record, world.observe(record.ledger()));
+      Ledger before = effective.record().ledger();
+      Step step = planner.next(effective.desired(), world.observe(before));
+      Ledger after = step.ledger().orElse(before);
+      if (after.rebootstrap().isPresent()) {
+        return new PlanPreview(
+            stages,
+            restarts,
+            notes,
+            false,
+            Reason.REFOUNDING,
+            "A restore or recovery comes first, and its steps depend on the data.");
+      } else if (step.waits() && !world.catchUp(after)) {
+        return new PlanPreview(stages, restarts, notes, false, step.reason(), step.message());
+      }
+      record = effective.record().with(after);
+      step.action().ifPresent(action -> world.perform(action, after));
+      Optional<Action.DeletePod> stop =
+          step.action()
+              .filter(Action.DeletePod.class::isInstance)
+              .map(Action.DeletePod.class::cast);
+      // A restart is shown at its worst, with the pod gone.
+      boolean moved = stop.isEmpty() && world.catchUp(after);
+      var stage = new PreviewStep(step.reason(), step.message(), world.voters(), world.tolerates());
+      if (stop.isPresent()) {
+        world.catchUp(after);
+        after
+            .stateOf(stop.get().member())
+            .filter(MemberState::votes)
+            .ifPresent(state -> restarts.add(snapshot.names().member(state.id())));
+      }
+      boolean shifts = stage.voters() != last.voters() || stage.tolerates() != last.tolerates();
+      if (moved || shifts || step.action().isPresent() || step.reason() == Reason.SWITCHING_TLS) {
+        stages.add(stage);
+        last = stage;
+      }
+    }
+    throw new IllegalStateException("the plan does not end; it is at " + last);
+  }
+}

@@ -1,0 +1,7 @@
+/**
+ * The work of {@code kubectl elected plan}: the validator and the planner, with no writes.
+ *
+ * <p>May use: api, cluster.model, cluster.observe, cluster.resources, cluster.validate, engine,
+ * kube, quorum, quorum.plan
+ */
+package dev.elected.cluster.preview;

@@ -1,0 +1,303 @@
+package dev.elected.cluster.recovery;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.elected.api.BackupStatus;
+import dev.elected.api.ClusterLabels;
+import dev.elected.api.ElectedBackup;
+import dev.elected.api.Reason;
+import dev.elected.api.Refusal;
+import dev.elected.api.RestoreSource;
+import dev.elected.backup.job.TaskResult;
+import dev.elected.backup.pods.RestorePods;
+import dev.elected.cluster.model.ClusterNames;
+import dev.elected.cluster.model.ClusterRecord;
+import dev.elected.cluster.model.ClusterSnapshot;
+import dev.elected.cluster.model.EffectiveSpec;
+import dev.elected.cluster.model.Inventory;
+import dev.elected.cluster.model.PodStates;
+import dev.elected.cluster.model.Revision;
+import dev.elected.cluster.resources.PodTemplates;
+import dev.elected.engine.ClusterAddresses;
+import dev.elected.engine.Engine;
+import dev.elected.engine.Release;
+import dev.elected.engine.data.RestoreTarget;
+import dev.elected.kube.Kube;
+import dev.elected.kube.NotYet;
+import dev.elected.quorum.DiskTask;
+import dev.elected.quorum.Ledger;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.Rebootstrap;
+import io.fabric8.kubernetes.api.model.AffinityBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The pods that work on stopped members' disks during a restore or a recovery. */
+public final class RecoveryPods {
+  private static final String WORK = "elected.dev/errand";
+  private static final String GENERATION = "elected.dev/generation";
+
+  private static final Duration NO_START = Duration.ofMinutes(5);
+  private static final Duration BETWEEN_TRIES = Duration.ofSeconds(15);
+
+  private final ClusterSnapshot snapshot;
+  private final Kube kube;
+  private final ClusterNames names;
+
+  public RecoveryPods(ClusterSnapshot snapshot, Kube kube) {
+    this.kube = kube;
+    this.snapshot = snapshot;
+    this.names = snapshot.names();
+  }
+
+  /**
+   * How far each disk task of the present stage has come.
+   *
+   * @param atWork the UID of a pod whose program runs
+   */
+  public record Tasks(Map<MemberId, DiskTask> states, Optional<String> atWork) {}
+
+  public Tasks observe(Ledger ledger) {
+    Map<MemberId, DiskTask> diskTasks = new TreeMap<>();
+    if (ledger.rebootstrap().isEmpty()) {
+      return new Tasks(diskTasks, Optional.empty());
+    }
+    Rebootstrap work = ledger.rebootstrap().get();
+    List<Pod> pods = pods();
+    for (MemberId id : ledger.ids(state -> true)) {
+      pods.stream()
+          .filter(
+              pod ->
+                  isFor(work, pod)
+                      && Inventory.nameOf(pod).equals(podName(id))
+                      && !pod.isMarkedForDeletion())
+          .forEach(pod -> diskTasks.put(id, read(pod, work.stage(), snapshot.now())));
+    }
+    return new Tasks(
+        diskTasks,
+        pods.stream()
+            .filter(
+                pod ->
+                    isFor(work, pod)
+                        && !hasEnded(pod)
+                        && PodStates.anyContainerRan(pod)
+                        && PodStates.whyNotRunning(pod, snapshot.now()).isEmpty())
+            .map(pod -> pod.getMetadata().getUid())
+            .max(Comparator.naturalOrder()));
+  }
+
+  /**
+   * A try that fails has changed nothing, and is merely made again. So is a restore that cannot
+   * start.
+   */
+  static DiskTask read(Pod pod, Rebootstrap.Stage stage, Instant now) {
+    DiskTask.TaskState troubled =
+        stage == Rebootstrap.Stage.RESTORING
+            ? DiskTask.TaskState.RUNNING
+            : DiskTask.TaskState.STUCK;
+    if (!hasEnded(pod)) {
+      boolean late = age(pod, now).compareTo(NO_START) > 0 && !PodStates.anyContainerRan(pod);
+      return PodStates.whyNotRunning(pod, now)
+          .or(() -> Optional.of("see its Events.").filter(unused -> late))
+          .map(
+              why ->
+                  new DiskTask(
+                      troubled,
+                      List.of(),
+                      "Pod " + Inventory.nameOf(pod) + " does not start: " + why))
+          .orElse(new DiskTask(DiskTask.TaskState.RUNNING, List.of(), ""));
+    }
+    TaskResult outcome = TaskResult.of(pod);
+    if (outcome.ending() == TaskResult.Ending.DONE) {
+      List<Long> newness =
+          Optional.ofNullable(outcome.position())
+              .map(at -> List.of(at.founding(), at.term(), at.index()))
+              .orElse(List.of());
+      boolean blank = stage == Rebootstrap.Stage.SURVEYING && newness.isEmpty();
+      return new DiskTask(
+          blank ? DiskTask.TaskState.BLANK : DiskTask.TaskState.DONE, newness, outcome.message());
+    }
+    return outcome.ending() == TaskResult.Ending.FAILED
+        ? new DiskTask(
+            DiskTask.TaskState.RUNNING,
+            List.of(),
+            "It failed, and is tried again: " + outcome.message())
+        : new DiskTask(DiskTask.TaskState.STUCK, List.of(), outcome.message());
+  }
+
+  private static Duration age(Pod pod, Instant now) {
+    return Duration.between(Instant.parse(pod.getMetadata().getCreationTimestamp()), now);
+  }
+
+  /**
+   * Deletes the pods of other stages, and those that are due another try: one that failed, one that
+   * cannot start and predates the spec, and one that holds on to a claim that a person gave up.
+   */
+  public void deleteStale(Ledger ledger) {
+    Instant now = snapshot.now();
+    for (Pod pod : pods()) {
+      boolean current = ledger.rebootstrap().filter(work -> isFor(work, pod)).isPresent();
+      boolean failed =
+          hasEnded(pod)
+              && TaskResult.of(pod).ending() == TaskResult.Ending.FAILED
+              && age(pod, now).compareTo(BETWEEN_TRIES) > 0;
+      boolean outdated =
+          PodStates.whyNotRunning(pod, now).isPresent()
+              && !generation().equals(pod.getMetadata().getLabels().get(GENERATION));
+      boolean givenUp =
+          ledger.ids(state -> snapshot.inventory().disk(state.id()).deleted()).stream()
+              .map(this::podName)
+              .anyMatch(Inventory.nameOf(pod)::equals);
+      if ((!current || failed || outdated || givenUp) && !pod.isMarkedForDeletion()) {
+        kube.delete(pod);
+      }
+    }
+  }
+
+  private String generation() {
+    return Long.toString(snapshot.generation());
+  }
+
+  /** A member's disk tasks all have one name, so no two ever work on its disk together. */
+  public void start(
+      MemberId id, ClusterRecord record, EffectiveSpec effective, String operatorImage) {
+    Rebootstrap work = record.ledger().rebootstrap().orElseThrow();
+    boolean restores = work.stage() == Rebootstrap.Stage.RESTORING;
+    String name = restores ? effective.revision() : record.ledger().goodRevision();
+    Revision revision = record.revision(name);
+    ClusterAddresses addresses = record.addresses(names);
+    Engine engine = snapshot.engine();
+    var target =
+        new RestoreTarget(
+            engine.name(),
+            Release.parse(revision.version()).orElseThrow(),
+            revision.image(),
+            operatorImage,
+            addresses,
+            id,
+            revision.logDisk(),
+            engine.peerAddress(addresses, id, record.ledger().tlsPhase().route()),
+            work.token(),
+            requireNonNullElse(snapshot.status().term(), 0L));
+    PodSpec spec =
+        restores
+            ? RestorePods.restore(target, source(requireNonNull(effective.spec().restoreFrom())))
+            : work.stage() == Rebootstrap.Stage.SURVEYING
+                ? RestorePods.survey(target)
+                : RestorePods.rebootstrap(target);
+    placeLike(
+        PodTemplates.of(
+                names,
+                addresses,
+                engine,
+                effective.revision(),
+                record.revision(effective.revision()))
+            .getSpec(),
+        spec);
+    spec.setVolumes(
+        Stream.concat(spec.getVolumes().stream(), PodTemplates.claims(names, revision, id).stream())
+            .toList());
+    ObjectMeta meta = names.owner().meta(podName(id));
+    meta.setLabels(
+        Map.of(ClusterLabels.HELPER_OF, names.name(), WORK, key(work), GENERATION, generation()));
+    try {
+      kube.create(new PodBuilder().withMetadata(meta).withSpec(spec).build());
+    } catch (KubernetesClientException e) {
+      throw e.getCode() == 409
+          ? new NotYet("An earlier pod " + podName(id) + " is still there.")
+          : e;
+    }
+  }
+
+  /** It must reach the member's disk, and leave files that the member may write. */
+  private static void placeLike(PodSpec member, PodSpec helper) {
+    helper.setNodeSelector(member.getNodeSelector());
+    helper.setAffinity(
+        new AffinityBuilder()
+            .withNodeAffinity(
+                member.getAffinity() == null ? null : member.getAffinity().getNodeAffinity())
+            .build());
+    helper.setTolerations(member.getTolerations());
+    helper.setPriorityClassName(member.getPriorityClassName());
+    helper.setImagePullSecrets(member.getImagePullSecrets());
+    helper.setSecurityContext(member.getSecurityContext());
+    helper.setServiceAccountName(member.getServiceAccountName());
+    // A quota on limits takes no container without them.
+    Map<String, Quantity> limits =
+        Revision.orNone(member.getContainers().get(0).getResources().getLimits());
+    Stream.concat(helper.getInitContainers().stream(), helper.getContainers().stream())
+        .forEach(
+            container -> {
+              ResourceRequirements own =
+                  requireNonNullElseGet(container.getResources(), ResourceRequirements::new);
+              Map<String, Quantity> all = new TreeMap<>(limits);
+              all.putAll(Revision.orNone(own.getLimits()));
+              own.setLimits(all);
+              container.setResources(own);
+            });
+  }
+
+  private RestoreSource source(RestoreSource given) {
+    if (given.backupRef() == null) {
+      return given;
+    }
+    String named = "spec.restoreFrom names the ElectedBackup " + given.backupRef().name();
+    BackupStatus backup =
+        kube.get(ElectedBackup.class, given.backupRef().name())
+            .orElseThrow(
+                () ->
+                    new Refusal(
+                        Reason.BACKUP_REFUSED,
+                        named + ", which does not exist. Give its location instead."))
+            .getStatus();
+    return backup
+        .source()
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    Reason.BACKUP_REFUSED, named + ", which is not complete. " + backup.message()));
+  }
+
+  private List<Pod> pods() {
+    return kube.list(Pod.class, Map.of(ClusterLabels.HELPER_OF, names.name())).stream()
+        .filter(
+            pod ->
+                pod.getMetadata().getLabels().containsKey(WORK)
+                    && pod.hasOwnerReferenceFor(names.owner().uid()))
+        .toList();
+  }
+
+  private String podName(MemberId id) {
+    return names.member(id) + "-disk";
+  }
+
+  private static boolean isFor(Rebootstrap work, Pod pod) {
+    return key(work).equals(pod.getMetadata().getLabels().get(WORK));
+  }
+
+  private static String key(Rebootstrap work) {
+    return work.stage().name().toLowerCase(Locale.ROOT) + "-" + work.token();
+  }
+
+  private static boolean hasEnded(Pod pod) {
+    return Set.of("Succeeded", "Failed")
+        .contains(requireNonNullElse(pod.getStatus().getPhase(), ""));
+  }
+}

@@ -1,0 +1,222 @@
+package dev.elected.cluster.resources;
+
+import dev.elected.api.ClusterSpec;
+import dev.elected.api.Reason;
+import dev.elected.api.Refusal;
+import dev.elected.api.Tls;
+import dev.elected.certificates.CertifiedKey;
+import dev.elected.cluster.model.Certificates;
+import dev.elected.cluster.model.ClusterKeys;
+import dev.elected.cluster.model.ClusterNames;
+import dev.elected.cluster.model.ClusterRecord;
+import dev.elected.cluster.model.ClusterSnapshot;
+import dev.elected.cluster.model.Inventory;
+import dev.elected.cluster.model.Revision;
+import dev.elected.kube.Kube;
+import dev.elected.kube.KubeErrors;
+import dev.elected.kube.OwnedObjects;
+import dev.elected.kube.Secrets;
+import dev.elected.quorum.TlsPhase;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.security.SecureRandom;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * Reads, makes and renews a cluster's {@link ClusterKeys}. The generated ones belong to the claims,
+ * so they last as long as the data does. It remembers them, so a Secret that is deleted comes back.
+ */
+public final class Credentials {
+  private static final String KEY = "password";
+
+  private final OwnedObjects objects;
+  private final Kube kube;
+  private String password = "";
+  private String rootPassword = "";
+  private Optional<Certificates> certificates = Optional.empty();
+
+  public Credentials(OwnedObjects objects) {
+    this.objects = objects;
+    this.kube = objects.kube();
+  }
+
+  /** What the operator needs in order to reach the members. It writes nothing. */
+  public ClusterKeys read(ClusterSnapshot snapshot, ClusterRecord record) {
+    List<Refusal> refusals = new ArrayList<>();
+    attempt(refusals, () -> readPassword(snapshot));
+    attempt(refusals, () -> rootPassword = UserSecrets.rootPassword(kube, snapshot.spec()));
+    if (certificates.isEmpty() && !record.ledger().tlsPhase().equals(TlsPhase.PLAIN)) {
+      attempt(
+          refusals,
+          () ->
+              certificates =
+                  objects
+                      .find(Secret.class, snapshot.names().certificates())
+                      .map(Certificates::in));
+    }
+    return new ClusterKeys(password, rootPassword, certificates, refusals.stream().findFirst());
+  }
+
+  /** Stores the certificates that are due, and returns the keys with them. */
+  public ClusterKeys renew(ClusterSnapshot snapshot, ClusterRecord record, ClusterKeys read) {
+    List<Refusal> refusals = new ArrayList<>(read.refusal().stream().toList());
+    attempt(refusals, () -> renewCertificates(snapshot, record));
+    return new ClusterKeys(password, rootPassword, certificates, refusals.stream().findFirst());
+  }
+
+  private static void attempt(List<Refusal> refusals, Runnable part) {
+    try {
+      part.run();
+    } catch (Refusal refusal) {
+      refusals.add(refusal);
+    } catch (KubernetesClientException failure) {
+      if (KubeErrors.raced(failure)) {
+        throw failure;
+      }
+      refusals.add(
+          new Refusal(
+              Reason.RETRYING,
+              "A Secret cannot be read or stored: " + KubeErrors.causeOf(failure)));
+    }
+  }
+
+  /**
+   * A new one is stored with the other objects. It is a new revision, and so reaches the members.
+   */
+  private void readPassword(ClusterSnapshot snapshot) {
+    if (snapshot.engine().verifiers("").isEmpty()) {
+      return;
+    }
+    password =
+        objects
+            .find(Secret.class, snapshot.names().credentials())
+            .map(secret -> Secrets.text(secret).get(KEY))
+            .orElse(password);
+    if (password.isEmpty()) {
+      byte[] random = new byte[32];
+      new SecureRandom().nextBytes(random);
+      password = HexFormat.of().formatHex(random);
+    }
+  }
+
+  static Secret secret(
+      ClusterSnapshot snapshot, String password, List<PersistentVolumeClaim> claims) {
+    Map<String, String> content = new TreeMap<>(snapshot.engine().verifiers(password));
+    content.put(KEY, password);
+    return Secrets.of(
+        ownedByClaims(snapshot.names(), snapshot.names().credentials(), claims), content);
+  }
+
+  /** New keys are stored, with a version check, before any revision is named after them. */
+  private void renewCertificates(ClusterSnapshot snapshot, ClusterRecord record) {
+    ClusterSpec spec = snapshot.spec();
+    Tls tls =
+        spec.tls() != null
+            ? spec.tls()
+            : record.accepted().map(last -> last.spec().tls()).orElse(null);
+    if (tls == null && record.ledger().tlsPhase().equals(TlsPhase.PLAIN)) {
+      certificates = Optional.empty();
+      return;
+    }
+    Optional<Secret> live = kube.get(Secret.class, snapshot.names().certificates());
+    live.ifPresent(snapshot.names().owner()::requireOwns);
+    Optional<Certificates> stored = live.map(Certificates::in);
+    // With no pod to hold the old keys, deleting the Secret is how a person gets new ones at once.
+    certificates =
+        stored.or(() -> certificates.filter(unused -> !snapshot.inventory().pods().isEmpty()));
+    if (spec.paused()) {
+      // A pause may well outlast a certificate.
+      if (tls != null && stored.isPresent()) {
+        Instant now = snapshot.now().truncatedTo(ChronoUnit.SECONDS);
+        Certificates renewed =
+            stored.get().renewed(tls, UserSecrets.authority(kube, tls, now), now);
+        if (!renewed.equals(stored.get())) {
+          store(snapshot, renewed, live);
+        }
+      }
+      return;
+    }
+    Optional<Certificates> next = certificates;
+    try {
+      next = tls == null ? next : Optional.of(due(snapshot, record, tls));
+    } finally {
+      next.ifPresent(wanted -> store(snapshot, wanted, live));
+    }
+  }
+
+  private Certificates due(ClusterSnapshot snapshot, ClusterRecord record, Tls tls) {
+    Instant now = snapshot.now().truncatedTo(ChronoUnit.SECONDS);
+    String stamp = certificates.map(Certificates::stamp).orElse("");
+    boolean rolledOut =
+        snapshot.inventory().pods().values().stream()
+            .allMatch(
+                pod ->
+                    record
+                        .revisionOf(pod)
+                        .map(Revision::tls)
+                        .filter(held -> held.certificates().equals(stamp))
+                        .isPresent());
+    int members =
+        record.ledger().members().stream()
+            .mapToInt(state -> state.id().value())
+            .reduce(snapshot.spec().replicas(), Math::max);
+    Optional<CertifiedKey> given = UserSecrets.authority(kube, tls, now);
+    return Certificates.after(
+        certificates, tls, given, record.addresses(snapshot.names()), members, rolledOut, now);
+  }
+
+  private void store(ClusterSnapshot snapshot, Certificates wanted, Optional<Secret> live) {
+    List<PersistentVolumeClaim> claims =
+        snapshot.inventory().allClaims().stream()
+            .filter(claim -> !claim.isMarkedForDeletion())
+            .toList();
+    ObjectMeta meta = ownedByClaims(snapshot.names(), snapshot.names().certificates(), claims);
+    if (live.isEmpty()) {
+      kube.create(wanted.secret(meta));
+    } else if (!Certificates.in(live.get()).equals(wanted)
+        || !live.get().getData().keySet().containsAll(Certificates.MOUNTED)
+        || !live.get().getMetadata().getOwnerReferences().equals(meta.getOwnerReferences())) {
+      kube.update(
+          wanted.secret(
+              live.get()
+                  .getMetadata()
+                  .edit()
+                  .withOwnerReferences(meta.getOwnerReferences())
+                  .build()));
+    }
+    certificates = Optional.of(wanted);
+  }
+
+  /**
+   * For a Secret that must last as long as the data does. Until there are claims, the resource has
+   * it.
+   */
+  private static ObjectMeta ownedByClaims(
+      ClusterNames names, String name, List<PersistentVolumeClaim> claims) {
+    ObjectMeta meta = names.owner().meta(name);
+    if (!claims.isEmpty()) {
+      meta.setOwnerReferences(
+          claims.stream()
+              .map(
+                  claim ->
+                      new OwnerReferenceBuilder()
+                          .withApiVersion("v1")
+                          .withKind("PersistentVolumeClaim")
+                          .withName(Inventory.nameOf(claim))
+                          .withUid(claim.getMetadata().getUid())
+                          .build())
+              .toList());
+    }
+    return meta;
+  }
+}

@@ -1,0 +1,107 @@
+package dev.elected.cluster.resources;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.api.ClusterLabels;
+import dev.elected.api.Refusal;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The parts of a pod on which safety rests, and which {@code spec.podTemplate} may not touch. */
+final class OwnedFields {
+  private static final List<String> OWNED_IN_POD =
+      List.of(
+          "hostname",
+          "subdomain",
+          "hostNetwork",
+          "restartPolicy",
+          "activeDeadlineSeconds",
+          "enableServiceLinks");
+  private static final List<String> OWNED_IN_SERVER =
+      List.of(
+          "image",
+          "command",
+          "args",
+          "workingDir",
+          "resources",
+          "readinessProbe",
+          "terminationMessagePolicy",
+          "terminationMessagePath");
+
+  private OwnedFields() {}
+
+  static void refuseChanges(JsonNode before, JsonNode after) {
+    after
+        .path("metadata")
+        .fieldNames()
+        .forEachRemaining(
+            field -> require(field.matches("labels|annotations"), "metadata." + field));
+    Stream.of(before, after)
+        .forEach(
+            side ->
+                side.at("/metadata/labels")
+                    .fieldNames()
+                    .forEachRemaining(
+                        label -> {
+                          boolean owned =
+                              label.startsWith("elected.dev/")
+                                  || label.equals(ClusterLabels.MANAGED_BY);
+                          require(
+                              !owned
+                                  || same(
+                                      before.at("/metadata/labels"),
+                                      after.at("/metadata/labels"),
+                                      label),
+                              "metadata.labels." + label);
+                        }));
+    JsonNode podBefore = before.path("spec");
+    JsonNode podAfter = after.path("spec");
+    OWNED_IN_POD.forEach(field -> require(same(podBefore, podAfter, field), "spec." + field));
+    requireKept(podBefore, podAfter, "volumes", "spec.");
+    podAfter
+        .path("volumes")
+        .forEach(
+            volume ->
+                require(
+                    !volume.path("name").asText().matches("data|log"),
+                    "spec.volumes[" + volume.path("name").asText() + "]"));
+
+    JsonNode serverBefore = podBefore.at("/containers/0");
+    JsonNode serverAfter = podAfter.at("/containers/0");
+    String server = "spec.containers[" + serverBefore.path("name").asText() + "].";
+    OWNED_IN_SERVER.forEach(
+        field -> require(same(serverBefore, serverAfter, field), server + field));
+    Stream.of("env", "ports", "volumeMounts")
+        .forEach(list -> requireKept(serverBefore, serverAfter, list, server));
+    // A volume below a disk would take the data off it.
+    serverAfter
+        .path("volumeMounts")
+        .forEach(
+            mount ->
+                require(
+                    !mount
+                        .path("mountPath")
+                        .asText()
+                        .matches("/+(data|log|etc/elected(-verifiers|-tls)?)/.*"),
+                    server + "volumeMounts[" + mount.path("name").asText() + "]"));
+  }
+
+  /** The merge keeps each item in its place and adds new ones after them. */
+  private static void requireKept(JsonNode before, JsonNode after, String list, String path) {
+    for (int i = 0; i < before.path(list).size(); i++) {
+      JsonNode item = before.path(list).get(i);
+      require(
+          item.equals(after.path(list).path(i)),
+          path + list + "[" + item.path("name").asText() + "]");
+    }
+  }
+
+  private static boolean same(JsonNode before, JsonNode after, String field) {
+    return before.path(field).equals(after.path(field));
+  }
+
+  private static void require(boolean untouched, String field) {
+    if (!untouched) {
+      throw Refusal.invalid("spec.podTemplate." + field + " is set by the operator. Remove it.");
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package dev.elected.cluster.resources;
+
+import dev.elected.api.Auth;
+import dev.elected.api.ClusterSpec;
+import dev.elected.api.Reason;
+import dev.elected.api.Refusal;
+import dev.elected.api.Tls;
+import dev.elected.certificates.CertifiedKey;
+import dev.elected.certificates.Signing;
+import dev.elected.kube.KubeReader;
+import dev.elected.kube.Secrets;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads the Secrets that a spec names, and throws a {@link Refusal} for one that is of no use. */
+public final class UserSecrets {
+  private UserSecrets() {}
+
+  /** Empty without {@code spec.auth}. */
+  public static String rootPassword(KubeReader kube, ClusterSpec spec) {
+    if (spec.auth() == null) {
+      return "";
+    }
+    String field = "spec.auth.rootPasswordSecretRef";
+    Auth.SecretKey source = spec.auth().rootPasswordSecretRef();
+    String given = read(kube, field, source.name()).getOrDefault(source.key(), "");
+    if (given.isEmpty()) {
+      throw unusable(field, source.name(), "it has nothing under the key " + source.key());
+    }
+    return given;
+  }
+
+  public static Optional<CertifiedKey> authority(KubeReader kube, Tls tls, Instant now) {
+    if (tls.caSecretRef() == null) {
+      return Optional.empty();
+    }
+    String field = "spec.tls.caSecretRef";
+    String name = tls.caSecretRef().name();
+    try {
+      return Optional.of(Signing.given(read(kube, field, name), now));
+    } catch (IllegalArgumentException e) {
+      throw unusable(field, name, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static Map<String, String> read(KubeReader kube, String field, String name) {
+    return kube.get(Secret.class, name)
+        .map(Secrets::text)
+        .orElseThrow(() -> unusable(field, name, "it does not exist"));
+  }
+
+  private static Refusal unusable(String field, String name, String cause) {
+    return new Refusal(
+        Reason.SECRET_UNUSABLE, field + " names the Secret " + name + ", and " + cause + ".");
+  }
+}

@@ -1,0 +1,164 @@
+package dev.elected.cluster.status;
+
+import dev.elected.api.ConditionReason;
+import dev.elected.api.Reason;
+import dev.elected.api.Refusal;
+import dev.elected.cluster.model.ClusterNames;
+import dev.elected.kube.KubeErrors;
+import dev.elected.kube.NotYet;
+import dev.elected.quorum.Step;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Where a cluster stands against its spec.
+ *
+ * @param activity what is being done or awaited, or why nothing is
+ * @param failing the activity names a try that failed
+ * @param settled nothing is left to do
+ * @param detail what is known of each member that does not serve; may be empty
+ * @param lastProgress absent at rest
+ */
+@RecordBuilder
+public record ClusterConditions(
+    ConditionReason activity,
+    boolean failing,
+    boolean progressing,
+    boolean settled,
+    Optional<ConditionReason> stalled,
+    Optional<ConditionReason> degraded,
+    String detail,
+    Optional<Instant> lastProgress)
+    implements ClusterConditionsBuilder.With {
+
+  private static final Map<Reason, String> ADVICE =
+      Map.of(
+          Reason.MEMBER_CANNOT_START,
+              "No other member is restarted meanwhile; mend that, or correct or revert the spec.",
+          Reason.MEMBER_UNOBSERVABLE,
+              "No other member is restarted meanwhile; revert the spec, or let the operator reach that pod.",
+          Reason.POD_REFUSED,
+              "Lift that limit or change the spec, and the operator goes on by itself.");
+
+  private ClusterConditions(
+      ConditionReason activity,
+      boolean progressing,
+      boolean settled,
+      Optional<ConditionReason> stalled) {
+    this(activity, false, progressing, settled, stalled, Optional.empty(), "", Optional.empty());
+  }
+
+  /** For a pass that could not get as far as a plan. */
+  static ClusterConditions of(RuntimeException failure) {
+    if (failure instanceof Refusal refusal && refusal.reason() != Reason.RETRYING) {
+      return new ClusterConditions(causeOf(refusal), false, false, Optional.of(causeOf(refusal)));
+    }
+    String cause = KubeErrors.causeOf(failure);
+    return failure instanceof NotYet
+        ? new ClusterConditions(
+            new ConditionReason(Reason.WAITING_FOR_KUBERNETES, cause),
+            true,
+            false,
+            Optional.empty())
+        : new ClusterConditions(
+                new ConditionReason(Reason.RETRYING, ""), true, false, Optional.empty())
+            .afterFailure(Optional.of(cause));
+  }
+
+  static ClusterConditions of(ClusterNames names, Step step, Optional<Refusal> refusal) {
+    if (refusal.filter(passing -> passing.reason() == Reason.RETRYING).isPresent()) {
+      return of(names, step, Optional.empty()).afterFailure(refusal.map(Refusal::message));
+    }
+    String cause = step.message().replaceFirst("^Member ", names.name() + "-");
+    Optional<ConditionReason> blocked =
+        step.reason() == Reason.BACKUP_REFUSED
+            ? Optional.of(new ConditionReason(step.reason(), step.message()))
+            : Optional.ofNullable(ADVICE.get(step.reason()))
+                .map(
+                    wayOut ->
+                        new ConditionReason(
+                            step.reason(), MemberDiagnosis.sentence(cause, 850) + " " + wayOut));
+    return new ClusterConditions(
+            new ConditionReason(step.reason(), step.message()),
+            !step.reason().atRest() && blocked.isEmpty(),
+            step.reason() == Reason.SETTLED,
+            refusal.map(ClusterConditions::causeOf).or(() -> blocked))
+        .afterFailure(step.failure());
+  }
+
+  private static ConditionReason causeOf(Refusal refusal) {
+    return new ConditionReason(refusal.reason(), refusal.message());
+  }
+
+  ClusterConditions with(Optional<ConditionReason> health, String memberDetail) {
+    return withDegraded(health).withDetail(memberDetail);
+  }
+
+  ClusterConditions degradedBy(ConditionReason finding) {
+    return with(Optional.of(finding), detail);
+  }
+
+  ClusterConditions progressedAt(Instant last) {
+    return withLastProgress(Optional.of(last));
+  }
+
+  /** Ready needs a spec that is, but for the pause itself, the one that was {@code applied}. */
+  public ClusterConditions paused(boolean applied) {
+    var cause =
+        new ConditionReason(
+            Reason.PAUSED, "spec.paused is set, so nothing is changed. " + activity.message());
+    return withActivity(cause).withProgressing(false).withSettled(settled && applied);
+  }
+
+  /** A plan that has come to rest is not yet applied while this is left to do. */
+  ClusterConditions pending(Reason reason, String message) {
+    return settled || hibernated()
+        ? withActivity(new ConditionReason(reason, message))
+            .withProgressing(true)
+            .withSettled(false)
+        : this;
+  }
+
+  /** Something worth knowing that holds nothing up. */
+  ClusterConditions withNote(String note) {
+    return withActivity(new ConditionReason(activity.reason(), activity.message() + " " + note));
+  }
+
+  ClusterConditions afterFailure(Optional<String> cause) {
+    if (cause.isEmpty() || failing) {
+      return this;
+    }
+    boolean rested = settled || hibernated();
+    var next =
+        new ConditionReason(
+            rested ? Reason.RETRYING : activity.reason(),
+            (activity.message() + " The last try failed: " + cause.get()).strip());
+    return withActivity(next)
+        .withFailing(true)
+        .withProgressing(rested || progressing)
+        .withSettled(false);
+  }
+
+  private boolean hibernated() {
+    return !progressing && activity.reason() == Reason.HIBERNATED;
+  }
+
+  boolean ready() {
+    return settled && stalled.isEmpty() && degraded.isEmpty();
+  }
+
+  /** Whether nothing is expected of the operator. */
+  boolean atRest() {
+    return ready() || hibernated() || activity.reason() == Reason.PAUSED;
+  }
+
+  /** What matters most. */
+  ConditionReason headline() {
+    return degraded
+        .filter(finding -> stalled.isEmpty() || finding.reason() != Reason.MEMBER_DOWN)
+        .or(() -> stalled)
+        .orElse(activity);
+  }
+}

@@ -1,0 +1,205 @@
+package dev.elected.cluster.status;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.elected.api.BackupSummary;
+import dev.elected.api.ClusterStatus;
+import dev.elected.api.ConditionReason;
+import dev.elected.api.ConditionType;
+import dev.elected.api.Conditions;
+import dev.elected.api.ElectedCluster;
+import dev.elected.api.Reason;
+import dev.elected.cluster.model.ClusterNames;
+import dev.elected.cluster.model.ClusterRecord;
+import dev.elected.cluster.model.ClusterSnapshot;
+import dev.elected.cluster.resources.MemberRoles;
+import dev.elected.cluster.validate.ActionAnswers;
+import dev.elected.engine.ClusterAddresses;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberState;
+import dev.elected.quorum.Quorum;
+import dev.elected.support.CanonicalJson;
+import io.fabric8.kubernetes.api.model.Condition;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Turns what a pass saw and decided into status. It does no I/O. */
+final class ClusterStatusBuilder {
+  private ClusterStatusBuilder() {}
+
+  static ClusterStatus of(
+      ClusterSnapshot snapshot,
+      ElectedCluster resource,
+      ActionAnswers stored,
+      MemberRoles roles,
+      ClusterConditions conditions) {
+    Instant now = snapshot.now();
+    ClusterStatus before = resource.getStatus();
+    ClusterRecord record = stored.record();
+    ClusterAddresses addresses = record.addresses(snapshot.names());
+    Optional<ClusterStatus.Leader> leader =
+        roles.quorum().map(quorum -> leader(snapshot, before, addresses, quorum));
+    List<ClusterStatus.Member> members =
+        record.ledger().ids(state -> state.phase() != MemberState.Phase.RETIRED).stream()
+            .map(id -> member(before, addresses, roles, id))
+            .toList();
+    int ready = (int) members.stream().filter(ClusterStatus.Member::ready).count();
+    // The terms of an earlier incarnation say nothing of this one.
+    boolean rebootstrapped = !Objects.equals(before.incarnation(), record.incarnation());
+    Long term = roles.quorum().map(Quorum::term).orElse(rebootstrapped ? null : before.term());
+    return new ClusterStatus(
+        snapshot.generation(),
+        state(conditions),
+        ready + "/" + snapshot.spec().replicas(),
+        orAbsent(record.version()),
+        roles.quorum().map(quorum -> quorum.membership().voters().size()).orElse(before.replicas()),
+        ready,
+        snapshot.names().selector(),
+        orAbsent(snapshot.endpoints(record)),
+        leader.orElse(null),
+        term,
+        record.incarnation(),
+        record
+            .certificateExpiry(snapshot.inventory())
+            .map(expiry -> new ClusterStatus.TlsStatus(expiry.toString()))
+            .orElse(null),
+        BackupSummary.of(snapshot.backups(), before.backup()),
+        members,
+        stored.answers(),
+        conditions(
+            resource,
+            conditions,
+            leader.map(led -> led.podName() + " leads in term " + term + "."),
+            roles.seen().quorumMayServe(),
+            now),
+        lastProgress(conditions),
+        record.accepted().isEmpty() ? before.ledger() : CanonicalJson.write(record));
+  }
+
+  /** For a pass that saw no member, and so can vouch for no leader. */
+  static ClusterStatus unobserved(
+      ElectedCluster resource, ClusterConditions conditions, Instant now) {
+    ClusterStatus before = resource.getStatus();
+    return new ClusterStatus(
+        resource.getMetadata().getGeneration(),
+        state(conditions),
+        "0/" + resource.getSpec().replicas(),
+        before.version(),
+        before.replicas(),
+        0,
+        ClusterNames.of(resource).selector(),
+        before.endpoints(),
+        null,
+        before.term(),
+        before.incarnation(),
+        before.tls(),
+        before.backup(),
+        List.of(),
+        before.actions(),
+        conditions(resource, conditions, Optional.empty(), before.ledger() != null, now),
+        lastProgress(conditions),
+        before.ledger());
+  }
+
+  private static String state(ClusterConditions conditions) {
+    return conditions.ready() && conditions.activity().reason() != Reason.PAUSED
+        ? ConditionType.READY.title()
+        : conditions.headline().reason().title();
+  }
+
+  private static ClusterStatus.Leader leader(
+      ClusterSnapshot snapshot, ClusterStatus before, ClusterAddresses addresses, Quorum quorum) {
+    ClusterStatus.Leader last = before.leader();
+    String since =
+        last != null && Objects.equals(before.term(), quorum.term())
+            ? last.electedTime()
+            : snapshot.now().truncatedTo(ChronoUnit.SECONDS).toString();
+    MemberId id = quorum.leader();
+    return new ClusterStatus.Leader(
+        id.value(),
+        addresses.member(id),
+        addresses.host(id),
+        requireNonNull(snapshot.engine().ports().get("client")),
+        since);
+  }
+
+  private static ClusterStatus.Member member(
+      ClusterStatus before, ClusterAddresses addresses, MemberRoles roles, MemberId id) {
+    String role = roles.of(id).name();
+    Optional<String> engineId =
+        roles.quorum().isPresent()
+            ? roles.quorum().get().membership().engineId(id)
+            : before.members().stream()
+                .filter(last -> last.id() == id.value())
+                .findFirst()
+                .map(ClusterStatus.Member::engineID);
+    return new ClusterStatus.Member(
+        id.value(),
+        addresses.member(id),
+        role.charAt(0) + role.substring(1).toLowerCase(Locale.ROOT),
+        roles.ready(id),
+        engineId.orElse(null));
+  }
+
+  private static @Nullable String lastProgress(ClusterConditions conditions) {
+    return conditions.lastProgress().map(Instant::toString).orElse(null);
+  }
+
+  private static List<Condition> conditions(
+      ElectedCluster resource,
+      ClusterConditions conditions,
+      Optional<String> leader,
+      boolean mayServe,
+      Instant now) {
+
+    ConditionReason stalled =
+        conditions
+            .stalled()
+            .orElse(
+                new ConditionReason(Reason.SPEC_ACCEPTED, "Nothing in the spec needs an edit."));
+    ConditionReason degraded =
+        conditions
+            .degraded()
+            .orElse(new ConditionReason(Reason.NOTHING_TO_DO, "Nothing needs a person."));
+    boolean led = leader.isPresent();
+    var all =
+        new Conditions(
+                resource.getStatus().conditions(), resource.getMetadata().getGeneration(), now)
+            .set(ConditionType.READY, conditions.ready(), conditions.headline());
+    if (led) {
+      all.set(
+              ConditionType.AVAILABLE,
+              true,
+              new ConditionReason(Reason.QUORUM_SERVES, "A quorum serves."))
+          .set(
+              ConditionType.LEADER_ELECTED,
+              true,
+              new ConditionReason(Reason.LEADER_ELECTED, leader.orElseThrow()));
+    } else if (mayServe) {
+      all.unknown(ConditionType.AVAILABLE, "The operator cannot tell whether a quorum serves.")
+          .unknown(ConditionType.LEADER_ELECTED, "The operator cannot tell who leads.");
+    } else {
+      all.set(
+              ConditionType.AVAILABLE,
+              false,
+              new ConditionReason(Reason.NO_QUORUM, "No quorum serves."))
+          .set(
+              ConditionType.LEADER_ELECTED,
+              false,
+              new ConditionReason(Reason.NO_LEADER, "No leader has a quorum."));
+    }
+    return all.set(ConditionType.PROGRESSING, conditions.progressing(), conditions.activity())
+        .set(ConditionType.STALLED, conditions.stalled().isPresent(), stalled)
+        .set(ConditionType.DEGRADED, conditions.degraded().isPresent(), degraded)
+        .list();
+  }
+
+  private static @Nullable String orAbsent(String text) {
+    return text.isEmpty() ? null : text;
+  }
+}

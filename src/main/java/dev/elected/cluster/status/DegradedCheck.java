@@ -1,0 +1,269 @@
+package dev.elected.cluster.status;
+
+import dev.elected.api.ActionRequest;
+import dev.elected.api.ConditionReason;
+import dev.elected.api.Reason;
+import dev.elected.api.Refusal;
+import dev.elected.api.Tls;
+import dev.elected.backup.pods.RestorePods;
+import dev.elected.cluster.model.ClusterNames;
+import dev.elected.cluster.model.ClusterRecord;
+import dev.elected.cluster.model.ClusterSnapshot;
+import dev.elected.cluster.model.Revision;
+import dev.elected.quorum.Integrity;
+import dev.elected.quorum.MaintenanceNeed;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberState;
+import dev.elected.quorum.Membership;
+import dev.elected.quorum.Observation;
+import dev.elected.quorum.ObservedMember;
+import dev.elected.quorum.Quorum;
+import dev.elected.quorum.Step;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Decides whether a running cluster needs a person. A reason that was published stands while its
+ * cause does, though a new operator's clocks are at zero.
+ */
+record DegradedCheck(ClusterSnapshot snapshot, Observation seen, ClusterRecord record) {
+  private static final Duration LEADERLESS = Duration.ofSeconds(30);
+  private static final Duration WEEK = Duration.ofDays(7);
+  private static final Duration DOWN = Duration.ofSeconds(60);
+
+  /** The step is absent if the pass did not get as far as a plan. */
+  Optional<ConditionReason> degraded(Optional<Step> step) {
+    return step.flatMap(this::blockedStep).or(this::running);
+  }
+
+  private Optional<ConditionReason> blockedStep(Step step) {
+    return switch (step.reason()) {
+      case WAITING_FOR_OLD_POD ->
+          Optional.of(
+              new ConditionReason(
+                  Reason.OLD_POD_NOT_STOPPED,
+                  step.message().replaceFirst("^Member ", snapshot.names().name() + "-")));
+      case RECOVERY_FAILED -> Optional.of(new ConditionReason(step.reason(), step.message()));
+      case DISKS_LOST ->
+          Optional.of(new ConditionReason(step.reason(), step.message() + lastResort()))
+              .filter(unused -> !seen.ledger().ids(MemberState::requiresData).isEmpty());
+      default -> Optional.empty();
+    };
+  }
+
+  private Optional<ConditionReason> running() {
+    if (seen.ledger().hibernated()
+        || seen.ledger().rebootstrap().isPresent()
+        || seen.ledger().members().stream()
+            .allMatch(state -> state.phase() == MemberState.Phase.FOUNDING)) {
+      return Optional.empty();
+    }
+
+    return lockedOut()
+        .or(
+            () ->
+                Quorum.in(seen).isEmpty()
+                    ? noQuorum()
+                    : corruption().or(this::outOfSpace).or(this::lastClaim).or(this::memberDown))
+        .or(this::certificateExpiring);
+  }
+
+  private Optional<ConditionReason> lockedOut() {
+    return when(
+        voters().stream().anyMatch(member -> member.needs(MaintenanceNeed.RIGHT_PASSWORD)),
+        Reason.AUTHENTICATION_FAILED,
+        "User authentication is on, and the operator cannot log in as root, so it can change nothing. Give"
+            + " root's password in spec.auth.rootPasswordSecretRef.");
+  }
+
+  private Optional<ConditionReason> noQuorum() {
+    if (!snapshot
+            .status()
+            .isDegradedBy(Reason.QUORUM_LOST, Reason.MEMBERS_UNREACHABLE, Reason.FOREIGN_LEADER)
+        && seen.leaderlessFor().compareTo(LEADERLESS) <= 0) {
+      return Optional.empty();
+    }
+    String causes = diagnosis().of(voters());
+    if (!seen.foreignPeers().isEmpty() && voters().stream().anyMatch(ObservedMember::serves)) {
+      return Optional.of(
+          new ConditionReason(
+              Reason.FOREIGN_LEADER,
+              "The members follow a leader that the operator does not run, so it changes nothing. Move leadership to one of them, and remove these peers by hand: "
+                  + seen.foreignPeers()));
+    }
+    if (seen.quorumMayServe()) {
+      return certificateExpiring()
+          .or(
+              () ->
+                  Optional.of(
+                      new ConditionReason(
+                          Reason.MEMBERS_UNREACHABLE,
+                          "A quorum may well serve, but the operator cannot see it. "
+                              + causes
+                              + " Let the operator reach their client port, or revert the setting that keeps it out.")));
+    }
+    return Optional.of(
+        new ConditionReason(Reason.QUORUM_LOST, "No quorum serves. " + causes + quorumAdvice()));
+  }
+
+  /**
+   * Members that crash, wait or are cut off still have their data, and a recovery would lose some.
+   */
+  private String quorumAdvice() {
+    List<MemberState> states = seen.ledger().members().stream().filter(MemberState::votes).toList();
+    long left =
+        states.stream()
+            .filter(state -> !seen.lostDisk(state) && !snapshot.nodeIsLost(seen.member(state.id())))
+            .count();
+    return left >= Membership.majorityOf(states.size())
+        ? " Enough of them still have their disks, so mend that, or revert the last edit. If their files are damaged, see the runbook."
+        : " Bring those nodes back, which loses nothing." + lastResort();
+  }
+
+  private MemberDiagnosis diagnosis() {
+    return new MemberDiagnosis(snapshot);
+  }
+
+  private Optional<ConditionReason> corruption() {
+    Integrity integrity = seen.integrity();
+    if (integrity.is(Integrity.State.DISPUTED)) {
+      return Optional.of(
+          new ConditionReason(
+              Reason.DATA_DIFFERS,
+              "The data of %s differs, and no majority agrees, so nothing is deleted. Bring back any member that is down. Else find out which is wrong, and put its ID for N in: %s"
+                  .formatted(
+                      pods(
+                          voters().stream().filter(ObservedMember::serves).map(ObservedMember::id)),
+                      command(ActionRequest.REPLACE, ",member=N"))));
+    }
+    return when(
+            !integrity.damaged().isEmpty(),
+            Reason.DATA_CORRUPT,
+            "The data of "
+                + pods(integrity.damaged().stream())
+                + " differs from that of the majority. It is out of service, and is rebuilt as soon as the quorum allows. Check its disk and node.")
+        .or(
+            () ->
+                when(
+                    voters().stream()
+                        .anyMatch(member -> member.needs(MaintenanceNeed.CORRUPTION_ALARM)),
+                    Reason.DATA_CORRUPT,
+                    "The CORRUPT alarm is raised, so requests are refused. The operator compares the members' data, rebuilds any that differs, and clears the alarm."
+                        + (integrity.is(Integrity.State.UNKNOWN)
+                            ? " It has failed to compare them: find the wrong member in their logs, replace it, and run etcdctl alarm disarm."
+                            : "")));
+  }
+
+  private List<String> pods(Stream<MemberId> ids) {
+    return ids.sorted().map(snapshot.names()::member).toList();
+  }
+
+  private String lastResort() {
+    try {
+      RestorePods.checkRelease(snapshot.engine().name(), Revision.releaseOf(snapshot.spec()));
+      return " Only if they are gone for good, recover from the newest disk that is left, which can lose the last writes: "
+          + command(ActionRequest.RECOVER, "");
+    } catch (Refusal noRecovery) {
+      return " " + noRecovery.message();
+    }
+  }
+
+  private Optional<ConditionReason> outOfSpace() {
+    return when(
+        voters().stream().anyMatch(member -> member.needs(MaintenanceNeed.SPACE_ALARM)),
+        Reason.OUT_OF_SPACE,
+        "The NOSPACE alarm is raised, so writes are refused. Delete keys and compact, or raise"
+            + " spec.config.quota-backend-bytes. The operator then defragments and clears the alarm."
+            + (voters().stream()
+                    .anyMatch(member -> member.needs(MaintenanceNeed.ROOM_TO_DEFRAGMENT))
+                ? " The last defragmentation freed nothing; it needs room for a second copy, so raise spec.storage.size."
+                : ""));
+  }
+
+  private Optional<ConditionReason> lastClaim() {
+    return when(
+        voters().size() == 1 && voters().get(0).disk().deleted(),
+        Reason.CLAIM_DELETED,
+        "The only member's claim was deleted, and its data goes when its pod does. Raise spec.replicas to copy the data to safety.");
+  }
+
+  private Optional<ConditionReason> memberDown() {
+    return voters().stream()
+        .filter(
+            member ->
+                !member.serves()
+                    && (snapshot.status().isDegradedBy(Reason.MEMBER_DOWN)
+                        || member.downFor().compareTo(DOWN) > 0))
+        .findFirst()
+        .map(
+            member ->
+                new ConditionReason(
+                    Reason.MEMBER_DOWN,
+                    "A member does not serve. "
+                        + diagnosis().of(List.of(member))
+                        + " "
+                        + memberAdvice(member)));
+  }
+
+  /** A new disk cures neither a bad revision, nor a quota, nor a firewall. */
+  private String memberAdvice(ObservedMember member) {
+    if (member.podRefused()) {
+      return "Lift that limit.";
+    }
+    if (member.unobservable()) {
+      return "Let the operator reach its client port, or revert the setting that keeps it out.";
+    }
+    if (seen.ledger()
+        .restart()
+        .filter(restart -> restart.member().equals(member.id()) && restart.recreated())
+        .isPresent()) {
+      return "It has just been restarted; see its log, and revert the last edit if that is the cause.";
+    }
+    return "Mend that. If it will not come back, replace it: "
+        + command(ActionRequest.REPLACE, ",member=" + member.id());
+  }
+
+  /** A renewal begins with a third of the lifetime left, and has long ended by the last twelfth. */
+  private Optional<ConditionReason> certificateExpiring() {
+    Tls tls = snapshot.spec().tls();
+    return record
+        .certificateExpiry(snapshot.inventory())
+        .filter(
+            expiry ->
+                tls != null
+                    && expiry.isBefore(
+                        snapshot
+                            .now()
+                            .plusSeconds(
+                                Math.min(WEEK.toSeconds(), tls.certificateLifetimeSeconds() / 12))))
+        .map(
+            expiry ->
+                new ConditionReason(
+                    Reason.CERTIFICATE_EXPIRING,
+                    "A member was started with a certificate that expires at "
+                        + expiry
+                        + ". Renew the CA of spec.tls.caSecretRef if that ends then; else end whatever holds up the rollout."));
+  }
+
+  private String command(String action, String arguments) {
+    ClusterNames names = snapshot.names();
+    return "kubectl -n %s annotate --overwrite ec %s elected.dev/%s=$(date +%%s)%s,uid=%s,incarnation=%d"
+        .formatted(
+            names.namespace(),
+            names.name(),
+            action,
+            arguments,
+            names.owner().uid(),
+            record.incarnation());
+  }
+
+  private List<ObservedMember> voters() {
+    return seen.membersWhere(MemberState::votes);
+  }
+
+  private static Optional<ConditionReason> when(boolean holds, Reason reason, String message) {
+    return Optional.of(new ConditionReason(reason, message)).filter(unused -> holds);
+  }
+}

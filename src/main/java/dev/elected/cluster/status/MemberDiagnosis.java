@@ -1,0 +1,69 @@
+package dev.elected.cluster.status;
+
+import dev.elected.cluster.model.ClusterSnapshot;
+import dev.elected.quorum.ObservedMember;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Says why members do not serve, in the words of their servers and of Kubernetes. */
+record MemberDiagnosis(ClusterSnapshot snapshot) {
+  /** A condition's message has room for this, and for the way out after it. */
+  private static final int LONGEST = 550;
+
+  /** A sentence for each cause among these members. */
+  String of(List<ObservedMember> members) {
+    Map<String, List<String>> podsByCause = new LinkedHashMap<>();
+    members.stream()
+        .filter(member -> !member.serves())
+        .forEach(
+            member ->
+                podsByCause
+                    .computeIfAbsent(causeOf(member), unused -> new ArrayList<>())
+                    .add(snapshot.names().member(member.id())));
+    return podsByCause.entrySet().stream()
+        .map(
+            cause ->
+                sentence(
+                    String.join(", ", cause.getValue()) + ": " + cause.getKey(),
+                    LONGEST / podsByCause.size()))
+        .collect(Collectors.joining(" "));
+  }
+
+  private String causeOf(ObservedMember member) {
+    if (member.pod().isEmpty()) {
+      return member.podRefused() ? member.error() : "it has no pod yet";
+    }
+    if (snapshot.nodeIsLost(member)) {
+      return member.fault().orElse("its node does not answer");
+    }
+    if (member.terminating()) {
+      return "its pod is stopping";
+    }
+    if (member.status().isPresent()) {
+      return "it runs, and follows no leader";
+    }
+    String silence = member.error().isEmpty() ? "" : " (" + member.error() + ")";
+    return member
+        .fault()
+        .orElse(
+            member.pod().get().runningFor().isEmpty()
+                ? "its container has not started"
+                : (member.podReady()
+                        ? "it is Ready, and does not answer the operator"
+                        : "it runs, and does not answer")
+                    + silence);
+  }
+
+  /** Cut to that length if need be, and with one full stop. */
+  static String sentence(String text, int longest) {
+    if (text.isBlank()) {
+      return "";
+    }
+    return text.length() > longest
+        ? text.substring(0, longest) + "..."
+        : text.strip().replaceFirst("(?<!\\.)$", ".");
+  }
+}

@@ -1,0 +1,206 @@
+package dev.elected.cluster.validate;
+
+import dev.elected.api.ActionRequest;
+import dev.elected.api.ActionStatus;
+import dev.elected.api.Conditions;
+import dev.elected.api.Reason;
+import dev.elected.api.Refusal;
+import dev.elected.backup.pods.RestorePods;
+import dev.elected.cluster.model.ClusterRecord;
+import dev.elected.cluster.model.ClusterSnapshot;
+import dev.elected.engine.Release;
+import dev.elected.quorum.Ledger;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberState;
+import dev.elected.quorum.Observation;
+import dev.elected.quorum.ObservedMember;
+import dev.elected.quorum.Quorum;
+import dev.elected.quorum.Rebootstrap;
+import dev.elected.support.CanonicalJson;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Answers the action annotations. An accepted one is stored in the same write as its answer, so
+ * each token runs once.
+ *
+ * @param answers the latest answer to each action
+ */
+public record ActionAnswers(ClusterRecord record, List<ActionStatus> answers) {
+
+  public ActionAnswers answer(ClusterSnapshot snapshot, Observation seen) {
+    ActionAnswers next = this;
+    for (String name :
+        List.of(
+            ActionRequest.RESTART,
+            ActionRequest.SWITCHOVER,
+            ActionRequest.REPLACE,
+            ActionRequest.RECOVER)) {
+      Optional<ActionRequest> request = ActionRequest.on(snapshot.resource(), name);
+      if (request.isPresent()
+          && answers.stream().noneMatch(answer -> answer.answers(request.get()))) {
+        next = next.answer(request.get(), snapshot, seen);
+      }
+    }
+    return next;
+  }
+
+  private ActionAnswers answer(ActionRequest request, ClusterSnapshot snapshot, Observation seen) {
+    try {
+      require(
+          !request.token().isEmpty() && !request.token().contains("="),
+          "the value must start with a token, such as the time");
+      return switch (request.name()) {
+        case ActionRequest.RESTART -> restart(request);
+        case ActionRequest.SWITCHOVER -> switchOver(request, snapshot, seen);
+        case ActionRequest.RECOVER -> recover(request, snapshot, seen);
+        default -> replace(request, snapshot);
+      };
+    } catch (IllegalArgumentException | Refusal refusal) {
+      return with(
+          record,
+          ActionStatus.refused(
+              request,
+              Conditions.oneLine(
+                  "Refused: " + String.valueOf(refusal.getMessage()).replaceFirst("\\.?$", "."))));
+    }
+  }
+
+  private ActionAnswers restart(ActionRequest request) {
+    request.arguments();
+    // A token that came with the resource was answered under an earlier one, or asks for nothing.
+    return record.accepted().isEmpty()
+        ? with(record, ActionStatus.accepted(request, "The members are starting anyway."))
+        : with(
+            record.withRestartToken(
+                CanonicalJson.digest(List.of(record.restartToken(), request.token()))
+                    .substring(0, 10)),
+            ActionStatus.accepted(request, "The members restart one at a time."));
+  }
+
+  private ActionAnswers switchOver(
+      ActionRequest request, ClusterSnapshot snapshot, Observation seen) {
+    Optional<MemberId> successor =
+        Optional.ofNullable(request.arguments("member").get("member")).map(this::voter);
+    Quorum quorum =
+        Quorum.in(seen).orElseThrow(() -> new IllegalArgumentException("there is no leader"));
+    boolean handsOver = snapshot.engine().capabilities().handsOver();
+    List<MemberId> following =
+        quorum.membership().voters().stream()
+            .filter(id -> !id.equals(quorum.leader()) && quorum.isFollowedBy(seen.member(id)))
+            .toList();
+    require(
+        snapshot.spec().preferredLeaderID() == null,
+        "spec.preferredLeaderID would move leadership back");
+    require(
+        handsOver || successor.isEmpty(),
+        snapshot.engine().name() + " cannot name its next leader; leave out member=");
+    require(
+        following.size() >= (handsOver ? 1 : quorum.majority()),
+        "too few other members serve to take over");
+    require(
+        successor.filter(id -> !id.equals(quorum.leader()) && !following.contains(id)).isEmpty(),
+        "that member does not follow the leader");
+    Ledger ledger =
+        record
+            .ledger()
+            .withSwitchover(Optional.of(new Ledger.Switchover(quorum.term(), successor)));
+    return with(
+        record.with(ledger),
+        ActionStatus.accepted(request, "Leadership moves from member " + quorum.leader() + "."));
+  }
+
+  private ActionAnswers replace(ActionRequest request, ClusterSnapshot snapshot) {
+    Map<String, String> arguments = request.arguments("member", "uid", "incarnation");
+    requireThisCluster(arguments, snapshot, "replacing deletes a disk");
+    require(record.ledger().rebootstrap().isEmpty(), "a restore or recovery is under way");
+    MemberId id = voter(arguments.getOrDefault("member", ""));
+    require(
+        record.ledger().ids(MemberState::votes).size() > 1,
+        "member " + id + " holds the only copy of the data");
+    Ledger ledger =
+        record.ledger().with(record.ledger().stateOf(id).orElseThrow().markForReplacement());
+    return with(
+        record.with(ledger),
+        ActionStatus.accepted(
+            request, "Member " + id + " is replaced as soon as the quorum allows."));
+  }
+
+  /** Only once status has said that the quorum is lost, which takes longer than any election. */
+  private ActionAnswers recover(ActionRequest request, ClusterSnapshot snapshot, Observation seen) {
+    requireThisCluster(
+        request.arguments("uid", "incarnation"), snapshot, "a recovery can lose writes");
+    Ledger ledger = record.ledger();
+    require(Quorum.in(seen).isEmpty(), "a quorum serves, so there is nothing to recover");
+
+    require(
+        ledger
+            .rebootstrap()
+            .map(work -> work.stage() != Rebootstrap.Stage.RESTORING)
+            .orElse(snapshot.status().isDegradedBy(Reason.QUORUM_LOST, Reason.DISKS_LOST)),
+        "Degraded does not say that the quorum is lost");
+    RestorePods.checkRelease(
+        snapshot.engine().name(),
+        Release.parse(record.revision(ledger.goodRevision()).version()).orElseThrow());
+    List<MemberId> doomed =
+        seen.membersWhere(MemberState::mayStart).stream()
+            .filter(
+                member ->
+                    member.disk().deleted() && member.pod().isPresent() && !member.terminating())
+            .map(ObservedMember::id)
+            .toList();
+    require(
+        doomed.isEmpty(),
+        "the claims of members "
+            + doomed
+            + " are being deleted, and their data would go with their pods. Copy it off, then delete those pods");
+    String token =
+        CanonicalJson.digest(List.of(record.clusterId(), record.incarnation(), request.token()))
+            .substring(0, 16);
+    return with(
+        record.with(ledger.withOnlyRebootstrap(Optional.of(Rebootstrap.recovery(token)))),
+        ActionStatus.accepted(
+            request,
+            "All members stop, and the newest disk founds the cluster anew. Writes that it lacks are lost."));
+  }
+
+  private void requireThisCluster(
+      Map<String, String> arguments, ClusterSnapshot snapshot, String why) {
+    String uid = snapshot.names().owner().uid();
+    require(
+        uid.equals(arguments.get("uid"))
+            && Integer.toString(record.incarnation()).equals(arguments.get("incarnation")),
+        why
+            + ", so it must name this very cluster: uid="
+            + uid
+            + ",incarnation="
+            + record.incarnation());
+  }
+
+  private MemberId voter(String text) {
+    List<MemberId> voters = record.ledger().ids(MemberState::votes);
+    return MemberId.parse(text)
+        .filter(voters::contains)
+        .orElseThrow(
+            () -> new IllegalArgumentException("member= must be one of the voters " + voters));
+  }
+
+  private ActionAnswers with(ClusterRecord next, ActionStatus answer) {
+    return new ActionAnswers(
+        next,
+        Stream.concat(
+                answers.stream().filter(old -> !old.name().equals(answer.name())),
+                Stream.of(answer))
+            .sorted(Comparator.comparing(ActionStatus::name))
+            .toList());
+  }
+
+  private static void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new IllegalArgumentException(otherwise);
+    }
+  }
+}

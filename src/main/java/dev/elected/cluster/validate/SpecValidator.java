@@ -1,0 +1,254 @@
+package dev.elected.cluster.validate;
+
+import dev.elected.api.ClusterSpec;
+import dev.elected.api.Reason;
+import dev.elected.api.Refusal;
+import dev.elected.backup.CronSchedule;
+import dev.elected.backup.pods.RestorePods;
+import dev.elected.cluster.model.ClusterKeys;
+import dev.elected.cluster.model.ClusterNames;
+import dev.elected.cluster.model.ClusterRecord;
+import dev.elected.cluster.model.ClusterRecord.Accepted;
+import dev.elected.cluster.model.ClusterSnapshot;
+import dev.elected.cluster.model.EffectiveSpec;
+import dev.elected.cluster.model.Revision;
+import dev.elected.cluster.resources.ClaimSizes;
+import dev.elected.cluster.resources.PodAdmission;
+import dev.elected.cluster.resources.Services;
+import dev.elected.engine.Engine;
+import dev.elected.engine.Release;
+import dev.elected.engine.ServerConfig;
+import dev.elected.kube.KubeErrors;
+import dev.elected.kube.KubeReader;
+import dev.elected.kube.NotYet;
+import dev.elected.quorum.Layout;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberState;
+import dev.elected.quorum.Observation;
+import dev.elected.quorum.Quotas;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Accepts or refuses a spec before any member is touched. It judges against what is running and
+ * never against the previous spec, so a revert is always accepted. The operator and {@code kubectl
+ * elected plan} both run it.
+ */
+public final class SpecValidator {
+
+  private final ClusterSnapshot snapshot;
+  private final ClusterNames names;
+  private final Engine engine;
+  private final String registry;
+  private final ClusterKeys.Versions keys;
+  private final KubeReader kube;
+
+  public SpecValidator(
+      ClusterSnapshot snapshot, String registry, ClusterKeys.Versions keys, KubeReader kube) {
+    this.kube = kube;
+    this.snapshot = snapshot;
+    this.names = snapshot.names();
+    this.engine = snapshot.engine();
+    this.registry = registry;
+    this.keys = keys;
+  }
+
+  /** Throws the refusal only if there is no earlier spec to run on. */
+  public EffectiveSpec validate(ClusterRecord stored, Observation seen) {
+    ClusterRecord record =
+        stored.withVersion(runningRelease(seen).map(Release::toString).orElse(stored.version()));
+    try {
+      record = followAdmission(record, seen);
+      return accept(record);
+    } catch (Refusal refusal) {
+      return fallBack(record, record.accepted().orElseThrow(() -> refusal), refusal);
+    } catch (KubernetesClientException failure) {
+      // An admission webhook that is down must not stop repairs, nor freeze status.
+      String cause = "The spec cannot be checked: " + KubeErrors.causeOf(failure);
+      return fallBack(
+          record,
+          record.accepted().orElseThrow(() -> new NotYet(cause)),
+          new Refusal(Reason.RETRYING, cause));
+    }
+  }
+
+  private EffectiveSpec accept(ClusterRecord record) {
+    keys.refusal()
+        .ifPresent(
+            refusal -> {
+              throw refusal;
+            });
+    ClusterSpec spec = snapshot.spec();
+    Revision revision = revisionOf(spec, record);
+    engine.checkRelease(Revision.releaseOf(spec), Release.parse(record.version()));
+    Optional<Accepted> known =
+        record
+            .accepted()
+            .filter(
+                last ->
+                    last.generation() == snapshot.generation()
+                        && last.revision().equals(revision.name()));
+    if (known.isPresent() && !known.get().rejection().isEmpty()) {
+      throw Refusal.invalid(known.get().rejection());
+    }
+    if (known.isEmpty()) {
+      checkInFull(spec, record, revision);
+    }
+    ClusterRecord next =
+        record
+            .with(revision)
+            .with(
+                known.orElseGet(
+                    () -> new Accepted(snapshot.generation(), spec, revision.name(), "")));
+    return new EffectiveSpec(
+        next.withGoodRevisionOr(revision.name()), spec, revision.name(), Optional.empty());
+  }
+
+  private EffectiveSpec fallBack(ClusterRecord record, Accepted last, Refusal refusal) {
+    if (last.rejection().isEmpty() && canStillRun(last.spec(), record)) {
+      Revision revision = revisionOf(last.spec(), record);
+      return new EffectiveSpec(
+          record.with(revision).withGoodRevisionOr(revision.name()),
+          last.spec(),
+          revision.name(),
+          Optional.of(refusal));
+    }
+    return new EffectiveSpec(
+        record, last.spec(), record.ledger().goodRevision(), Optional.of(refusal));
+  }
+
+  /**
+   * A revert that was accepted in the middle of an upgrade is too late once the upgrade has ended.
+   */
+  private boolean canStillRun(ClusterSpec spec, ClusterRecord record) {
+    try {
+      engine.checkRelease(Revision.releaseOf(spec), Release.parse(record.version()));
+      return true;
+    } catch (Refusal tooLate) {
+      return false;
+    }
+  }
+
+  private Revision revisionOf(ClusterSpec spec, ClusterRecord record) {
+    Revision plain = Revision.of(spec, engine, registry, record.restartToken(), keys.password());
+    int level = record.levelFor(spec);
+    if (level == 0) {
+      return plain;
+    }
+    if (keys.certificates().isEmpty()) {
+      String missing =
+          "The Secret %s is missing. It is made anew while spec.tls is set and spec.paused is not.";
+      throw keys.refusal()
+          .orElseGet(
+              () -> new Refusal(Reason.SECRET_UNUSABLE, missing.formatted(names.certificates())));
+    }
+    return plain.secured(level, spec.tls(), keys.certificates(), keys.expiresAt());
+  }
+
+  private void checkInFull(ClusterSpec spec, ClusterRecord record, Revision revision) {
+    checkPreferredLeader(spec);
+    if (spec.restoreFrom() != null
+        && (record.ledger().founders() == 0 || record.ledger().rebootstrap().isPresent())) {
+      RestorePods.checkRelease(engine.name(), Revision.releaseOf(spec));
+    }
+    if (spec.backup() != null) {
+      CronSchedule.check(spec.backup());
+    }
+    new ClaimSizes(snapshot, spec.storage()).check();
+    Services.of(snapshot).client(spec.service());
+    ServerConfig serverConfig = revision.serverConfig(record.addresses(names));
+    engine.checkManageable(serverConfig);
+    engine.files(serverConfig, Layout.of(record.ledger()));
+    requireNamesFree(spec, record);
+    // One pod more than the cluster will ever have may well exceed a quota.
+    new PodAdmission(snapshot, record, kube)
+        .rejectionOf(revision)
+        .filter(cause -> !Quotas.isExceeded(cause))
+        .ifPresent(
+            cause -> {
+              throw Refusal.invalid(cause);
+            });
+  }
+
+  private void checkPreferredLeader(ClusterSpec spec) {
+    if (spec.preferredLeaderID() != null && !engine.capabilities().handsOver()) {
+      throw Refusal.invalid(
+          "spec.preferredLeaderID is set, and "
+              + engine.name()
+              + " cannot name its next leader. Remove it.");
+    }
+  }
+
+  private void requireNamesFree(ClusterSpec spec, ClusterRecord record) {
+    if (record.accepted().isEmpty()) {
+      requireFree(StatefulSet.class, names.name());
+      requireFree(PodDisruptionBudget.class, names.name());
+      requireFree(Service.class, names.name());
+      requireFree(Service.class, names.leader());
+      requireFree(Secret.class, names.connection());
+      MemberId.upTo(engine.precreatedServices())
+          .forEach(id -> requireFree(Service.class, names.member(id)));
+    }
+    for (MemberId id : MemberId.upTo(spec.replicas())) {
+      if (snapshot.inventory().pod(id).isEmpty()) {
+        spec.storage()
+            .volumes()
+            .keySet()
+            .forEach(volume -> requireFree(PersistentVolumeClaim.class, names.claim(volume, id)));
+        requireFree(Pod.class, names.member(id));
+        requireFree(Service.class, names.member(id));
+      }
+    }
+  }
+
+  private <T extends HasMetadata> void requireFree(Class<T> type, String name) {
+    kube.get(type, name).ifPresent(names.owner()::requireOwns);
+  }
+
+  /** Gives up a revision whose pod Kubernetes turns down in a rollout, for as long as it does. */
+  private ClusterRecord followAdmission(ClusterRecord record, Observation seen) {
+    Accepted last = record.accepted().orElse(null);
+    if (last == null || !record.revisions().containsKey(last.revision())) {
+      return record;
+    }
+    var admission = new PodAdmission(snapshot, record, kube);
+    Revision revision = record.revision(last.revision());
+    if (!last.rejection().isEmpty()) {
+      return admission.mayNowAdmit(revision, last.rejection())
+          ? record.with(last.rejectedFor(""))
+          : record;
+    }
+    return record
+        .ledger()
+        .restart()
+        .filter(restart -> restart.revision().equals(last.revision()) && !restart.recreated())
+        .filter(restart -> !restart.revision().equals(record.ledger().goodRevision()))
+        .filter(restart -> seen.member(restart.member()).podRefused())
+        .flatMap(restart -> admission.rejectionOf(revision))
+        .map(
+            cause -> record.with(last.rejectedFor(cause + " It is tried again once that changes.")))
+        .orElse(record);
+  }
+
+  /**
+   * Known only while every voter serves: one that is down may still hold an older release's data.
+   */
+  private static Optional<Release> runningRelease(Observation seen) {
+    List<Optional<Release>> releases =
+        seen.membersWhere(MemberState::votes).stream()
+            .map(member -> member.status().flatMap(status -> Release.parse(status.version())))
+            .toList();
+    return releases.stream().allMatch(Optional::isPresent)
+        ? releases.stream().flatMap(Optional::stream).min(Comparator.naturalOrder())
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,6 @@
+/**
+ * The election record in a Kubernetes Lease.
+ *
+ * <p>May use: election, connect, support
+ */
+package dev.elected.election.lease;

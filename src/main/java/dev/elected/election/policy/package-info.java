@@ -1,0 +1,6 @@
+/**
+ * Which pod of a group should lead. Pure functions.
+ *
+ * <p>May use: election
+ */
+package dev.elected.election.policy;

@@ -1,0 +1,45 @@
+package dev.elected.engine;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.api.Refusal;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.SortedMap;
+
+/**
+ * All that shapes a server's process and files. Sizes are in bytes.
+ *
+ * @param settings from {@link Settings#read}
+ */
+public record ServerConfig(
+    ClusterAddresses addresses,
+    Release release,
+    SortedMap<String, JsonNode> settings,
+    List<String> jvmOptions,
+    OptionalLong memoryRequest,
+    OptionalLong memoryLimit,
+    boolean logDisk,
+    Encryption encryption) {
+
+  /** Where {@link Engine#files} appear. */
+  public static final String FILES = "/etc/elected";
+
+  /** Where {@link Engine#verifiers} appear. */
+  public static final String VERIFIERS = "/etc/elected-verifiers";
+
+  public static final String DATA = "/data";
+  public static final String LOG = "/log";
+
+  /** The environment variable that holds the pod's name. */
+  public static final String POD_NAME = "POD_NAME";
+
+  public String logRoot() {
+    return logDisk ? LOG : DATA;
+  }
+
+  public void refuseJvmOptions(String engine) {
+    if (!jvmOptions.isEmpty()) {
+      throw Refusal.invalid("spec.jvmOptions is set, and " + engine + " runs no JVM. Remove it.");
+    }
+  }
+}

@@ -1,0 +1,6 @@
+/**
+ * What backups, restores and recoveries need from an engine.
+ *
+ * <p>May use: connect, engine, quorum
+ */
+package dev.elected.engine.data;

@@ -1,0 +1,7 @@
+/**
+ * What the operator needs from a server. Each engine is one folder below, with its clients and file
+ * formats.
+ *
+ * <p>May use: api, quorum
+ */
+package dev.elected.engine;

@@ -1,0 +1,155 @@
+package dev.elected.kube.lite;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.connect.JsonApi;
+import dev.elected.support.Repeating;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a Kubernetes list, keeping only a small digest of each object. */
+public final class ListWatch<T> implements AutoCloseable {
+  /** A healthy watch ends sooner than this. */
+  public static final Duration LONGEST_WATCH = Duration.ofSeconds(130);
+
+  private static final int PAGE = 100;
+  private static final Duration STALE = Duration.ofSeconds(5);
+
+  private final JsonApi api;
+  private final String list;
+  private final Function<JsonNode, T> digest;
+  private final BiPredicate<T, T> alike;
+  private final Runnable changed;
+  private final Repeating follower;
+  private volatile @Nullable Map<String, T> items;
+  private volatile String failure = "";
+  private volatile String version = "";
+  private volatile long failingSince;
+
+  /** Follows {@code list}, a path with a query, and calls {@code changed} after each change. */
+  public ListWatch(JsonApi api, String list, Function<JsonNode, T> digest, Runnable changed) {
+    this(api, list, digest, (one, other) -> false, changed);
+  }
+
+  /** An object that changes and stays {@code alike} is updated without a call. */
+  public ListWatch(
+      JsonApi api,
+      String list,
+      Function<JsonNode, T> digest,
+      BiPredicate<T, T> alike,
+      Runnable changed) {
+    this.alike = alike;
+    this.api = api;
+    this.list = list;
+    this.digest = digest;
+    this.changed = changed;
+    this.follower =
+        Repeating.start(api.streamThreads(), "watch", Duration.ofMillis(500), this::follow);
+  }
+
+  /** The objects as last seen; nothing until the first list has come. */
+  public Optional<List<T>> items() {
+    return Optional.ofNullable(items).map(known -> List.copyOf(known.values()));
+  }
+
+  /** Why the latest list failed; empty if it did not. */
+  public String failure() {
+    return failure;
+  }
+
+  /** Why the items have not been kept current for some time, if they have not. */
+  public Optional<String> staleness() {
+    String cause = failure;
+    return Optional.of(cause)
+        .filter(unused -> !cause.isEmpty() && System.nanoTime() - failingSince > STALE.toNanos());
+  }
+
+  /** The objects as they are now, for a decision that a stale view would get wrong. */
+  public static <T> List<T> fetch(JsonApi api, String list, Function<JsonNode, T> digest)
+      throws IOException {
+    Map<String, T> found = new HashMap<>();
+    list(api, list, digest, found);
+    return List.copyOf(found.values());
+  }
+
+  private void follow() throws IOException {
+    if (version.isEmpty()) {
+      try {
+        Map<String, T> found = new HashMap<>();
+        version = list(api, list, digest, found);
+        items = found;
+        failure = "";
+      } catch (IOException | RuntimeException e) {
+        failingSince = failure.isEmpty() ? System.nanoTime() : failingSince;
+        failure = String.valueOf(e.getMessage());
+        throw e;
+      } finally {
+        changed.run();
+      }
+    }
+    while (!version.isEmpty() && !Thread.currentThread().isInterrupted()) {
+      int seconds = ThreadLocalRandom.current().nextInt(60, 120);
+      String query = "&watch=true&allowWatchBookmarks=true&timeoutSeconds=" + seconds;
+      long began = System.nanoTime();
+      try {
+        api.stream("GET", list + query + "&resourceVersion=" + version, null, this::apply);
+      } catch (IOException | RuntimeException e) {
+        version = "";
+        throw e;
+      }
+      if (System.nanoTime() - began < Duration.ofSeconds(1).toNanos()) {
+        // A proxy may end every watch with no error, and no change would ever arrive.
+        version = "";
+        throw new IOException("the watch of " + list + " ended at once");
+      }
+    }
+  }
+
+  private void apply(JsonNode event) {
+    JsonNode object = event.path("object");
+    String type = event.path("type").asText();
+    version = type.equals("ERROR") ? "" : object.at("/metadata/resourceVersion").asText();
+    Map<String, T> known = items;
+    if (known != null && !type.equals("ERROR") && !type.equals("BOOKMARK")) {
+      Map<String, T> next = new HashMap<>(known);
+      T before = known.get(name(object));
+      T after =
+          next.compute(
+              name(object), (name, old) -> type.equals("DELETED") ? null : digest.apply(object));
+      items = next;
+      if (before == null || after == null || !alike.test(before, after)) {
+        changed.run();
+      }
+    }
+  }
+
+  private static <T> String list(
+      JsonApi api, String list, Function<JsonNode, T> digest, Map<String, T> found)
+      throws IOException {
+    String more = "";
+    while (true) {
+      JsonNode page = api.call("GET", list + "&limit=" + PAGE + "&continue=" + more, null).json();
+      page.path("items").forEach(item -> found.put(name(item), digest.apply(item)));
+      more = page.at("/metadata/continue").asText();
+      if (more.isEmpty()) {
+        return page.at("/metadata/resourceVersion").asText();
+      }
+    }
+  }
+
+  private static String name(JsonNode object) {
+    return object.at("/metadata/name").asText();
+  }
+
+  @Override
+  public void close() {
+    follower.close();
+  }
+}

@@ -1,0 +1,41 @@
+package dev.elected.plugin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.plugin.Terminal.Tone;
+import dev.elected.support.Json;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+
+/**
+ * One line of {@code events}.
+ *
+ * @param type Normal or Warning
+ */
+record EventLine(String time, String type, String reason, String message) {
+
+  static EventLine of(JsonNode event) {
+    return new EventLine(
+        event.path("lastTimestamp").asText(event.at("/metadata/creationTimestamp").asText()),
+        event.path("type").asText(),
+        event.path("reason").asText(),
+        event.path("message").asText());
+  }
+
+  static EventLine now(String type, String reason, String message) {
+    return new EventLine(
+        Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(), type, reason, message);
+  }
+
+  JsonNode json() {
+    return Json.object()
+        .put("time", time)
+        .put("type", type)
+        .put("reason", reason)
+        .put("message", message);
+  }
+
+  String text() {
+    return (type.equals("Warning") ? Tone.BUSY : Tone.PLAIN)
+        .paint("%s  %-7s  %-17s  %s".formatted(time, type, reason, message));
+  }
+}

@@ -1,0 +1,39 @@
+package dev.elected.quorum;
+
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * What the spec asks for.
+ *
+ * @param restartsFirst running members cannot be reconfigured until they run this revision
+ * @param restore stands for the backup from which a new cluster is founded
+ */
+public record DesiredState(
+    int size,
+    String revision,
+    boolean hibernate,
+    Duration minReady,
+    Optional<Duration> replaceAfter,
+    Optional<MemberId> preferredLeader,
+    boolean restartsFirst,
+    TlsGoal tls,
+    Optional<String> restore) {
+
+  /**
+   * Whether TLS is wanted.
+   *
+   * @param level the {@link TlsPhase#level} that the revision has
+   */
+  public record TlsGoal(boolean on, int level) {
+    public static final TlsGoal OFF = new TlsGoal(false, 0);
+
+    public TlsPhase goal() {
+      return on ? TlsPhase.SECURE : TlsPhase.PLAIN;
+    }
+  }
+
+  public boolean includes(MemberId id) {
+    return id.value() <= size;
+  }
+}

@@ -1,0 +1,74 @@
+package dev.elected.quorum;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.Set;
+
+/**
+ * A member ID that is in use, and how far its member has come.
+ *
+ * @param markedForReplacement a person asked for its replacement, or a recovery has left it behind
+ * @param oldPodUid a pod that must go: a joiner's from before its instructions, or a retired one
+ * @param oldClaimUids the claims of a retired member
+ */
+public record MemberState(
+    MemberId id,
+    Phase phase,
+    @JsonProperty("condemned") boolean markedForReplacement,
+    String oldPodUid,
+    Set<String> oldClaimUids) {
+
+  /** A member moves down this list, and back only where a removal turns out to cost the quorum. */
+  public enum Phase {
+    /** May start blank, as a voter, and has not been seen to. */
+    FOUNDING,
+    /** To be announced to the cluster; may not start yet. */
+    ADDING,
+    /** May start blank, without a vote. */
+    JOINING,
+    /** Has data and no vote. From here on a blank disk cannot start. */
+    JOINED,
+    VOTING,
+    /** To be removed. Not called off by an edit, because the call may already be on its way. */
+    LEAVING,
+    /** Removed. Its pod and claims are to be deleted, and it may not start. */
+    RETIRED
+  }
+
+  public static MemberState of(MemberId id, Phase phase) {
+    return new MemberState(id, phase, false, "", Set.of());
+  }
+
+  public static MemberState joining(ObservedMember member) {
+    return new MemberState(member.id(), Phase.JOINING, false, member.podUid(), Set.of());
+  }
+
+  public static MemberState retired(ObservedMember member) {
+    return new MemberState(
+        member.id(), Phase.RETIRED, false, member.podUid(), member.disk().claimUids());
+  }
+
+  public MemberState in(Phase next) {
+    return new MemberState(id, next, markedForReplacement, "", Set.of());
+  }
+
+  public MemberState markForReplacement() {
+    return new MemberState(id, phase, true, oldPodUid, oldClaimUids);
+  }
+
+  public boolean mayStart() {
+    return phase != Phase.ADDING && phase != Phase.RETIRED;
+  }
+
+  public boolean votes() {
+    return phase == Phase.FOUNDING || phase == Phase.VOTING;
+  }
+
+  public boolean joins() {
+    return phase == Phase.ADDING || phase == Phase.JOINING || phase == Phase.JOINED;
+  }
+
+  /** Whether its member may start only with the data that it had. */
+  public boolean requiresData() {
+    return phase == Phase.JOINED || phase == Phase.VOTING || phase == Phase.LEAVING;
+  }
+}

@@ -1,0 +1,7 @@
+/**
+ * What is observed and stored of a cluster, and every check in {@link dev.elected.quorum.Safety}.
+ * No I/O.
+ *
+ * <p>May use: api
+ */
+package dev.elected.quorum;

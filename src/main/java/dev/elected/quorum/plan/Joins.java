@@ -1,0 +1,126 @@
+package dev.elected.quorum.plan;
+
+import dev.elected.api.Reason;
+import dev.elected.quorum.Action;
+import dev.elected.quorum.Capabilities;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberState;
+import dev.elected.quorum.MemberState.Phase;
+import dev.elected.quorum.ObservedMember;
+import dev.elected.quorum.Quorum;
+import dev.elected.quorum.Quotas;
+import dev.elected.quorum.Step;
+import java.util.Optional;
+
+/** Adds members: one at a time, and with a vote only once they have caught up. */
+final class Joins {
+  private Joins() {}
+
+  static Optional<Step> begin(PlanContext now, QuorumCheck check) {
+    if (!now.idle() || !check.quorum().membership().misaddressed().isEmpty()) {
+      return Optional.empty();
+    }
+    return now.missing().stream()
+        .filter(id -> now.ledger().stateOf(id).isEmpty())
+        .findFirst()
+        .map(
+            id ->
+                dataInDoubt(now)
+                    .or(check::toAdd)
+                    .orElseGet(
+                        () ->
+                            Step.of(Reason.ADDING_MEMBER, "Adding member %s.", id)
+                                .recording(now.ledger().with(MemberState.of(id, Phase.ADDING)))));
+  }
+
+  static Optional<Step> finish(PlanContext now, QuorumCheck check) {
+    return now.ledger().members().stream()
+        .filter(MemberState::joins)
+        .findFirst()
+        .map(state -> next(now, check, state));
+  }
+
+  private static Step next(PlanContext now, QuorumCheck check, MemberState state) {
+    MemberId id = state.id();
+    ObservedMember member = now.member(state);
+    Quorum quorum = check.quorum();
+    if (state.phase() == Phase.ADDING) {
+      Step adding = Step.of(Reason.ADDING_MEMBER, "Adding member %s.", id);
+      return check
+          .toAdd()
+          .orElseGet(
+              () ->
+                  now.capabilities().joining() == Capabilities.Joining.ANNOUNCED
+                      ? adding.doing(new Action.Add(id, quorum))
+                      : adding);
+    }
+    if (!member.serves()) {
+      return awaitStart(state, member);
+    }
+    if (state.phase() == Phase.JOINING
+        || now.capabilities().joining() == Capabilities.Joining.UNAIDED) {
+      return Step.waitFor(Reason.CATCHING_UP, "Member %s is catching up.", id);
+    }
+    return dataInDoubt(now)
+        .or(() -> check.toPromote(member))
+        .orElseGet(
+            () ->
+                Step.of(Reason.PROMOTING_MEMBER, "Giving member %s its vote.", id)
+                    .doing(new Action.Promote(id, quorum)));
+  }
+
+  private static Step awaitStart(MemberState state, ObservedMember member) {
+    Step starting =
+        Step.waitFor(Reason.ADDING_MEMBER, "Starting member %s without a vote.", state.id());
+    if (member.hasPod(state.oldPodUid())) {
+      // It started before it could join, and would sit out a crash back-off.
+      return member.terminating()
+          ? starting
+          : starting.doing(
+              new Action.DeletePod(state.id(), state.oldPodUid(), Action.Manner.DELETE));
+    }
+    return Rollout.cannotStart(member).orElse(starting);
+  }
+
+  private static Optional<Step> dataInDoubt(PlanContext now) {
+    return now.seen().integrity().objection();
+  }
+
+  /**
+   * Under a quota, a joiner's pod can take the room that a voter's needs. The StatefulSet makes the
+   * lower ID first.
+   */
+  static Optional<Step> yieldToVoter(PlanContext now) {
+    return now.seen().membersWhere(MemberState::votes).stream()
+        .filter(voter -> voter.podRefused() && Quotas.isExceeded(voter.error()))
+        .findFirst()
+        .flatMap(
+            voter ->
+                now
+                    .seen()
+                    .membersWhere(
+                        state ->
+                            state.id().compareTo(voter.id()) > 0 && hasPodAndNoVote(now, state))
+                    .stream()
+                    .filter(Rollout::mayStop)
+                    .findFirst()
+                    .map(
+                        joiner ->
+                            Step.of(
+                                    Reason.RESTARTING_MEMBER,
+                                    "Stopping member %s, which has no vote, to make room for member %s.",
+                                    joiner.id(),
+                                    voter.id())
+                                .doing(
+                                    new Action.DeletePod(
+                                        joiner.id(), joiner.podUid(), Action.Manner.DELETE))));
+  }
+
+  private static boolean hasPodAndNoVote(PlanContext now, MemberState state) {
+    return state.joins()
+        && state.mayStart()
+        && now.check()
+            .map(check -> !check.voters().contains(state.id()))
+            .orElse(state.phase() == Phase.JOINING && !now.member(state).podReady());
+  }
+}

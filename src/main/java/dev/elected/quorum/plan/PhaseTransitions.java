@@ -1,0 +1,152 @@
+package dev.elected.quorum.plan;
+
+import dev.elected.api.Reason;
+import dev.elected.quorum.Capabilities;
+import dev.elected.quorum.Layout;
+import dev.elected.quorum.Ledger;
+import dev.elected.quorum.MemberState;
+import dev.elected.quorum.MemberState.Phase;
+import dev.elected.quorum.Membership;
+import dev.elected.quorum.ObservedMember;
+import dev.elected.quorum.Quorum;
+import dev.elected.quorum.Step;
+import java.util.Comparator;
+import java.util.Optional;
+
+/**
+ * Moves members to their next phase when what they waited for has been seen. It decides nothing
+ * new.
+ */
+final class PhaseTransitions {
+  private PhaseTransitions() {}
+
+  /** A founder that has served holds data, so it must never start blank again. */
+  static Optional<Step> confirmFounders(PlanContext now) {
+    Ledger next = now.ledger();
+    for (MemberState state : next.members()) {
+      ObservedMember member = now.member(state);
+      if (state.phase() == Phase.FOUNDING && (member.serves() || member.podReady())) {
+        next = next.with(state.in(Phase.VOTING));
+      }
+    }
+    return next.equals(now.ledger())
+        ? Optional.empty()
+        : Optional.of(Step.of(Reason.FOUNDING, "The founding members serve.").recording(next));
+  }
+
+  static Optional<Step> followConfiguration(PlanContext now, QuorumCheck check) {
+    if (!check.configIsCommitted()) {
+      return Optional.empty();
+    }
+    return now.ledger().members().stream()
+        .flatMap(state -> advance(now, state, check).stream())
+        .findFirst()
+        .or(() -> unknownPeer(now, check.quorum().membership()))
+        .or(() -> unknownDisk(now));
+  }
+
+  private static Optional<Step> advance(PlanContext now, MemberState state, QuorumCheck check) {
+    Quorum quorum = check.quorum();
+    Membership held = quorum.membership();
+    ObservedMember member = now.member(state);
+    boolean listed = held.holds(state.id());
+    boolean announced = now.capabilities().joining() == Capabilities.Joining.ANNOUNCED;
+    Optional<Step> removed = listed ? Optional.empty() : Optional.of(retire(now, member));
+    return switch (state.phase()) {
+      case FOUNDING, VOTING, LEAVING -> removed;
+      case ADDING ->
+          when(
+              listed || (!announced && check.toAdd().isEmpty()),
+              now,
+              MemberState.joining(member),
+              Reason.ADDING_MEMBER,
+              "Starting member %s without a vote.");
+      case JOINING ->
+          removed
+              .filter(unused -> announced)
+              .or(
+                  () ->
+                      when(
+                          quorum.isFollowedBy(member),
+                          now,
+                          state.in(Phase.JOINED),
+                          Reason.ADDING_MEMBER,
+                          "Member %s has joined."));
+      case JOINED ->
+          removed
+              .filter(unused -> announced)
+              .or(
+                  () ->
+                      when(
+                          held.isVoter(state.id()),
+                          now,
+                          state.in(Phase.VOTING),
+                          Reason.PROMOTING_MEMBER,
+                          "Member %s votes."));
+      case RETIRED ->
+          when(
+              listed,
+              now,
+              state.in(Phase.LEAVING),
+              Reason.REMOVING_MEMBER,
+              "Member %s is in the configuration again.");
+    };
+  }
+
+  private static Step retire(PlanContext now, ObservedMember member) {
+    Ledger next = now.ledger().with(MemberState.retired(member));
+    // A joiner that has not got in yet was given a list of peers that is now wrong.
+    for (ObservedMember joiner : now.seen().membersWhere(state -> state.phase() == Phase.JOINING)) {
+      if (!joiner.id().equals(member.id())) {
+        next = next.with(MemberState.joining(joiner));
+      }
+    }
+    return Step.of(Reason.REMOVING_MEMBER, "Member %s has left the configuration.", member.id())
+        .recording(next);
+  }
+
+  /** A call that timed out can still take effect after its member was given up. */
+  private static Optional<Step> unknownPeer(PlanContext now, Membership held) {
+    return held.peers().keySet().stream()
+        .filter(id -> now.ledger().stateOf(id).isEmpty())
+        .min(Comparator.naturalOrder())
+        .flatMap(
+            id ->
+                when(
+                    true,
+                    now,
+                    MemberState.of(id, Phase.LEAVING),
+                    Reason.REMOVING_MEMBER,
+                    "Member %s is in the configuration unasked."));
+  }
+
+  /**
+   * The StatefulSet makes a claim for every ordinal in its range, in the ledger or not. Such a
+   * claim is blank and can stay while it is in range; any other claim of no member goes.
+   */
+  private static Optional<Step> unknownDisk(PlanContext now) {
+    int inRange = Math.max(Layout.pods(now.ledger()), now.desired().size());
+    return now.seen().members().values().stream()
+        .filter(member -> !member.disk().claimUids().isEmpty())
+        .filter(member -> now.ledger().stateOf(member.id()).isEmpty())
+        .filter(
+            member ->
+                member.disk().used() || member.disk().deleted() || member.id().value() > inRange)
+        .min(Comparator.comparing(ObservedMember::id))
+        .flatMap(
+            member ->
+                when(
+                    true,
+                    now,
+                    MemberState.retired(member),
+                    Reason.DISCARDING_DISK,
+                    "The disk of member %s has no member."));
+  }
+
+  private static Optional<Step> when(
+      boolean due, PlanContext now, MemberState next, Reason reason, String message) {
+    return due
+        ? Optional.of(Step.of(reason, message, next.id()).recording(now.ledger().with(next)))
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,82 @@
+package dev.elected.quorum.plan;
+
+import dev.elected.quorum.Capabilities;
+import dev.elected.quorum.DesiredState;
+import dev.elected.quorum.Ledger;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberState;
+import dev.elected.quorum.Observation;
+import dev.elected.quorum.ObservedMember;
+import dev.elected.quorum.Quorum;
+import dev.elected.quorum.Safety;
+import dev.elected.quorum.Step;
+import java.util.List;
+import java.util.Optional;
+
+/** What every part of the planner works from. The quorum check is absent without a quorum. */
+record PlanContext(
+    DesiredState desired,
+    Observation seen,
+    Capabilities capabilities,
+    Safety safety,
+    Optional<QuorumCheck> check) {
+
+  static PlanContext of(
+      DesiredState desired, Observation seen, Capabilities capabilities, Safety safety) {
+    var check = Quorum.in(seen, safety).map(quorum -> new QuorumCheck(seen, quorum, safety));
+    return new PlanContext(desired, seen, capabilities, safety, check);
+  }
+
+  Ledger ledger() {
+    return seen.ledger();
+  }
+
+  ObservedMember member(MemberState state) {
+    return seen.member(state.id());
+  }
+
+  /** The IDs that the spec asks for and that have no vote, lowest first. */
+  List<MemberId> missing() {
+    List<MemberId> voting = ledger().ids(MemberState::votes);
+    return MemberId.upTo(desired.size()).stream().filter(id -> !voting.contains(id)).toList();
+  }
+
+  /** Whether the voters are just those that the spec asks for. */
+  boolean resized() {
+    return ledger().ids(MemberState::votes).equals(MemberId.upTo(desired.size()));
+  }
+
+  /**
+   * A resize that is stuck may need the new revision to get on. But a pod that is given up while
+   * Kubernetes refuses another may not be made again.
+   */
+  boolean restartsFirst() {
+    return desired.restartsFirst() || (seen.failures().resizeIsStuck() && !anyPodRefused());
+  }
+
+  boolean anyPodRefused() {
+    return seen.membersWhere(MemberState::mayStart).stream().anyMatch(ObservedMember::podRefused);
+  }
+
+  boolean damaged(MemberId id) {
+    return seen.integrity().damaged().contains(id);
+  }
+
+  /**
+   * The first step that does something, or else the first wait. A step that keeps failing takes
+   * turns with those after it.
+   */
+  Optional<Step> firstThatMoves(List<Step> steps) {
+    return steps.stream()
+        .filter(step -> !seen.failures().applyTo(step).waits())
+        .findFirst()
+        .or(() -> steps.stream().findFirst());
+  }
+
+  /** Whether no join, removal, restart or maintenance is in flight. */
+  boolean idle() {
+    return safety.noOtherChangeInFlight(ledger())
+        && safety.noRestartInFlight(ledger())
+        && ledger().defragmenting().isEmpty();
+  }
+}

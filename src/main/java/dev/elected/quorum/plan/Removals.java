@@ -1,0 +1,199 @@
+package dev.elected.quorum.plan;
+
+import dev.elected.api.Reason;
+import dev.elected.quorum.Action;
+import dev.elected.quorum.Integrity;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberState;
+import dev.elected.quorum.MemberState.Phase;
+import dev.elected.quorum.ObservedMember;
+import dev.elected.quorum.PodState;
+import dev.elected.quorum.Step;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * Removes members, to shrink or to replace them: leadership moves, the removal commits, and only
+ * then the pod and the disk go.
+ */
+final class Removals {
+  /** A joiner that is under way is let in before it is removed; one this late is given up. */
+  private static final Duration JOINER_PATIENCE = Duration.ofSeconds(30);
+
+  /**
+   * For the first try at a join. It doubles with each, for a copy that the engine does not show.
+   */
+  private static final Duration FIRST_JOIN = Duration.ofMinutes(1);
+
+  private static final int MOST_DOUBLINGS = 8;
+
+  private Removals() {}
+
+  /**
+   * Removing a member that is down, damaged or stuck outside costs no vote that counts, so it does
+   * not queue behind other changes.
+   */
+  static Optional<Step> beginForDownMember(PlanContext now, QuorumCheck check) {
+    return begin(
+        now,
+        check,
+        state -> !now.member(state).serves() || now.damaged(state.id()) || joinIsStuck(now, state));
+  }
+
+  /**
+   * Disks that are about to go come first, so that a shrink never leaves the data on those alone.
+   */
+  static Optional<Step> beginForServingMember(PlanContext now, QuorumCheck check) {
+    Predicate<MemberState> serves = state -> now.member(state).serves();
+    if (now.seen().integrity().is(Integrity.State.DISPUTED)) {
+      // Nobody joins until a person has picked the disks to give up.
+      return begin(now, check, serves.and(state -> state.markedForReplacement() || now.idle()))
+          .filter(unused -> now.ledger().restart().isEmpty());
+    }
+    if (!now.idle() || !now.missing().isEmpty()) {
+      return Optional.empty();
+    }
+    if (!now.safety().mayChooseAmongDisks(now.seen().integrity())) {
+      // The disk that is to go may be the one that outvotes a damaged member.
+      return begin(now, check, serves.and(MemberState::joins));
+    }
+    return begin(now, check, serves.and(state -> now.member(state).disk().deleted()))
+        .or(() -> begin(now, check, serves.and(MemberState::markedForReplacement)))
+        .or(() -> begin(now, check, serves));
+  }
+
+  private static Optional<Step> begin(
+      PlanContext now, QuorumCheck check, Predicate<MemberState> which) {
+    return now.firstThatMoves(
+        now.ledger().members().stream()
+            .filter(state -> state.votes() || state.joins())
+            .filter(which)
+            .sorted(Comparator.comparing(MemberState::id).reversed())
+            .flatMap(
+                state -> cause(now, state).map(cause -> leave(now, check, state, cause)).stream())
+            .toList());
+  }
+
+  private static Step leave(PlanContext now, QuorumCheck check, MemberState state, String cause) {
+    return keepLastVoter(now, check, state)
+        .filter(unused -> state.markedForReplacement())
+        .or(() -> check.toRemove(state.id()))
+        .orElseGet(
+            () ->
+                Step.of(Reason.REMOVING_MEMBER, "Removing member %s: %s.", state.id(), cause)
+                    .recording(now.ledger().with(state.in(Phase.LEAVING))));
+  }
+
+  private static Optional<String> cause(PlanContext now, MemberState state) {
+    ObservedMember member = now.member(state);
+    if (now.seen().lostDisk(state) || member.disk().deleted()) {
+      return Optional.of(member.disk().deleted() ? "its claim was deleted" : "its disk is blank");
+    }
+    if (state.markedForReplacement()) {
+      return Optional.of("its replacement was asked for");
+    }
+    if (state.votes() && !now.safety().mayChooseAmongDisks(now.seen().integrity())) {
+      return Optional.empty();
+    }
+    if (now.damaged(state.id())) {
+      return Optional.of("its data differs from that of the majority");
+    }
+    if (!now.desired().includes(state.id()) && !joinIsUnderWay(now, state, member)) {
+      return Optional.of("spec.replicas is " + now.desired().size());
+    }
+    if (joinHasFailed(now, state, member)) {
+      return Optional.of("it does not get in, so it starts over on a clean disk");
+    }
+    boolean overdue =
+        now.desired()
+            .replaceAfter()
+            .filter(limit -> member.downFor().compareTo(limit) >= 0)
+            .isPresent();
+    return overdue
+            && state.requiresData()
+            && !member.serves()
+            && !Rollout.runsUnprovenRevision(now, member)
+        ? Optional.of("it was down for longer than spec.replaceAfterSeconds")
+        : Optional.empty();
+  }
+
+  /**
+   * A joiner's disk may still start blank, so one that was lost halfway shows only in its failure
+   * to join. So does an etcd joiner that took an old ID from a voter that was still replaying its
+   * log.
+   */
+  private static boolean joinHasFailed(PlanContext now, MemberState state, ObservedMember member) {
+    Duration patience =
+        FIRST_JOIN.multipliedBy(
+            1L << Math.min(now.seen().failures().failedJoins(), MOST_DOUBLINGS));
+    boolean crashes =
+        member.fault().isPresent()
+            && member.pod().filter(pod -> !pod.fails(PodState.FaultKind.NOT_RUN)).isPresent();
+    return state.phase() == Phase.JOINING
+        && (crashes
+            ? member.downFor().compareTo(FIRST_JOIN) > 0
+            : member.downFor().compareTo(patience) > 0
+                && Rollout.lasted(member.pod().flatMap(PodState::runningFor), patience));
+  }
+
+  private static boolean joinIsStuck(PlanContext now, MemberState state) {
+    return state.joins()
+        && (now.seen().failures().resizeIsStuck()
+            || now.check()
+                .filter(
+                    check ->
+                        now.seen()
+                            .failures()
+                            .keepsFailing(new Action.Promote(state.id(), check.quorum())))
+                .isPresent());
+  }
+
+  // Its vote may be granted at any moment, and a second voter that is then stopped ends the quorum.
+  private static boolean joinIsUnderWay(PlanContext now, MemberState state, ObservedMember member) {
+    return state.joins()
+        && !joinIsStuck(now, state)
+        && !member.podRefused()
+        && state.mayStart()
+        && member.fault().isEmpty()
+        && member.downFor().compareTo(JOINER_PATIENCE) < 0;
+  }
+
+  static Optional<Step> finish(PlanContext now, QuorumCheck check) {
+    return now.firstThatMoves(
+        now.ledger().members().stream()
+            .filter(state -> state.phase() == Phase.LEAVING)
+            .sorted(Comparator.comparing(state -> check.agrees(state.id())))
+            .map(
+                state ->
+                    keepLastVoter(now, check, state)
+                        .or(() -> check.toRemove(state.id()))
+                        .orElseGet(() -> remove(now, check, state.id())))
+            .toList());
+  }
+
+  /** The others can be lost after a member was chosen to go. */
+  private static Optional<Step> keepLastVoter(
+      PlanContext now, QuorumCheck check, MemberState state) {
+    return check.voters().equals(List.of(state.id()))
+        ? Optional.of(
+            Step.of(
+                    Reason.REMOVING_MEMBER,
+                    "Member %s now holds the only copy of the data, so it stays.",
+                    state.id())
+                .recording(now.ledger().with(MemberState.of(state.id(), Phase.VOTING))))
+        : Optional.empty();
+  }
+
+  private static Step remove(PlanContext now, QuorumCheck check, MemberId id) {
+    Step removing =
+        Step.of(Reason.REMOVING_MEMBER, "Taking member %s out of the configuration.", id);
+    if (!check.quorum().membership().holds(id)) {
+      return removing;
+    }
+    return LeaderTransfer.before(now, check, id)
+        .orElseGet(() -> removing.doing(new Action.Remove(id, check.quorum())));
+  }
+}

@@ -1,0 +1,113 @@
+package dev.elected.quorum.plan;
+
+import dev.elected.quorum.Ledger.Restart;
+import dev.elected.quorum.MemberState;
+import dev.elected.quorum.ObservedMember;
+import dev.elected.quorum.PodState;
+import dev.elected.quorum.Step;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The part of a {@link Rollout} that picks among members that do not serve, or cannot be seen to.
+ */
+final class UnhealthyRestarts {
+  /** Without a quorum, a running member may be one election away from serving. */
+  private static final Duration ELECTION_PATIENCE = Duration.ofSeconds(30);
+
+  private UnhealthyRestarts() {}
+
+  static Optional<Step> begin(PlanContext now) {
+    if (!now.safety().noRestartInFlight(now.ledger())) {
+      return Optional.empty();
+    }
+    String wanted = now.desired().revision();
+    Optional<Step> broken =
+        Rollout.restartable(now)
+            .filter(
+                member ->
+                    member.fault().isPresent()
+                        && member.runs(wanted)
+                        && Rollout.runsUnprovenRevision(now, member))
+            .findFirst()
+            .map(
+                member ->
+                    Rollout.cannotStart(member)
+                        .orElseThrow()
+                        .recording(
+                            now.ledger()
+                                .withRestart(
+                                    Optional.of(new Restart(member.id(), "", wanted, true)))));
+    return broken
+        .or(() -> tryWantedForRefusedPod(now))
+        .or(
+            () ->
+                Rollout.outdated(now)
+                    .filter(
+                        member ->
+                            !member.serves()
+                                && cannotServe(now, member)
+                                && !isStarting(now, member))
+                    .min(
+                        Comparator.comparing((ObservedMember member) -> member.fault().isEmpty())
+                            .thenComparing(ObservedMember::podReady)
+                            .thenComparing(member -> member.runs(now.ledger().goodRevision())))
+                    .map(
+                        member ->
+                            Rollout.restart(
+                                now,
+                                member,
+                                member.podReady()
+                                    ? "first, as it does not answer"
+                                    : "first, as it is down")));
+  }
+
+  private static Optional<Step> tryWantedForRefusedPod(PlanContext now) {
+    return now
+        .seen()
+        .membersWhere(state -> state.mayStart() && !now.seen().lostDisk(state))
+        .stream()
+        .filter(
+            member ->
+                member.podRefused()
+                    && !now.desired().revision().equals(now.ledger().goodRevision()))
+        .findFirst()
+        .map(member -> Rollout.restart(now, member, "first, as it has no pod"));
+  }
+
+  /**
+   * A member that is merely on its way back is not unhealthy, and is not to be put on trial for it.
+   */
+  static boolean isStarting(PlanContext now, ObservedMember member) {
+    return !member.serves()
+        && member.fault().isEmpty()
+        && (member.terminating()
+            || !Rollout.lasted(member.pod().flatMap(PodState::runningFor), ELECTION_PATIENCE))
+        && member.downFor().plus(now.seen().leaderlessFor()).compareTo(ELECTION_PATIENCE) < 0;
+  }
+
+  /** Whether a member that does not serve may be stopped. */
+  static boolean cannotServe(PlanContext now, ObservedMember member) {
+    if (now.check().filter(QuorumCheck::configIsCommitted).isPresent()
+        || member.fault().isPresent()) {
+      return true;
+    }
+    List<ObservedMember> voters = now.seen().membersWhere(MemberState::votes);
+    return now.seen().leaderlessFor().compareTo(ELECTION_PATIENCE) >= 0
+        && Rollout.lasted(member.pod().flatMap(PodState::runningFor), ELECTION_PATIENCE)
+        && (voters.stream().noneMatch(ObservedMember::podReady)
+            || mayRestartUnobserved(now, member));
+  }
+
+  /**
+   * A Ready pod shows a quorum that the operator cannot see, perhaps because of the very settings
+   * that the spec now takes back. It goes on only while the new revision lets it see.
+   */
+  private static boolean mayRestartUnobserved(PlanContext now, ObservedMember member) {
+    return now.safety().readyPodsSurviveRestart(member.id(), now.seen(), now.capabilities())
+        && now.seen().membersWhere(MemberState::votes).stream()
+            .noneMatch(other -> Rollout.runsUnprovenRevision(now, other) && !other.serves());
+  }
+}

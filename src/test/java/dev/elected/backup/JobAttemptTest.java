@@ -1,0 +1,90 @@
+package dev.elected.backup;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.elected.backup.job.TaskResult;
+import dev.elected.backup.pods.BackupJobs;
+import io.fabric8.kubernetes.api.model.AffinityBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
+import java.time.Instant;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+class JobAttemptTest {
+  private static final Instant MADE = Instant.parse("2026-03-01T10:00:00Z");
+  private static final Job JOB =
+      new JobBuilder()
+          .withNewMetadata()
+          .withName("j")
+          .withCreationTimestamp(MADE.toString())
+          .addToAnnotations(BackupJobs.MEMBER, "zk-2")
+          .endMetadata()
+          .withNewSpec()
+          .withNewTemplate()
+          .withNewSpec()
+          .withAffinity(new AffinityBuilder().build())
+          .endSpec()
+          .endTemplate()
+          .endSpec()
+          .build();
+
+  @Test
+  void leavesANodeThatCannotTakeThePodAfterHalfAMinute() {
+    Pod pod =
+        new PodBuilder()
+            .withNewStatus()
+            .withPhase("Pending")
+            .addNewCondition()
+            .withReason("Unschedulable")
+            .withMessage("volume conflict")
+            .endCondition()
+            .endStatus()
+            .build();
+    assertThat(after(20, pod, false)).isEmpty();
+    assertThat(after(40, pod, false).orElseThrow().message()).contains("volume conflict");
+  }
+
+  @Test
+  void letsALongUploadRunUnlessItHoldsUpAMembersReplacement() {
+    Pod pod = new PodBuilder().withNewStatus().withPhase("Running").endStatus().build();
+    assertThat(after(3000, pod, false)).isEmpty();
+    assertThat(after(1, pod, true).orElseThrow().message()).contains("zk-2 is being replaced");
+  }
+
+  @Test
+  void takesNoPodForDoneThatDidNotSaySo() {
+    var pod =
+        new PodBuilder()
+            .withNewMetadata()
+            .withName("p")
+            .endMetadata()
+            .withNewStatus()
+            .withPhase("Failed")
+            .withMessage("evicted")
+            .endStatus();
+    assertThat(TaskResult.of(pod.build()))
+        .isEqualTo(TaskResult.failed("pod p ended before its work did. evicted"));
+    pod.editStatus()
+        .addNewInitContainerStatus()
+        .withName("etcdutl")
+        .withNewState()
+        .withNewTerminated()
+        .withExitCode(137)
+        .withReason("OOMKilled")
+        .withMessage("{\"level\": \"info\"}")
+        .endTerminated()
+        .endState()
+        .endInitContainerStatus()
+        .endStatus();
+    assertThat(TaskResult.of(pod.build())).returns(TaskResult.Ending.FAILED, TaskResult::ending);
+    assertThat(TaskResult.of(pod.build()).message()).contains("etcdutl", "OOMKilled");
+  }
+
+  private static Optional<TaskResult> after(int seconds, Pod pod, boolean memberClaimGoes) {
+    return new JobAttempt(JOB, Optional.of(pod), memberClaimGoes, MADE.plusSeconds(seconds))
+        .result();
+  }
+}

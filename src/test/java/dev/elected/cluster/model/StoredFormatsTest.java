@@ -1,0 +1,132 @@
+package dev.elected.cluster.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.elected.api.BackupStatus;
+import dev.elected.api.ClusterSpec;
+import dev.elected.api.Refusal;
+import dev.elected.election.LeaderRecord;
+import dev.elected.engine.all.Engines;
+import dev.elected.quorum.Ledger;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberState;
+import dev.elected.support.CanonicalJson;
+import dev.elected.support.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a release stored must open in every later one. The files are in {@code format-1}. */
+class StoredFormatsTest {
+  private static String stored(String name) throws IOException {
+    return Files.readString(Path.of("src/test/resources/format-1", name));
+  }
+
+  private static void assertWhole(String written, String stored) {
+    assertThat(Json.parse(written)).isEqualTo(Json.parse(stored));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"plain", "tls", "growing", "restarting"})
+  void opensALedgerWhole(String name) throws IOException {
+    String text = stored("ledger-" + name + ".json");
+
+    assertWhole(CanonicalJson.write(ClusterRecord.FORMAT.read(text, name)), text);
+  }
+
+  @Test
+  void readsTheStepsThatWereInFlight() throws IOException {
+    Ledger growing = ClusterRecord.FORMAT.read(stored("ledger-growing.json"), "here").ledger();
+    Ledger restarting =
+        ClusterRecord.FORMAT.read(stored("ledger-restarting.json"), "here").ledger();
+
+    assertThat(growing.ids(MemberState::joins)).containsExactly(new MemberId(2));
+    assertThat(restarting.restart())
+        .contains(new Ledger.Restart(new MemberId(2), "pod-2", "abc", true));
+    assertThat(restarting.ids(MemberState::markedForReplacement)).containsExactly(new MemberId(1));
+  }
+
+  @Test
+  void opensAClaimsIdentityWhole() throws IOException {
+    ClaimIdentity identity = ClaimIdentity.FORMAT.read(stored("claim-identity.json"), "here");
+    ClusterRecord recovered = ClusterRecord.recovered(identity, new TreeMap<>());
+
+    assertWhole(
+        CanonicalJson.write(recovered.identity(Engines.named("etcd"))),
+        stored("claim-identity.json"));
+  }
+
+  /** Another name would restart every member. */
+  @ParameterizedTest
+  @ValueSource(strings = {"59c43f8577", "1cc31ad1bc"})
+  void givesARevisionTheNameThatItHad(String name) throws IOException {
+    Revision revision =
+        CanonicalJson.MAPPER.readValue(stored("revision-" + name + ".json"), Revision.class);
+
+    assertThat(revision.name()).isEqualTo(name);
+  }
+
+  @Test
+  void derivesTheSameRevisionFromTheSameSpecAndCertificates() throws IOException {
+    ClusterRecord record = ClusterRecord.FORMAT.read(stored("ledger-tls.json"), "here");
+    Certificates certificates = Certificates.FORMAT.read(stored("certificates.json"), "here");
+    ClusterSpec spec = record.accepted().orElseThrow().spec();
+    String credential = record.revision("1cc31ad1bc").credential();
+
+    Revision derived =
+        Revision.of(spec, Engines.named("zookeeper"), "", "", credential)
+            .secured(
+                record.levelFor(spec), spec.tls(), certificates.stamp(), certificates.expiresAt());
+
+    assertThat(derived.name()).isEqualTo("1cc31ad1bc");
+    assertWhole(CanonicalJson.write(certificates), stored("certificates.json"));
+  }
+
+  @Test
+  void opensAnElectionRecordWhole() throws IOException {
+    LeaderRecord record = LeaderRecord.decode(stored("election-record.json"));
+
+    assertThat(record.holder().identity()).startsWith("web-1_");
+    assertWhole(record.encode(), stored("election-record.json"));
+  }
+
+  @Test
+  void takesACompleteBackupForASource() throws IOException {
+    assertThat(Json.convert(Json.parse(stored("backup-status.json")), BackupStatus.class).source())
+        .isPresent();
+  }
+
+  record Third(int format, String name, int size) {}
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{\"format\": 1, \"title\": \"a\"}",
+        "{\"format\": 2, \"name\": \"a\"}",
+        "{\"format\": 3, \"name\": \"a\", \"size\": 3}"
+      })
+  void migratesAnOlderFormatStepByStep(String text) {
+    var format =
+        new StoredFormat<>(
+            Third.class,
+            List.of(
+                first -> first.set("name", first.remove("title")),
+                second -> second.put("size", 3)));
+
+    assertThat(format.read(text, "here")).isEqualTo(new Third(3, "a", 3));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{\"format\": 2}", "{}", "[]", "not json", "{\"format\": 1}"})
+  void refusesALaterFormatAndWhatItCannotRead(String text) {
+    assertThatThrownBy(() -> ClusterRecord.FORMAT.read(text, "status.ledger"))
+        .isInstanceOf(Refusal.class)
+        .hasMessageStartingWith("status.ledger");
+  }
+}

@@ -1,0 +1,75 @@
+package dev.elected.cluster.validate;
+
+import static dev.elected.quorum.plan.Scenes.follower;
+import static dev.elected.quorum.plan.Scenes.leader;
+import static dev.elected.quorum.plan.Scenes.silent;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.elected.cluster.model.ClusterRecord;
+import dev.elected.cluster.model.Specs;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberState;
+import dev.elected.quorum.Observation;
+import dev.elected.quorum.plan.Scenes;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ActionAnswersTest {
+  private final Observation seen = Scenes.cluster(leader(1), follower(2), silent(3));
+  private final ActionAnswers none =
+      new ActionAnswers(
+          ClusterRecord.unfounded("id")
+              .with(seen.ledger())
+              .with(new ClusterRecord.Accepted(1, Specs.spec(""), "old", "")),
+          List.of());
+
+  private ActionAnswers answer(ActionAnswers before, String engine, String action, String value) {
+    return before.answer(
+        Specs.snapshot("engine: " + engine, Map.of("elected.dev/" + action, value)), seen);
+  }
+
+  @Test
+  void runsATokenOnce() {
+    ActionAnswers once = answer(none, "etcd", "restart", "monday");
+
+    assertThat(once.record().restartToken()).isNotEmpty();
+    assertThat(answer(once, "etcd", "restart", "monday")).isEqualTo(once);
+    assertThat(answer(once, "etcd", "restart", "tuesday").record().restartToken())
+        .isNotEqualTo(once.record().restartToken());
+  }
+
+  @Test
+  void condemnsTheMemberOfThisVeryCluster() {
+    ActionAnswers answered =
+        answer(none, "etcd", "replace", "t, member=3, uid=resource-uid, incarnation=1");
+
+    assertThat(answered.record().ledger().ids(MemberState::markedForReplacement))
+        .containsExactly(new MemberId(3));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "etcd|replace|t,member=3|uid=resource-uid,incarnation=1",
+        "etcd|replace|t,member=3,uid=resource-uid,incarnation=2|this very cluster",
+        "etcd|replace|t,member=4,uid=resource-uid,incarnation=1|[1, 2, 3]",
+        "etcd|switchover|member=2|start with a token",
+        "etcd|switchover|t,to=2|[member]",
+        "etcd|switchover|t,member=3|does not follow",
+        "zookeeper|switchover|t,member=2|cannot name",
+        "zookeeper|switchover|t|too few"
+      })
+  void refusesWithTheCauseAndChangesNothing(
+      String engine, String action, String value, String cause) {
+    ActionAnswers answered = answer(none, engine, action, value);
+
+    assertThat(answered.record()).isEqualTo(none.record());
+    assertThat(answered.answers())
+        .singleElement()
+        .matches(answer -> answer.result().equals("Refused") && answer.message().contains(cause));
+  }
+}
