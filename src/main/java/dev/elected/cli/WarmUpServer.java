@@ -24,7 +24,7 @@ import javax.net.ssl.TrustManager;
  * classes stay out of the archive.
  */
 public final class WarmUpServer {
-  private static final char[] PASSWORD = "rehearsal".toCharArray();
+  private static final char[] PASSWORD = "warm-up".toCharArray();
   private static final String CLAIMS =
       """
     {"kubernetes.io": {"namespace": "n", "pod": {"name": "p", "uid": "1"}}}
@@ -55,13 +55,13 @@ public final class WarmUpServer {
 
   /**
    * The argument is a folder with the key {@code server} in {@code server.p12}. It writes a pod's
-   * files there, prints its address, and ends once the lease has been released.
+   * token there, prints its address, and ends once the lease has been released.
    */
   public static void main(String[] arguments) throws IOException, GeneralSecurityException {
     var unused = Threads.after(WarmUp.PATIENCE, () -> System.exit(1));
     Path files = Path.of(arguments[0]);
     KeyStore keys = KeyStore.getInstance(files.resolve("server.p12").toFile(), PASSWORD);
-    Files.write(files.resolve("ca.crt"), keys.getCertificate("server").getEncoded());
+
     Files.writeString(
         files.resolve("token"),
         "." + Base64.getUrlEncoder().encodeToString(CLAIMS.getBytes(UTF_8)) + ".");

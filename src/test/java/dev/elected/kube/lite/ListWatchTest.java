@@ -58,7 +58,7 @@ class ListWatchTest {
                   .atMost(Duration.ofMinutes(1))
                   .until(watch::staleness, Optional::isPresent))
           .contains("HTTP 403: forbidden");
-      assertThat(warnings).singleElement().asString().startsWith("mirror has failed");
+      assertThat(warnings).singleElement().asString().startsWith("watch has failed");
     } finally {
       log.setFilter(null);
     }

@@ -61,7 +61,7 @@ class SimulationTest {
   }
 
   @ParameterizedTest
-  @MethodSource("dev.elected.quorum.Checks#names")
+  @MethodSource("dev.elected.quorum.plan.Checks#names")
   void findsABrokenRuleWithout(String check) {
     Optional<String> found = firstViolation(Checks.without(check));
 
