@@ -43,7 +43,7 @@ soak: deploy ## the slow end-to-end tests, the others for the remaining engines,
 	@[ -n "$(EXISTING_KUBECONFIG)" ] || e2e/deploy-released --build-only
 	@e2e/run soak
 	@[ -n "$(ENGINES)$(TESTS)" ] || ENGINES=kudu e2e/run e2e
-	@[ -n "$(ENGINES)$(TESTS)" ] || ENGINES=zookeeper TESTS=LostMajorityTest,OwnershipTest,TlsTest e2e/run e2e
+	@[ -n "$(ENGINES)$(TESTS)" ] || ENGINES=zookeeper TESTS=LostMajorityTest,OwnershipTest,TlsTest,TlsChangeTest,PausedRenewalTest,RestoreTest e2e/run e2e
 	@[ -n "$(ENGINES)$(TESTS)$(EXISTING_KUBECONFIG)" ] || e2e/packages
 
 chaos: deploy ## seeded faults under writing clients: SEED, CHAOS_SECONDS, FAULTS, EDITS, ENGINES

@@ -58,7 +58,6 @@ class NodeFaultTest extends OnSharedFleet {
 
   @Test
   @Order(3)
-  @Tag("soak")
   void followsADrainedLeaderAndRefusesOneThatWouldTakeTheQuorum(Scene scene) {
     String node = fleet.gatherLeaders();
     Map<Cluster, Status> before = fleet.read(Cluster::status);

@@ -136,7 +136,6 @@ class BackupTest {
 
   @Test
   @Order(3)
-  @Tag("soak")
   void takesBackupsOnScheduleAndPrunesOlderOnesWithTheirData() {
     String latest =
         etcd.await(

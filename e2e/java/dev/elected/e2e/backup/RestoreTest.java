@@ -21,12 +21,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** spec.restoreFrom, with the data compared before and after. */
-@Tag("soak")
 @EndToEnd
 class RestoreTest {
 
   @ParameterizedTest(name = "{0}")
-  @MethodSource(Engine.GUARDED)
+  @MethodSource(Engine.LIGHT_GUARDED)
   void foundsAClusterOfAnotherNameAndSizeUnlessTheBackupIsBadOrClaimsWereKept(
       Engine engine, Scene scene, @TempDir Path directory) throws IOException {
     Cluster source =
@@ -54,9 +53,7 @@ class RestoreTest {
           key.endsWith(".json") ? content : Arrays.copyOf(content, content.length - 1));
     }
     Cluster copy =
-        apply(
-            scene,
-            engine,
+        scene.apply(engine,
             "copy",
             "replicas: 2, tls: {}, storage: {log: {}}, restoreFrom: {location: %s}"
                 .formatted(JobJson.write(backups.s3.at("cut", "s3"))));
@@ -72,8 +69,8 @@ class RestoreTest {
     copy.delete();
 
     String fromClaim = "replicas: 1, restoreFrom: {backupRef: {name: on-claim}}";
-    Cluster single = apply(scene, engine, "single", fromClaim);
-    Cluster again = apply(scene, engine, source.name(), fromClaim.replace("1", "3"));
+    Cluster single = scene.apply(engine, "single", fromClaim);
+    Cluster again = scene.apply(engine, source.name(), fromClaim.replace("1", "3"));
     single.awaitReady();
     assertThat(single.keysOn(1))
         .containsAll(before)
@@ -83,10 +80,5 @@ class RestoreTest {
     assertThat(again.keysOn(1)).isEqualTo(after);
   }
 
-  private static Cluster apply(Scene scene, Engine engine, String name, String spec) {
-    ObjectNode manifest = engine.example(spec);
-    manifest.withObjectProperty("metadata").put("name", name);
-    scene.apply(manifest.toString());
-    return new Cluster(engine, scene.namespace(), name);
-  }
+  
 }

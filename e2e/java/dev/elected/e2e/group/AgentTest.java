@@ -75,7 +75,6 @@ class AgentTest {
   }
 
   @Test
-  @Tag("soak")
   void theExampleControllerKeepsThePeerListOnEveryAgent(Scene scene) {
     Group group = Group.apply(scene, "ctl", "ctl", "mode: Agent");
     String script = Workloads.read("examples/agent/controller.sh").replace("$(", "$$(");

@@ -34,7 +34,6 @@ import org.junit.jupiter.api.parallel.Isolated;
 @Isolated
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-@Tag("soak")
 class GroupFaultTest {
   private static final String SAFE_NODE = "node1";
 

@@ -18,7 +18,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 @EndToEnd
-@Tag("soak")
 class DashboardTest {
   static final String CLAIM =
       """

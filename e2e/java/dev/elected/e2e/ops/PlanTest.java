@@ -46,7 +46,6 @@ class PlanTest {
 
   @ParameterizedTest
   @MethodSource(Engine.EACH)
-  @Tag("soak")
   void foretellsWhatTheOperatorThenDoes(Engine engine, Scene scene) {
     Cluster cluster = scene.start(engine, "replicas: 1");
     for (String spec :

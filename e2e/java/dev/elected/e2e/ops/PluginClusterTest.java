@@ -124,7 +124,6 @@ class PluginClusterTest {
   }
 
   @Test
-  @Tag("soak")
   void replacesAMemberOnceItsNameIsTyped() {
     int id = follower();
     String disk = Kube.uid(cluster.claim(id).require());
@@ -135,7 +134,6 @@ class PluginClusterTest {
   }
 
   @Test
-  @Tag("soak")
   void returnsFromARestartOnlyWhenEveryPodIsNew() {
     cluster.awaitReady();
     Map<String, String> before = cluster.lives();
@@ -150,7 +148,6 @@ class PluginClusterTest {
   }
 
   @Test
-  @Tag("soak")
   void backsUpAndShowsTheBackup(Scene scene) {
     scene.apply(DashboardTest.CLAIM);
     assertThat(plugin.run("backup", "etcd").failed()).contains("has no spec.backup");
@@ -161,7 +158,6 @@ class PluginClusterTest {
   }
 
   @Test
-  @Tag("soak")
   @Order(Integer.MAX_VALUE)
   void recoversFromTheLossOfTwoDisks() {
     plugin.feed("kept", "exec", "etcd", "--", "etcdctl", "put", "key").succeeded();

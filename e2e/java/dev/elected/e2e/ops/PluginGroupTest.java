@@ -129,7 +129,6 @@ class PluginGroupTest {
   }
 
   @Test
-  @Tag("soak")
   void completesThroughKubectl() {
     String namespace = plugin.namespace();
     assertThat(complete("re")).containsExactlyInAnyOrder("restart", "replace", "recover", ":4");

@@ -14,12 +14,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A pause outlasts a certificate, and no member may restart. */
-@Tag("soak")
 @EndToEnd
 class PausedRenewalTest {
 
   @ParameterizedTest(name = "{0}")
-  @MethodSource(Engine.GUARDED)
+  @MethodSource(Engine.LIGHT_GUARDED)
   void aMemberShowsARenewedCertificateAsItRuns(Engine engine, Scene scene) {
     Cluster cluster =
         scene.start(

@@ -16,10 +16,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** TLS that changes while a cluster serves. */
 @EndToEnd
-@Tag("soak")
 class TlsChangeTest {
   @ParameterizedTest(name = "{0}")
-  @MethodSource(Engine.GUARDED)
+  @MethodSource(Engine.LIGHT_GUARDED)
   void turnsOnAndOffUnderAWritingClient(Engine engine, Scene scene) {
     Cluster cluster = scene.start(engine, "");
     Writer writer = scene.writeTo(cluster);
@@ -56,7 +55,7 @@ class TlsChangeTest {
   }
 
   @ParameterizedTest(name = "{0}")
-  @MethodSource(Engine.GUARDED)
+  @MethodSource(Engine.LIGHT_GUARDED)
   void renewsItsCertificatesAndTheirCa(Engine engine, Scene scene) {
     Cluster cluster =
         scene.start(engine, "tls: {certificateLifetimeSeconds: 180, caLifetimeSeconds: 360}");

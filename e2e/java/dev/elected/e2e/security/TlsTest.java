@@ -67,7 +67,6 @@ class TlsTest {
     Secrecy.verify(cluster, door.keys().get("tls.key").lines().toList().get(1));
   }
 
-  @Tag("soak")
   @ParameterizedTest(name = "{0}")
   @MethodSource(Engine.GUARDED)
   void takesAUsersCaAndCanDoWithoutClientCertificates(

@@ -20,7 +20,6 @@ import org.junit.jupiter.api.Test;
 
 /** An etcd that runs out of space. */
 @EndToEnd
-@Tag("soak")
 class UpkeepTest {
   @Test
   void defragmentsInTurnAndClearsTheAlarmOnceThereIsRoom(Scene scene) {

@@ -80,7 +80,10 @@ public record Engine(
   /** For {@code @MethodSource}: {@link #light}. */
   public static final String LIGHT = "dev.elected.e2e.support.Engine#light";
 
-  private static final List<Engine> ALL = List.of(ZOOKEEPER, ETCD, KUDU);
+  /** For {@code @MethodSource}: {@link #lightGuarded}. */
+ public static final String LIGHT_GUARDED = "dev.elected.e2e.support.Engine#lightGuarded";
+
+ private static final List<Engine> ALL = List.of(ZOOKEEPER, ETCD, KUDU);
 
   /** Those named in {@code ENGINES}, or else all. */
   public static List<Engine> every() {
@@ -103,6 +106,12 @@ public record Engine(
    */
   public static List<Engine> light() {
     return namedOr(List.of(ETCD));
+  }
+
+  /** Like {@link #light}, for a feature that Kudu lacks. */
+  public static List<Engine> lightGuarded() {
+    List<Engine> named = light().stream().filter(engine -> !engine.equals(KUDU)).toList();
+    return named.isEmpty() ? List.of(ETCD) : named;
   }
 
   private static List<Engine> namedOr(List<Engine> otherwise) {

@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
 public record BackupDestination(
     @JsonPropertyDescription("A bucket of Amazon S3, or of a server that speaks its protocol.")
         @Nullable S3 s3,
-    @JsonPropertyDescription("A claim in this namespace, which you make and keep.")
+    @JsonPropertyDescription("A PersistentVolumeClaim in this namespace, which you create. It must not be a member's.")
         @Nullable Claim persistentVolumeClaim,
     @Size(max = 900)
         @ValidationRule(
             value = "!self.matches('^/|//|(^|/)[.][.]?(/|$)|[[:cntrl:]]')",
             message = "must be a relative path, with no . or .. in it and no control character")
-        @JsonPropertyDescription("The path within the bucket or claim; its top if absent.")
+        @JsonPropertyDescription("The path within the bucket or PVC; the root if absent.")
         @Nullable String path) {
 
   /** A bucket, and how to reach it. */
@@ -57,7 +57,7 @@ public record BackupDestination(
       @Required
           @Size(max = 253)
           @Pattern(LocalRef.NAME)
-          @JsonPropertyDescription("The claim's name.")
+          @JsonPropertyDescription("The PVC's name.")
           String claimName) {}
 
   /** The path with no slash at its end; empty for the top. */

@@ -29,7 +29,7 @@ public record BackupSchedule(
         @Min(1)
         @Max(1000)
         @JsonPropertyDescription(
-            "How many complete backups of this schedule are kept. Older ones are deleted with their data.")
+            "How many complete backups of this schedule are kept. Older ones are deleted, and their data is erased from the destination.")
         int keep,
     @Min(1)
         @Max(86400)

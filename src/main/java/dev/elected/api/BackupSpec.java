@@ -22,5 +22,5 @@ public record BackupSpec(
     @Min(1)
         @Max(86400)
         @JsonPropertyDescription(
-            "How long after this resource's creation the backup is given up; an hour if absent.")
+            "The backup fails if it is not complete this long after this resource's creation; an hour if absent.")
         @Nullable Integer timeoutSeconds) {}

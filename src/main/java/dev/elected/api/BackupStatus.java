@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record BackupStatus(
-    @Default("-1") @JsonPropertyDescription("The generation of the spec that this status answers.")
+    @Default("-1") @JsonPropertyDescription("The metadata.generation that this status describes.")
         long observedGeneration,
     @JsonPropertyDescription("One word: Pending, Running, Complete, Failed or Pruning.")
         @Nullable String state,

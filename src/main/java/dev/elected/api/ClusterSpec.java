@@ -68,26 +68,26 @@ public record ClusterSpec(
         @Min(1)
         @Max(255)
         @JsonPropertyDescription(
-            "How many members vote. Their IDs run from 1 to this number. At most 7 for Kudu.")
+            "The number of voting members. Their IDs run from 1 to this number. At most 7 for Kudu. Scaling down deletes the removed members' PVCs, and Kubernetes then deletes their volumes unless the storage class retains them.")
         int replicas,
     @Pattern("^\\S*$")
         @JsonPropertyDescription(
-            "Replaces the upstream image. It must hold the release that version names, at the same paths.")
+            "A container image to use instead of the upstream one. It must have the release in spec.version, at the same paths.")
         @Nullable String image,
-    @Default("{}") @JsonPropertyDescription("Each member's disks.") Storage storage,
+    @Default("{}") @JsonPropertyDescription("Each member's PersistentVolumeClaims (PVCs).") Storage storage,
     @JsonPropertyDescription("The server's CPU and memory. The heap is sized to fit the limit.")
         @Nullable Resources resources,
     @PreserveUnknownFields
         @SchemaFrom(type = FreeForm.class)
         @JsonPropertyDescription(
-            "The engine's own settings, by their names in its config file. Those that the operator owns are refused.")
+            "The engine's own settings, by their names in its config file. A change causes a rolling restart. Settings that the operator manages are refused.")
         @Nullable ObjectNode config,
-    @JsonPropertyDescription("Further options for ZooKeeper's JVM, one per item.")
+    @JsonPropertyDescription("Extra options for ZooKeeper's JVM, one per item.")
         @Nullable List<String> jvmOptions,
     @PreserveUnknownFields
         @SchemaFrom(type = FreeForm.class)
         @JsonPropertyDescription(
-            "Merged over the generated pod template, with lists merged by name. The server's container is named after the engine. Fields that the operator owns are refused.")
+            "Merged over the generated pod template, as in a strategic merge patch. The server's container is named after the engine. A change causes a rolling restart. Fields that the operator manages are refused.")
         @Nullable ObjectNode podTemplate,
     @JsonPropertyDescription("The Service for clients.") @Nullable ClientService service,
     @JsonPropertyDescription(
@@ -99,7 +99,7 @@ public record ClusterSpec(
         @Nullable NetworkAccess networkPolicy,
     @JsonPropertyDescription("Backups on a schedule.") @Nullable BackupSchedule backup,
     @JsonPropertyDescription(
-            "The data with which a new cluster is founded. It is ignored once there is a cluster, or claims that one left.")
+            "The backup from which a new cluster is restored. It is ignored if the cluster already exists or has PVCs, so it never overwrites data.")
         @Nullable RestoreSource restoreFrom,
     @Min(0)
         @Max(86400)
@@ -109,16 +109,16 @@ public record ClusterSpec(
     @Min(1)
         @Max(31536000)
         @JsonPropertyDescription(
-            "Replaces a member, disk and all, once it has been down this long while the others had a quorum. Off if absent.")
+            "Replaces a member that has been down this long while the others had a quorum. This deletes its PVCs, and copies the data from the others. Off if absent.")
         @Nullable Integer replaceAfterSeconds,
     @Min(1)
         @Max(255)
         @JsonPropertyDescription(
-            "The member that should lead whenever it is healthy. Refused for an engine that cannot name a successor.")
+            "The member that should lead whenever it is healthy. Not for ZooKeeper, which cannot choose its next leader.")
         @Nullable Integer preferredLeaderID,
-    @JsonPropertyDescription("Stops all changes and repairs. Status and the role labels stay true.")
+    @JsonPropertyDescription("Pauses reconciliation: no resize, restart or repair. Status, the role labels and certificates are still kept up to date.")
         boolean paused,
-    @JsonPropertyDescription("Stops all pods, and keeps the data and the membership.")
+    @JsonPropertyDescription("Stops all pods, so the cluster does not serve. The PVCs and the membership are kept.")
         boolean hibernate) {
 
   /** The schema of an object that the API server stores as it comes. */
@@ -128,9 +128,9 @@ public record ClusterSpec(
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
   public record Resources(
       @JsonPropertyDescription(
-              "What the scheduler reserves. If nothing is set, 100m of CPU and 256Mi of memory.")
+              "Resource requests. If neither requests nor limits are set, 100m of CPU and 256Mi of memory.")
           @Nullable Map<String, Quantity> requests,
-      @JsonPropertyDescription("The most that the server may use.")
+      @JsonPropertyDescription("Resource limits.")
           @Nullable Map<String, Quantity> limits) {}
 
   /** The user's part of the client Service. */
@@ -139,6 +139,6 @@ public record ClusterSpec(
       @Pattern("^(ClusterIP|NodePort|LoadBalancer)$")
           @JsonPropertyDescription("ClusterIP (the default), NodePort or LoadBalancer.")
           @Nullable String type,
-      @JsonPropertyDescription("Further labels.") @Nullable Map<String, String> labels,
-      @JsonPropertyDescription("Further annotations.") @Nullable Map<String, String> annotations) {}
+      @JsonPropertyDescription("Extra labels for the Service.") @Nullable Map<String, String> labels,
+      @JsonPropertyDescription("Extra annotations for the Service.") @Nullable Map<String, String> annotations) {}
 }

@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record ClusterStatus(
-    @Default("-1") @JsonPropertyDescription("The generation of the spec that this status answers.")
+    @Default("-1") @JsonPropertyDescription("The metadata.generation that this status describes.")
         long observedGeneration,
-    @JsonPropertyDescription("One word: Ready, or the reason of the condition that matters most.")
+    @JsonPropertyDescription("Ready, or the reason of the most important condition. The runbook explains each.")
         @Nullable String state,
     @JsonPropertyDescription("Ready members over wanted members, such as 3/3.")
         @Nullable String ready,
@@ -28,14 +28,14 @@ public record ClusterStatus(
     @StatusReplicas @JsonPropertyDescription("Voters in the committed configuration.") int replicas,
     @JsonPropertyDescription("Voters that follow the leader and whose pods are Ready.")
         int readyReplicas,
-    @LabelSelector @JsonPropertyDescription("Selects the members' pods.") @Nullable String selector,
+    @LabelSelector @JsonPropertyDescription("The label selector of the members' pods.") @Nullable String selector,
     @JsonPropertyDescription("The connection string for clients.") @Nullable String endpoints,
     @JsonPropertyDescription("The leader that a quorum follows. Absent when there is none.")
         @Nullable Leader leader,
     @JsonPropertyDescription("The engine's own term or epoch. Kept while there is no leader.")
         @Nullable Long term,
     @JsonPropertyDescription(
-            "Counts the foundings of this data. The pair of incarnation and term never falls.")
+            "Starts at 1, and rises with each restore or recovery. The pair of incarnation and term never falls.")
         @Nullable Integer incarnation,
     @JsonPropertyDescription("The certificates in use. Absent without TLS.")
         @Nullable TlsStatus tls,
@@ -51,10 +51,10 @@ public record ClusterStatus(
             "Ready, Available, LeaderElected, Progressing, Stalled and Degraded.")
         List<Condition> conditions,
     @JsonPropertyDescription(
-            "When the cluster last came nearer to its spec, to within ten seconds. Absent while it is Ready, paused or hibernated.")
+            "When the cluster last made progress, to within ten seconds. Absent while it is Ready, paused or hibernated.")
         @Nullable String lastProgressTime,
     @JsonPropertyDescription(
-            "The operator's own record of members and steps. Its content is no API; never edit it.")
+            "The operator's internal record of members and steps. Do not edit it: a wrong ledger can destroy data.")
         @Nullable String ledger) {
 
   static final ClusterStatus NONE =

@@ -39,14 +39,14 @@ public class ElectedBackup extends CustomResource<BackupSpec, BackupStatus> impl
 
   @Override
   @Required
-  @JsonPropertyDescription("The backup that is wanted.")
+  @JsonPropertyDescription("What to back up, and where to.")
   public BackupSpec getSpec() {
     return super.getSpec();
   }
 
   @Override
   @Default("{\"observedGeneration\": -1}")
-  @JsonPropertyDescription("How far it has come, and what it holds.")
+  @JsonPropertyDescription("The backup's progress, location and contents.")
   public BackupStatus getStatus() {
     return requireNonNullElse(super.getStatus(), BackupStatus.NONE);
   }

@@ -18,7 +18,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Group("elected.dev")
 @Version("v1")
 @ShortNames("ec")
-@JsonClassDescription("A coordination service with one leader, which is resized live.")
+@JsonClassDescription("A ZooKeeper, etcd or Kudu master cluster that can be resized while it serves.")
 @ValidationRule(
     value = "self.metadata.name.matches('^[a-z][-a-z0-9]*$')",
     message =
@@ -61,7 +61,7 @@ public class ElectedCluster extends CustomResource<ClusterSpec, ClusterStatus>
 
   @Override
   @Required
-  @JsonPropertyDescription("The cluster that is wanted.")
+  @JsonPropertyDescription("The desired state of the cluster.")
   public ClusterSpec getSpec() {
     return super.getSpec();
   }

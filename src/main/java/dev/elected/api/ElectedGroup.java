@@ -18,7 +18,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Group("elected.dev")
 @Version("v1")
 @ShortNames("eg")
-@JsonClassDescription("One sticky leader among any set of pods.")
+@JsonClassDescription("Leader election for any set of pods. The leader stays as long as it is healthy.")
 @ValidationRule(
     value = "self.metadata.name.matches('^[a-z]([-a-z0-9]{0,54}[a-z0-9])?$')",
     message =
@@ -46,7 +46,7 @@ public class ElectedGroup extends CustomResource<ElectedGroupSpec, ElectedGroupS
 
   @Override
   @Required
-  @JsonPropertyDescription("The election that is wanted.")
+  @JsonPropertyDescription("The desired state of the election.")
   public ElectedGroupSpec getSpec() {
     return super.getSpec();
   }

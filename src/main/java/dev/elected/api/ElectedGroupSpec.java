@@ -30,31 +30,31 @@ import org.jspecify.annotations.Nullable;
             + " || has(self.demote) && has(self.demote.exec))",
     message = "a hook can be a command only in mode: Agent")
 public record ElectedGroupSpec(
-    @Required @JsonPropertyDescription("The group's pods, in its namespace.")
+    @Required @JsonPropertyDescription("A label selector for the group's pods, in its namespace.")
         GroupSelector selector,
     @Size(max = 32)
         @ValidationRule(
             value = "size(self) < 2 || self.all(p, has(p.name))",
             message = "each of several ports needs a name")
-        @JsonPropertyDescription("The ports of the Service NAME-leader, which is headless without.")
+        @JsonPropertyDescription("The ports of the Service NAME-leader. With none, the Service is headless.")
         @Nullable List<Port> ports,
-    @JsonPropertyDescription("A check that a leader and every candidate must pass.")
+    @JsonPropertyDescription("A health check that the leader and every candidate must pass.")
         @Nullable GroupProbe probe,
-    @JsonPropertyDescription("An endpoint that answers with a number. The lowest is preferred.")
+    @JsonPropertyDescription("An HTTP endpoint that returns a number. The pod with the lowest is preferred as the next leader.")
         @Nullable Load load,
-    @JsonPropertyDescription("A candidate whose load is higher is passed over.")
+    @JsonPropertyDescription("A pod with a higher load is not chosen as leader.")
         @Nullable Double maxLoad,
-    @JsonPropertyDescription("Must succeed before a pod is published as the leader.")
+    @JsonPropertyDescription("A hook that is called on a new leader. It must succeed before the pod is labelled as leader.")
         @Nullable GroupHook promote,
-    @JsonPropertyDescription("Called on a pod that no longer leads, or whose promotion failed.")
+    @JsonPropertyDescription("A hook that is called on a pod that no longer leads, or whose promotion failed.")
         @Nullable GroupHook demote,
     @JsonPropertyDescription(
-            "What a pod must be to lead. Default: Ready, or in Agent mode Running.")
+            "Whether a pod must be Ready, or only Running, to lead. Default: Ready, or in Agent mode Running.")
         @Nullable EligibleWhen eligibleWhen,
     @Pattern("^[-.a-z0-9]{0,253}$")
-        @JsonPropertyDescription("This pod leads whenever it is fit to.")
+        @JsonPropertyDescription("The pod that leads whenever it is healthy.")
         @Nullable String pinnedPodName,
-    @Default("Automatic") @JsonPropertyDescription("With Manual, a failed leader is not replaced.")
+    @Default("Automatic") @JsonPropertyDescription("Automatic or Manual. With Manual, a failed leader is not replaced until you ask for a switchover.")
         Failover failover,
     @Default("7")
         @Min(2)
@@ -63,19 +63,19 @@ public record ElectedGroupSpec(
         int leaseDurationSeconds,
     @Default("Operator")
         @ValidationRule(value = "self == oldSelf", message = "mode cannot change")
-        @JsonPropertyDescription("Who elects: the operator, or an agent in each pod.")
+        @JsonPropertyDescription("Operator only labels the leader, and does not stop one that is cut off. Agent runs an agent in each pod, which stops the old leader first. It cannot change.")
         Mode mode,
     @Default("Strict")
         @JsonPropertyDescription(
-            "With Failsafe, a leader outlasts its store while all peers agree.")
+            "Strict or Failsafe. With Failsafe, the leader keeps leading through an outage of the store as long as all its peers answer.")
         Renewal renewal,
     @Default("7471")
         @Min(1)
         @Max(65535)
         @ValidationRule(value = "self == oldSelf", message = "peerPort cannot change")
-        @JsonPropertyDescription("Where each agent answers its peers and readiness probes.")
+        @JsonPropertyDescription("The port on which each agent answers its peers and readiness probes.")
         int peerPort,
-    @JsonPropertyDescription("Where the record is kept. Default: a Kubernetes Lease.")
+    @JsonPropertyDescription("Where the election's record is stored. Default: a Kubernetes Lease. It cannot change.")
         @Nullable StoreChoice store) {
 
   /** A port of the leader's Service. */

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 public record ElectedGroupStatus(
     @Default("-1") @JsonPropertyDescription("The generation that this status describes.")
         long observedGeneration,
-    @JsonPropertyDescription("Absent when there is none.") @Nullable GroupLeader leader,
-    @JsonPropertyDescription("Rises with each try at a new leader, and never falls.") long term,
+    @JsonPropertyDescription("The leader. Absent when there is none.") @Nullable GroupLeader leader,
+    @JsonPropertyDescription("The fencing token. It rises with each attempt to promote a leader, and never falls.") long term,
     @JsonPropertyDescription("The pod whose promote hook is running.")
         @Nullable Promotion promotion,
     @JsonPropertyDescription("Names of pods that led before, most recent first.")
@@ -48,7 +48,7 @@ public record ElectedGroupStatus(
   /** A try that is under way. */
   public record Promotion(
       @JsonPropertyDescription("The pod.") String podName,
-      @JsonPropertyDescription("When the try began.") String startTime) {}
+      @JsonPropertyDescription("When the promotion began.") String startTime) {}
 
   /** One pod of the group. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -56,7 +56,7 @@ public record ElectedGroupStatus(
       @JsonPropertyDescription("From 1 to 255.") int id,
       @JsonPropertyDescription("The pod.") String podName,
       @JsonPropertyDescription("Whether it could be chosen now.") boolean eligible,
-      @JsonPropertyDescription("Why not.") @Nullable String message) {}
+      @JsonPropertyDescription("Why it cannot be chosen.") @Nullable String message) {}
 
   /** A ZooKeeper or etcd cluster. */
   public record StoreAddress(

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 public record NetworkAccess(
     @Default("true")
         @JsonPropertyDescription(
-            "Whether there is one. Policies add up, so in a namespace that denies by default it opens the client port.")
+            "Whether the operator creates a NetworkPolicy. Policies add up, so in a default-deny namespace this one opens the client port.")
         boolean enabled,
     @Size(max = 32)
         @JsonPropertyDescription(
-            "Who may reach the other ports, besides the operator and backups. Anyone if absent.")
+            "Who may reach the client and metrics ports, besides the operator and backups. Anyone if absent.")
         @Nullable List<Client> clients) {
 
   public static final NetworkAccess DEFAULT = new NetworkAccess(true, null);

@@ -13,27 +13,27 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Storage(
     @Default("\"8Gi\"")
-        @JsonPropertyDescription("The size of the data claim. It can grow, and cannot shrink.")
+        @JsonPropertyDescription("The size of the data PVC. It can grow, and cannot shrink.")
         Quantity size,
     @JsonPropertyDescription(
-            "The data claim's class; the default class if absent. It cannot change once a claim is bound.")
+            "The data PVC's storage class; the default class if absent. It cannot change once a PVC is bound.")
         @Nullable String storageClassName,
     @Default("Retain")
         @Pattern("^(Retain|Delete)$")
         @JsonPropertyDescription(
-            "Retain or Delete: what happens to the claims when this resource is deleted.")
+            "Retain keeps the PVCs when this resource is deleted. Delete deletes them too, which destroys all of the cluster's data.")
         String whenDeleted,
     @JsonPropertyDescription(
-            "A second disk, for the write-ahead log. It cannot be added or dropped later.")
+            "A second PVC, for the write-ahead log. It cannot be added or removed later.")
         @Nullable Volume log) {
 
   /** One claim of each member. */
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
   public record Volume(
       @Default("\"8Gi\"")
-          @JsonPropertyDescription("The claim's size. It can grow, and cannot shrink.")
+          @JsonPropertyDescription("The PVC's size. It can grow, and cannot shrink.")
           Quantity size,
-      @JsonPropertyDescription("The claim's class; the default class if absent.")
+      @JsonPropertyDescription("The PVC's storage class; the default class if absent.")
           @Nullable String storageClassName) {}
 
   /** Each volume by the prefix of its claims. */

@@ -19,25 +19,25 @@ final class BackupCommand extends PluginCommand {
   @Mixin Output output = new Output();
   @Mixin Waiting waiting = new Waiting();
 
-  @Option(names = "--claim", paramLabel = "NAME", description = "To this PersistentVolumeClaim.")
+  @Option(names = "--claim", paramLabel = "NAME", description = "Back up to this PersistentVolumeClaim.")
   @Nullable String claim;
 
-  @Option(names = "--s3-bucket", paramLabel = "NAME", description = "To this bucket.")
+  @Option(names = "--s3-bucket", paramLabel = "NAME", description = "Back up to this S3 bucket.")
   @Nullable String bucket;
 
   @Option(
       names = "--s3-secret",
       paramLabel = "NAME",
-      description = "The Secret with its credentials.")
+      description = "The Secret with the bucket's credentials.")
   @Nullable String secret;
 
-  @Option(names = "--s3-endpoint", paramLabel = "URL", description = "Its server, if not Amazon's.")
+  @Option(names = "--s3-endpoint", paramLabel = "URL", description = "The S3 endpoint URL, if not Amazon's.")
   @Nullable String endpoint;
 
-  @Option(names = "--s3-region", paramLabel = "NAME", description = "Its region.")
+  @Option(names = "--s3-region", paramLabel = "NAME", description = "The bucket's region.")
   @Nullable String region;
 
-  @Option(names = "--path", paramLabel = "PATH", description = "The path in the bucket or claim.")
+  @Option(names = "--path", paramLabel = "PATH", description = "The path in the bucket or PVC.")
   @Nullable String path;
 
   @Override

@@ -21,7 +21,7 @@ final class EventsCommand extends PluginCommand {
 
   @Mixin Output output = new Output();
 
-  @Option(names = "--no-follow", description = "Print the Events that are stored, and end.")
+  @Option(names = "--no-follow", description = "Print the stored Events and exit.")
   boolean once;
 
   private Set<String> told = Set.of();

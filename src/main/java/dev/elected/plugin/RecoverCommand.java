@@ -7,11 +7,11 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "recover",
-    description = "Found a cluster anew from its best survivor, when the quorum is gone for good.")
+    description = "Force a new quorum from the newest surviving disk. Can lose the last writes, and deletes the other members' PVCs. Only for a majority that is gone for good.")
 final class RecoverCommand extends ActionCommand {
   @Option(
       names = {"-y", "--yes"},
-      description = "Do not ask first.")
+      description = "Do not ask for confirmation.")
   boolean yes;
 
   RecoverCommand() {

@@ -7,14 +7,14 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "replace", description = "Delete a member's disk, and rebuild it from the others.")
+@Command(name = "replace", description = "Delete a member's PVCs, and copy its data anew from the other members.")
 final class ReplaceCommand extends ActionCommand {
-  @Parameters(index = "1", paramLabel = "MEMBER", description = "Its pod or ID.")
+  @Parameters(index = "1", paramLabel = "MEMBER", description = "The member's pod name or ID.")
   String pod = "";
 
   @Option(
       names = {"-y", "--yes"},
-      description = "Do not ask first.")
+      description = "Do not ask for confirmation.")
   boolean yes;
 
   private boolean left;

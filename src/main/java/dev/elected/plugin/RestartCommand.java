@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 
-@Command(name = "restart", description = "Restart a cluster's members in turn, the leader last.")
+@Command(name = "restart", description = "Do a rolling restart of a cluster, with the leader last.")
 final class RestartCommand extends ActionCommand {
   RestartCommand() {
     super("restart");

@@ -17,7 +17,7 @@ final class StatusCommand extends PluginCommand {
 
   @Option(
       names = {"-w", "--watch"},
-      description = "Show it again at each change.")
+      description = "Keep watching, and print each change.")
   boolean watch;
 
   @Override

@@ -29,7 +29,7 @@ final class Waiting {
       description = "How long to wait for the result; 15m by default.")
   Duration timeout = Duration.ofMinutes(15);
 
-  @Option(names = "--no-wait", description = "Ask, and do not wait for the result.")
+  @Option(names = "--no-wait", description = "Return at once, without waiting for the result.")
   boolean skipped;
 
   /** Tells each change of progress, and returns the result. */
