@@ -35,7 +35,7 @@ spec:
       openAPIV3Schema:
         properties:
           spec:
-            description: "The backup that is wanted."
+            description: "What to back up, and where to."
             properties:
               clusterRef:
                 description: "The ElectedCluster to back up."
@@ -53,8 +53,7 @@ spec:
                   \ the path."
                 properties:
                   path:
-                    description: "The path within the bucket or claim; its top if\
-                      \ absent."
+                    description: "The path within the bucket or PVC; the root if absent."
                     maxLength: 900
                     type: "string"
                     x-kubernetes-validations:
@@ -62,10 +61,11 @@ spec:
                         \ no control character"
                       rule: "!self.matches('^/|//|(^|/)[.][.]?(/|$)|[[:cntrl:]]')"
                   persistentVolumeClaim:
-                    description: "A claim in this namespace, which you make and keep."
+                    description: "A PersistentVolumeClaim in this namespace, which\
+                      \ you create. It must not be a member's."
                     properties:
                       claimName:
-                        description: "The claim's name."
+                        description: "The PVC's name."
                         maxLength: 253
                         pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
                         type: "string"
@@ -118,8 +118,8 @@ spec:
                 - message: "must have exactly one of s3 and persistentVolumeClaim"
                   rule: "has(self.s3) != has(self.persistentVolumeClaim)"
               timeoutSeconds:
-                description: "How long after this resource's creation the backup is\
-                  \ given up; an hour if absent."
+                description: "The backup fails if it is not complete this long after\
+                  \ this resource's creation; an hour if absent."
                 maximum: 86400.0
                 minimum: 1.0
                 type: "integer"
@@ -135,7 +135,7 @@ spec:
             default:
               observedGeneration: -1
               failedAttempts: 0
-            description: "How far it has come, and what it holds."
+            description: "The backup's progress, location and contents."
             properties:
               checksum:
                 description: "The SHA-256 of manifest.json, which holds that of each\
@@ -153,17 +153,16 @@ spec:
                       description: "When status last changed."
                       type: "string"
                     message:
-                      description: "The cause, and the way out if there is one."
+                      description: "The cause in words, and what to do about it."
                       type: "string"
                     observedGeneration:
-                      description: "The generation of the spec that this was judged\
-                        \ against."
+                      description: "The metadata.generation that this condition describes."
                       type: "integer"
                     reason:
-                      description: "The cause, as one word for programs."
+                      description: "The cause, as one word. The runbook explains each."
                       type: "string"
                     status:
-                      description: "True or False."
+                      description: "True, False or Unknown."
                       type: "string"
                     type:
                       description: "What the condition is about."
@@ -184,8 +183,7 @@ spec:
                   \ takes."
                 properties:
                   path:
-                    description: "The path within the bucket or claim; its top if\
-                      \ absent."
+                    description: "The path within the bucket or PVC; the root if absent."
                     maxLength: 900
                     type: "string"
                     x-kubernetes-validations:
@@ -193,10 +191,11 @@ spec:
                         \ no control character"
                       rule: "!self.matches('^/|//|(^|/)[.][.]?(/|$)|[[:cntrl:]]')"
                   persistentVolumeClaim:
-                    description: "A claim in this namespace, which you make and keep."
+                    description: "A PersistentVolumeClaim in this namespace, which\
+                      \ you create. It must not be a member's."
                     properties:
                       claimName:
-                        description: "The claim's name."
+                        description: "The PVC's name."
                         maxLength: 253
                         pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
                         type: "string"
@@ -250,7 +249,7 @@ spec:
                   rule: "has(self.s3) != has(self.persistentVolumeClaim)"
               observedGeneration:
                 default: -1
-                description: "The generation of the spec that this status answers."
+                description: "The metadata.generation that this status describes."
                 type: "integer"
               revision:
                 description: "etcd: the revision that the backup holds."

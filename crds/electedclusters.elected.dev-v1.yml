@@ -43,7 +43,7 @@ spec:
       openAPIV3Schema:
         properties:
           spec:
-            description: "The cluster that is wanted."
+            description: "The desired state of the cluster."
             properties:
               auth:
                 description: "etcd's user authentication."
@@ -77,7 +77,7 @@ spec:
                       \ own."
                     properties:
                       path:
-                        description: "The path within the bucket or claim; its top\
+                        description: "The path within the bucket or PVC; the root\
                           \ if absent."
                         maxLength: 900
                         type: "string"
@@ -86,11 +86,11 @@ spec:
                             \ and no control character"
                           rule: "!self.matches('^/|//|(^|/)[.][.]?(/|$)|[[:cntrl:]]')"
                       persistentVolumeClaim:
-                        description: "A claim in this namespace, which you make and\
-                          \ keep."
+                        description: "A PersistentVolumeClaim in this namespace, which\
+                          \ you create. It must not be a member's."
                         properties:
                           claimName:
-                            description: "The claim's name."
+                            description: "The PVC's name."
                             maxLength: 253
                             pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
                             type: "string"
@@ -146,7 +146,8 @@ spec:
                   keep:
                     default: 7
                     description: "How many complete backups of this schedule are kept.\
-                      \ Older ones are deleted with their data."
+                      \ Older ones are deleted, and their data is erased from the\
+                      \ destination."
                     maximum: 1000.0
                     minimum: 1.0
                     type: "integer"
@@ -176,7 +177,8 @@ spec:
                 type: "object"
               config:
                 description: "The engine's own settings, by their names in its config\
-                  \ file. Those that the operator owns are refused."
+                  \ file. A change causes a rolling restart. Settings that the operator\
+                  \ manages are refused."
                 type: "object"
                 x-kubernetes-preserve-unknown-fields: true
               engine:
@@ -190,15 +192,16 @@ spec:
                 - message: "cannot change, because the data belongs to the engine"
                   rule: "self.lowerAscii() == oldSelf.lowerAscii()"
               hibernate:
-                description: "Stops all pods, and keeps the data and the membership."
+                description: "Stops all pods, so the cluster does not serve. The PVCs\
+                  \ and the membership are kept."
                 type: "boolean"
               image:
-                description: "Replaces the upstream image. It must hold the release\
-                  \ that version names, at the same paths."
+                description: "A container image to use instead of the upstream one.\
+                  \ It must have the release in spec.version, at the same paths."
                 pattern: "^\\S*$"
                 type: "string"
               jvmOptions:
-                description: "Further options for ZooKeeper's JVM, one per item."
+                description: "Extra options for ZooKeeper's JVM, one per item."
                 items:
                   type: "string"
                 type: "array"
@@ -213,8 +216,8 @@ spec:
                   \ client and metrics ports."
                 properties:
                   clients:
-                    description: "Who may reach the other ports, besides the operator\
-                      \ and backups. Anyone if absent."
+                    description: "Who may reach the client and metrics ports, besides\
+                      \ the operator and backups. Anyone if absent."
                     items:
                       properties:
                         cidr:
@@ -239,36 +242,42 @@ spec:
                     type: "array"
                   enabled:
                     default: true
-                    description: "Whether there is one. Policies add up, so in a namespace\
-                      \ that denies by default it opens the client port."
+                    description: "Whether the operator creates a NetworkPolicy. Policies\
+                      \ add up, so in a default-deny namespace this one opens the\
+                      \ client port."
                     type: "boolean"
                 type: "object"
               paused:
-                description: "Stops all changes and repairs. Status and the role labels\
-                  \ stay true."
+                description: "Pauses reconciliation: no resize, restart or repair.\
+                  \ Status, the role labels and certificates are still kept up to\
+                  \ date."
                 type: "boolean"
               podTemplate:
-                description: "Merged over the generated pod template, with lists merged\
-                  \ by name. The server's container is named after the engine. Fields\
-                  \ that the operator owns are refused."
+                description: "Merged over the generated pod template, as in a strategic\
+                  \ merge patch. The server's container is named after the engine.\
+                  \ A change causes a rolling restart. Fields that the operator manages\
+                  \ are refused."
                 type: "object"
                 x-kubernetes-preserve-unknown-fields: true
               preferredLeaderID:
                 description: "The member that should lead whenever it is healthy.\
-                  \ Refused for an engine that cannot name a successor."
+                  \ Not for ZooKeeper, which cannot choose its next leader."
                 maximum: 255.0
                 minimum: 1.0
                 type: "integer"
               replaceAfterSeconds:
-                description: "Replaces a member, disk and all, once it has been down\
-                  \ this long while the others had a quorum. Off if absent."
+                description: "Replaces a member that has been down this long while\
+                  \ the others had a quorum. This deletes its PVCs, and copies the\
+                  \ data from the others. Off if absent."
                 maximum: 3.1536E7
                 minimum: 1.0
                 type: "integer"
               replicas:
                 default: 3
-                description: "How many members vote. Their IDs run from 1 to this\
-                  \ number. At most 7 for Kudu."
+                description: "The number of voting members. Their IDs run from 1 to\
+                  \ this number. At most 7 for Kudu. Scaling down deletes the removed\
+                  \ members' PVCs, and Kubernetes then deletes their volumes unless\
+                  \ the storage class retains them."
                 maximum: 255.0
                 minimum: 1.0
                 type: "integer"
@@ -283,7 +292,7 @@ spec:
                       - type: "string"
                       pattern: "^([0-9]{1,19}([.][0-9]{1,9})?|[.][0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                       x-kubernetes-int-or-string: true
-                    description: "The most that the server may use."
+                    description: "Resource limits."
                     type: "object"
                   requests:
                     additionalProperties:
@@ -292,13 +301,14 @@ spec:
                       - type: "string"
                       pattern: "^([0-9]{1,19}([.][0-9]{1,9})?|[.][0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                       x-kubernetes-int-or-string: true
-                    description: "What the scheduler reserves. If nothing is set,\
-                      \ 100m of CPU and 256Mi of memory."
+                    description: "Resource requests. If neither requests nor limits\
+                      \ are set, 100m of CPU and 256Mi of memory."
                     type: "object"
                 type: "object"
               restoreFrom:
-                description: "The data with which a new cluster is founded. It is\
-                  \ ignored once there is a cluster, or claims that one left."
+                description: "The backup from which a new cluster is restored. It\
+                  \ is ignored if the cluster already exists or has PVCs, so it never\
+                  \ overwrites data."
                 properties:
                   backupRef:
                     description: "A complete ElectedBackup."
@@ -316,7 +326,7 @@ spec:
                       \ or an etcd snapshot file, or a ZooKeeper data directory."
                     properties:
                       path:
-                        description: "The path within the bucket or claim; its top\
+                        description: "The path within the bucket or PVC; the root\
                           \ if absent."
                         maxLength: 900
                         type: "string"
@@ -325,11 +335,11 @@ spec:
                             \ and no control character"
                           rule: "!self.matches('^/|//|(^|/)[.][.]?(/|$)|[[:cntrl:]]')"
                       persistentVolumeClaim:
-                        description: "A claim in this namespace, which you make and\
-                          \ keep."
+                        description: "A PersistentVolumeClaim in this namespace, which\
+                          \ you create. It must not be a member's."
                         properties:
                           claimName:
-                            description: "The claim's name."
+                            description: "The PVC's name."
                             maxLength: 253
                             pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
                             type: "string"
@@ -392,12 +402,12 @@ spec:
                   annotations:
                     additionalProperties:
                       type: "string"
-                    description: "Further annotations."
+                    description: "Extra annotations for the Service."
                     type: "object"
                   labels:
                     additionalProperties:
                       type: "string"
-                    description: "Further labels."
+                    description: "Extra labels for the Service."
                     type: "object"
                   type:
                     description: "ClusterIP (the default), NodePort or LoadBalancer."
@@ -406,22 +416,23 @@ spec:
                 type: "object"
               storage:
                 default: {}
-                description: "Each member's disks."
+                description: "Each member's PersistentVolumeClaims (PVCs)."
                 properties:
                   log:
-                    description: "A second disk, for the write-ahead log. It cannot\
-                      \ be added or dropped later."
+                    description: "A second PVC, for the write-ahead log. It cannot\
+                      \ be added or removed later."
                     properties:
                       size:
                         anyOf:
                         - type: "integer"
                         - type: "string"
                         default: "8Gi"
-                        description: "The claim's size. It can grow, and cannot shrink."
+                        description: "The PVC's size. It can grow, and cannot shrink."
                         pattern: "^([0-9]{1,19}([.][0-9]{1,9})?|[.][0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                         x-kubernetes-int-or-string: true
                       storageClassName:
-                        description: "The claim's class; the default class if absent."
+                        description: "The PVC's storage class; the default class if\
+                          \ absent."
                         type: "string"
                     type: "object"
                   size:
@@ -429,18 +440,19 @@ spec:
                     - type: "integer"
                     - type: "string"
                     default: "8Gi"
-                    description: "The size of the data claim. It can grow, and cannot\
+                    description: "The size of the data PVC. It can grow, and cannot\
                       \ shrink."
                     pattern: "^([0-9]{1,19}([.][0-9]{1,9})?|[.][0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                     x-kubernetes-int-or-string: true
                   storageClassName:
-                    description: "The data claim's class; the default class if absent.\
-                      \ It cannot change once a claim is bound."
+                    description: "The data PVC's storage class; the default class\
+                      \ if absent. It cannot change once a PVC is bound."
                     type: "string"
                   whenDeleted:
                     default: "Retain"
-                    description: "Retain or Delete: what happens to the claims when\
-                      \ this resource is deleted."
+                    description: "Retain keeps the PVCs when this resource is deleted.\
+                      \ Delete deletes them too, which destroys all of the cluster's\
+                      \ data."
                     pattern: "^(Retain|Delete)$"
                     type: "string"
                 type: "object"
@@ -549,7 +561,8 @@ spec:
                       description: "What is being done, or why not."
                       type: "string"
                     name:
-                      description: "The action: its annotation's name after the slash."
+                      description: "The action: restart, switchover, replace, recover\
+                        \ or reset-roster."
                       type: "string"
                     result:
                       description: "Accepted or Refused."
@@ -601,17 +614,16 @@ spec:
                       description: "When status last changed."
                       type: "string"
                     message:
-                      description: "The cause, and the way out if there is one."
+                      description: "The cause in words, and what to do about it."
                       type: "string"
                     observedGeneration:
-                      description: "The generation of the spec that this was judged\
-                        \ against."
+                      description: "The metadata.generation that this condition describes."
                       type: "integer"
                     reason:
-                      description: "The cause, as one word for programs."
+                      description: "The cause, as one word. The runbook explains each."
                       type: "string"
                     status:
-                      description: "True or False."
+                      description: "True, False or Unknown."
                       type: "string"
                     type:
                       description: "What the condition is about."
@@ -625,12 +637,12 @@ spec:
                 description: "The connection string for clients."
                 type: "string"
               incarnation:
-                description: "Counts the foundings of this data. The pair of incarnation\
-                  \ and term never falls."
+                description: "Starts at 1, and rises with each restore or recovery.\
+                  \ The pair of incarnation and term never falls."
                 type: "integer"
               lastProgressTime:
-                description: "When the cluster last came nearer to its spec, to within\
-                  \ ten seconds. Absent while it is Ready, paused or hibernated."
+                description: "When the cluster last made progress, to within ten seconds.\
+                  \ Absent while it is Ready, paused or hibernated."
                 type: "string"
               leader:
                 description: "The leader that a quorum follows. Absent when there\
@@ -653,8 +665,8 @@ spec:
                     type: "integer"
                 type: "object"
               ledger:
-                description: "The operator's own record of members and steps. Its\
-                  \ content is no API; never edit it."
+                description: "The operator's internal record of members and steps.\
+                  \ Do not edit it: a wrong ledger can destroy data."
                 type: "string"
               members:
                 description: "Each member, by ID."
@@ -680,7 +692,7 @@ spec:
                 type: "array"
               observedGeneration:
                 default: -1
-                description: "The generation of the spec that this status answers."
+                description: "The metadata.generation that this status describes."
                 type: "integer"
               ready:
                 description: "Ready members over wanted members, such as 3/3."
@@ -692,11 +704,11 @@ spec:
                 description: "Voters in the committed configuration."
                 type: "integer"
               selector:
-                description: "Selects the members' pods."
+                description: "The label selector of the members' pods."
                 type: "string"
               state:
-                description: "One word: Ready, or the reason of the condition that\
-                  \ matters most."
+                description: "Ready, or the reason of the most important condition.\
+                  \ The runbook explains each."
                 type: "string"
               term:
                 description: "The engine's own term or epoch. Kept while there is\

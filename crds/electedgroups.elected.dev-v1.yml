@@ -43,11 +43,11 @@ spec:
       openAPIV3Schema:
         properties:
           spec:
-            description: "The election that is wanted."
+            description: "The desired state of the election."
             properties:
               demote:
-                description: "Called on a pod that no longer leads, or whose promotion\
-                  \ failed."
+                description: "A hook that is called on a pod that no longer leads,\
+                  \ or whose promotion failed."
                 properties:
                   exec:
                     description: "Run by the agent, in its container. Succeeds on\
@@ -103,15 +103,16 @@ spec:
                 - message: "a hook is exactly one of httpPost and exec"
                   rule: "has(self.httpPost) != has(self.exec)"
               eligibleWhen:
-                description: "What a pod must be to lead. Default: Ready, or in Agent\
-                  \ mode Running."
+                description: "Whether a pod must be Ready, or only Running, to lead.\
+                  \ Default: Ready, or in Agent mode Running."
                 enum:
                 - "Ready"
                 - "Running"
                 type: "string"
               failover:
                 default: "Automatic"
-                description: "With Manual, a failed leader is not replaced."
+                description: "Automatic or Manual. With Manual, a failed leader is\
+                  \ not replaced until you ask for a switchover."
                 enum:
                 - "Automatic"
                 - "Manual"
@@ -123,8 +124,8 @@ spec:
                 minimum: 2.0
                 type: "integer"
               load:
-                description: "An endpoint that answers with a number. The lowest is\
-                  \ preferred."
+                description: "An HTTP endpoint that returns a number. The pod with\
+                  \ the lowest is preferred as the next leader."
                 properties:
                   httpGet:
                     description: "Its body is one number."
@@ -158,11 +159,13 @@ spec:
                 - "httpGet"
                 type: "object"
               maxLoad:
-                description: "A candidate whose load is higher is passed over."
+                description: "A pod with a higher load is not chosen as leader."
                 type: "number"
               mode:
                 default: "Operator"
-                description: "Who elects: the operator, or an agent in each pod."
+                description: "Operator only labels the leader, and does not stop one\
+                  \ that is cut off. Agent runs an agent in each pod, which stops\
+                  \ the old leader first. It cannot change."
                 enum:
                 - "Agent"
                 - "Operator"
@@ -172,7 +175,8 @@ spec:
                   rule: "self == oldSelf"
               peerPort:
                 default: 7471
-                description: "Where each agent answers its peers and readiness probes."
+                description: "The port on which each agent answers its peers and readiness\
+                  \ probes."
                 maximum: 65535.0
                 minimum: 1.0
                 type: "integer"
@@ -180,12 +184,12 @@ spec:
                 - message: "peerPort cannot change"
                   rule: "self == oldSelf"
               pinnedPodName:
-                description: "This pod leads whenever it is fit to."
+                description: "The pod that leads whenever it is healthy."
                 pattern: "^[-.a-z0-9]{0,253}$"
                 type: "string"
               ports:
-                description: "The ports of the Service NAME-leader, which is headless\
-                  \ without."
+                description: "The ports of the Service NAME-leader. With none, the\
+                  \ Service is headless."
                 items:
                   properties:
                     name:
@@ -218,7 +222,8 @@ spec:
                 - message: "each of several ports needs a name"
                   rule: "size(self) < 2 || self.all(p, has(p.name))"
               probe:
-                description: "A check that a leader and every candidate must pass."
+                description: "A health check that the leader and every candidate must\
+                  \ pass."
                 properties:
                   grpc:
                     description: "Passes when the gRPC health service says SERVING."
@@ -286,7 +291,8 @@ spec:
                   rule: "[has(self.httpGet), has(self.tcpSocket), has(self.grpc)].exists_one(given,\
                     \ given)"
               promote:
-                description: "Must succeed before a pod is published as the leader."
+                description: "A hook that is called on a new leader. It must succeed\
+                  \ before the pod is labelled as leader."
                 properties:
                   exec:
                     description: "Run by the agent, in its container. Succeeds on\
@@ -343,14 +349,15 @@ spec:
                   rule: "has(self.httpPost) != has(self.exec)"
               renewal:
                 default: "Strict"
-                description: "With Failsafe, a leader outlasts its store while all\
-                  \ peers agree."
+                description: "Strict or Failsafe. With Failsafe, the leader keeps\
+                  \ leading through an outage of the store as long as all its peers\
+                  \ answer."
                 enum:
                 - "Failsafe"
                 - "Strict"
                 type: "string"
               selector:
-                description: "The group's pods, in its namespace."
+                description: "A label selector for the group's pods, in its namespace."
                 properties:
                   matchExpressions:
                     description: "Conditions that a pod's labels must meet."
@@ -393,7 +400,8 @@ spec:
                   rule: "has(self.matchLabels) && size(self.matchLabels) > 0 || has(self.matchExpressions)\
                     \ && size(self.matchExpressions) > 0"
               store:
-                description: "Where the record is kept. Default: a Kubernetes Lease."
+                description: "Where the election's record is stored. Default: a Kubernetes\
+                  \ Lease. It cannot change."
                 properties:
                   clusterRef:
                     description: "A ZooKeeper or etcd ElectedCluster in this namespace."
@@ -440,7 +448,8 @@ spec:
                       description: "What is being done, or why not."
                       type: "string"
                     name:
-                      description: "The action: its annotation's name after the slash."
+                      description: "The action: restart, switchover, replace, recover\
+                        \ or reset-roster."
                       type: "string"
                     result:
                       description: "Accepted or Refused."
@@ -458,17 +467,16 @@ spec:
                       description: "When status last changed."
                       type: "string"
                     message:
-                      description: "The cause, and the way out if there is one."
+                      description: "The cause in words, and what to do about it."
                       type: "string"
                     observedGeneration:
-                      description: "The generation of the spec that this was judged\
-                        \ against."
+                      description: "The metadata.generation that this condition describes."
                       type: "integer"
                     reason:
-                      description: "The cause, as one word for programs."
+                      description: "The cause, as one word. The runbook explains each."
                       type: "string"
                     status:
-                      description: "True or False."
+                      description: "True, False or Unknown."
                       type: "string"
                     type:
                       description: "What the condition is about."
@@ -479,7 +487,7 @@ spec:
                   type: "object"
                 type: "array"
               leader:
-                description: "Absent when there is none."
+                description: "The leader. Absent when there is none."
                 properties:
                   electedTime:
                     description: "When it began to lead."
@@ -505,7 +513,7 @@ spec:
                       description: "From 1 to 255."
                       type: "integer"
                     message:
-                      description: "Why not."
+                      description: "Why it cannot be chosen."
                       type: "string"
                     podName:
                       description: "The pod."
@@ -528,7 +536,7 @@ spec:
                     description: "The pod."
                     type: "string"
                   startTime:
-                    description: "When the try began."
+                    description: "When the promotion began."
                     type: "string"
                 type: "object"
               store:
@@ -542,7 +550,8 @@ spec:
                     type: "string"
                 type: "object"
               term:
-                description: "Rises with each try at a new leader, and never falls."
+                description: "The fencing token. It rises with each attempt to promote\
+                  \ a leader, and never falls."
                 type: "integer"
             type: "object"
         required:

@@ -3,7 +3,6 @@ package dev.elected.e2e.backup;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.backup.job.JobJson;
 import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.EndToEnd;
@@ -15,7 +14,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Set;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -53,7 +51,8 @@ class RestoreTest {
           key.endsWith(".json") ? content : Arrays.copyOf(content, content.length - 1));
     }
     Cluster copy =
-        scene.apply(engine,
+        scene.apply(
+            engine,
             "copy",
             "replicas: 2, tls: {}, storage: {log: {}}, restoreFrom: {location: %s}"
                 .formatted(JobJson.write(backups.s3.at("cut", "s3"))));
@@ -79,6 +78,4 @@ class RestoreTest {
     again.awaitReady();
     assertThat(again.keysOn(1)).isEqualTo(after);
   }
-
-  
 }

@@ -27,9 +27,11 @@ import org.junit.jupiter.api.parallel.Isolated;
 class GroupOperatorTest {
   @Test
   void aRestartKeepsLeadersAndResumesAPromotionWhileAgentsNeedNoOperator(Scene scene) {
-    Workloads.web(scene, "StatefulSet", "db", 2);
+    Workloads.web(scene, "StatefulSet", "db", 1);
     Group steady = Group.apply(scene, "steady", "db", PROBED);
     Group hooked = Group.apply(scene, "db", "db", HOOKED);
+    hooked.awaitLeader("db-0");
+    Workloads.web(scene, "StatefulSet", "db", 2);
     Group job = Group.apply(scene, "job", "job", "mode: Agent");
     Workloads.agents(
         scene,

@@ -107,8 +107,10 @@ class GroupTest {
 
   @Test
   void obeysHooksPinsAndManualFailover(Scene scene) {
-    Workloads.web(scene, "StatefulSet", "db", 3);
+    Workloads.web(scene, "StatefulSet", "db", 1);
     Group group = Group.apply(scene, "db", "db", QUICK + ", " + HOOKED);
+    group.awaitLeader("db-0"); // Among several that are there already, chance would choose.
+    Workloads.web(scene, "StatefulSet", "db", 3);
     long term = group.awaitMembers(3).term();
 
     group.in("db-1", "echo 202 >/tmp/promote").succeeded();

@@ -6,11 +6,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.EndToEnd;
 import dev.elected.e2e.support.Engine;
+import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Scene;
 import io.fabric8.kubernetes.api.model.Event;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -42,6 +44,49 @@ class PlanTest {
     assertThat(plan.path("reason").asText()).isEqualTo("Settled");
     assertThat(new Cluster(engine, scene.namespace(), plan.path("name").asText()).resource().get())
         .isNull();
+  }
+
+  @Test
+  void refusesWhatOnlyKubernetesKnowsToBeWrongAsTheOperatorDoes(Scene scene) {
+    scene.apply(
+        "{\"apiVersion\": \"v1\", \"kind\": \"Secret\", \"metadata\": {\"name\": \"ca\"}, \"stringData\": {\"tls.crt\": \"no\", \"tls.key\": \"no\"}}");
+    scene.apply(
+        "{\"apiVersion\": \"v1\", \"kind\": \"Service\", \"metadata\": {\"name\": \"etcd-2\"}, \"spec\": {\"clusterIP\": \"None\"}}");
+
+    for (String spec :
+        List.of(
+            "replicas: 2",
+            "replicas: 1, tls: {caSecretRef: {name: ca}}",
+            "replicas: 1, podTemplate: {spec: {hostPID: true}}")) {
+      Plugin.Run run = plan(scene.namespace(), Engine.ETCD, spec);
+      run.failed();
+      JsonNode plan = Kube.yaml(run.out());
+
+      assertThat(
+              scene.apply(Engine.ETCD, spec).awaitReason("Stalled", plan.path("reason").asText()))
+          .isEqualTo(plan.path("message").asText());
+    }
+  }
+
+  @Test
+  void takesTheOtherObjectsOfTheFileAsApplied(Scene scene) {
+    String file =
+        """
+        apiVersion: v1
+        kind: Secret
+        metadata: {name: root}
+        stringData: {password: secret}
+        ---
+        apiVersion: v1
+        kind: ServiceAccount
+        metadata: {name: own}
+        ---
+        """
+            + Engine.ETCD.example(
+                "auth: {rootPasswordSecretRef: {name: root}}, podTemplate: {spec: {serviceAccountName: own}}");
+
+    assertThat(new Plugin(scene.namespace()).feed(file, "plan", "-f", "-").succeeded())
+        .contains("Settled");
   }
 
   @ParameterizedTest

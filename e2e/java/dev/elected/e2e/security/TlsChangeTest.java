@@ -9,7 +9,6 @@ import dev.elected.e2e.support.RollWatch;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Writer;
 import java.util.Map;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;

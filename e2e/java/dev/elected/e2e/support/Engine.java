@@ -81,9 +81,9 @@ public record Engine(
   public static final String LIGHT = "dev.elected.e2e.support.Engine#light";
 
   /** For {@code @MethodSource}: {@link #lightGuarded}. */
- public static final String LIGHT_GUARDED = "dev.elected.e2e.support.Engine#lightGuarded";
+  public static final String LIGHT_GUARDED = "dev.elected.e2e.support.Engine#lightGuarded";
 
- private static final List<Engine> ALL = List.of(ZOOKEEPER, ETCD, KUDU);
+  private static final List<Engine> ALL = List.of(ZOOKEEPER, ETCD, KUDU);
 
   /** Those named in {@code ENGINES}, or else all. */
   public static List<Engine> every() {

@@ -4,7 +4,8 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 
 /** The acknowledgement of an {@link ActionRequest}. Its token does not run again. */
 public record ActionStatus(
-    @JsonPropertyDescription("The action: restart, switchover, replace, recover or reset-roster.") String name,
+    @JsonPropertyDescription("The action: restart, switchover, replace, recover or reset-roster.")
+        String name,
     @JsonPropertyDescription("The token of the latest request.") String token,
     @JsonPropertyDescription("Accepted or Refused.") String result,
     @JsonPropertyDescription("What is being done, or why not.") String message) {

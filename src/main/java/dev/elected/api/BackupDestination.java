@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 public record BackupDestination(
     @JsonPropertyDescription("A bucket of Amazon S3, or of a server that speaks its protocol.")
         @Nullable S3 s3,
-    @JsonPropertyDescription("A PersistentVolumeClaim in this namespace, which you create. It must not be a member's.")
+    @JsonPropertyDescription(
+            "A PersistentVolumeClaim in this namespace, which you create. It must not be a member's.")
         @Nullable Claim persistentVolumeClaim,
     @Size(max = 900)
         @ValidationRule(
@@ -54,10 +55,7 @@ public record BackupDestination(
 
   /** A PersistentVolumeClaim. */
   public record Claim(
-      @Required
-          @Size(max = 253)
-          @Pattern(LocalRef.NAME)
-          @JsonPropertyDescription("The PVC's name.")
+      @Required @Size(max = 253) @Pattern(LocalRef.NAME) @JsonPropertyDescription("The PVC's name.")
           String claimName) {}
 
   /** The path with no slash at its end; empty for the top. */

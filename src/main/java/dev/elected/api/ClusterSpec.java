@@ -74,7 +74,8 @@ public record ClusterSpec(
         @JsonPropertyDescription(
             "A container image to use instead of the upstream one. It must have the release in spec.version, at the same paths.")
         @Nullable String image,
-    @Default("{}") @JsonPropertyDescription("Each member's PersistentVolumeClaims (PVCs).") Storage storage,
+    @Default("{}") @JsonPropertyDescription("Each member's PersistentVolumeClaims (PVCs).")
+        Storage storage,
     @JsonPropertyDescription("The server's CPU and memory. The heap is sized to fit the limit.")
         @Nullable Resources resources,
     @PreserveUnknownFields
@@ -116,9 +117,11 @@ public record ClusterSpec(
         @JsonPropertyDescription(
             "The member that should lead whenever it is healthy. Not for ZooKeeper, which cannot choose its next leader.")
         @Nullable Integer preferredLeaderID,
-    @JsonPropertyDescription("Pauses reconciliation: no resize, restart or repair. Status, the role labels and certificates are still kept up to date.")
+    @JsonPropertyDescription(
+            "Pauses reconciliation: no resize, restart or repair. Status, the role labels and certificates are still kept up to date.")
         boolean paused,
-    @JsonPropertyDescription("Stops all pods, so the cluster does not serve. The PVCs and the membership are kept.")
+    @JsonPropertyDescription(
+            "Stops all pods, so the cluster does not serve. The PVCs and the membership are kept.")
         boolean hibernate) {
 
   /** The schema of an object that the API server stores as it comes. */
@@ -130,8 +133,7 @@ public record ClusterSpec(
       @JsonPropertyDescription(
               "Resource requests. If neither requests nor limits are set, 100m of CPU and 256Mi of memory.")
           @Nullable Map<String, Quantity> requests,
-      @JsonPropertyDescription("Resource limits.")
-          @Nullable Map<String, Quantity> limits) {}
+      @JsonPropertyDescription("Resource limits.") @Nullable Map<String, Quantity> limits) {}
 
   /** The user's part of the client Service. */
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
@@ -139,6 +141,8 @@ public record ClusterSpec(
       @Pattern("^(ClusterIP|NodePort|LoadBalancer)$")
           @JsonPropertyDescription("ClusterIP (the default), NodePort or LoadBalancer.")
           @Nullable String type,
-      @JsonPropertyDescription("Extra labels for the Service.") @Nullable Map<String, String> labels,
-      @JsonPropertyDescription("Extra annotations for the Service.") @Nullable Map<String, String> annotations) {}
+      @JsonPropertyDescription("Extra labels for the Service.")
+          @Nullable Map<String, String> labels,
+      @JsonPropertyDescription("Extra annotations for the Service.")
+          @Nullable Map<String, String> annotations) {}
 }

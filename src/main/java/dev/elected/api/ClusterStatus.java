@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 public record ClusterStatus(
     @Default("-1") @JsonPropertyDescription("The metadata.generation that this status describes.")
         long observedGeneration,
-    @JsonPropertyDescription("Ready, or the reason of the most important condition. The runbook explains each.")
+    @JsonPropertyDescription(
+            "Ready, or the reason of the most important condition. The runbook explains each.")
         @Nullable String state,
     @JsonPropertyDescription("Ready members over wanted members, such as 3/3.")
         @Nullable String ready,
@@ -28,7 +29,8 @@ public record ClusterStatus(
     @StatusReplicas @JsonPropertyDescription("Voters in the committed configuration.") int replicas,
     @JsonPropertyDescription("Voters that follow the leader and whose pods are Ready.")
         int readyReplicas,
-    @LabelSelector @JsonPropertyDescription("The label selector of the members' pods.") @Nullable String selector,
+    @LabelSelector @JsonPropertyDescription("The label selector of the members' pods.")
+        @Nullable String selector,
     @JsonPropertyDescription("The connection string for clients.") @Nullable String endpoints,
     @JsonPropertyDescription("The leader that a quorum follows. Absent when there is none.")
         @Nullable Leader leader,

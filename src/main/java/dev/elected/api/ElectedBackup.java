@@ -18,18 +18,12 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Version("v1")
 @ShortNames("eb")
 @JsonClassDescription("One consistent backup of an ElectedCluster. Deleting it keeps the data.")
-@AdditionalPrinterColumn(
-    name = "Cluster",
-    jsonPath = ".spec.clusterRef.name",
-    type = AdditionalPrinterColumn.Type.STRING)
+@AdditionalPrinterColumn(name = "Cluster", jsonPath = ".spec.clusterRef.name")
 @AdditionalPrinterColumn(
     name = "Bytes",
     jsonPath = ".status.sizeBytes",
     type = AdditionalPrinterColumn.Type.INTEGER)
-@AdditionalPrinterColumn(
-    name = "State",
-    jsonPath = ".status.state",
-    type = AdditionalPrinterColumn.Type.STRING)
+@AdditionalPrinterColumn(name = "State", jsonPath = ".status.state")
 @AdditionalPrinterColumn(
     name = "Age",
     jsonPath = ".metadata.creationTimestamp",

@@ -18,7 +18,8 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Group("elected.dev")
 @Version("v1")
 @ShortNames("ec")
-@JsonClassDescription("A ZooKeeper, etcd or Kudu master cluster that can be resized while it serves.")
+@JsonClassDescription(
+    "A ZooKeeper, etcd or Kudu master cluster that can be resized while it serves.")
 @ValidationRule(
     value = "self.metadata.name.matches('^[a-z][-a-z0-9]*$')",
     message =
@@ -31,26 +32,14 @@ import io.fabric8.kubernetes.model.annotation.Version;
     value = "!self.metadata.name.matches('-([0-9]+|leader)$')",
     message =
         "metadata.name must not end in -<digits> or -leader, because another cluster's Services have such names")
-@AdditionalPrinterColumn(
-    name = "Engine",
-    jsonPath = ".spec.engine",
-    type = AdditionalPrinterColumn.Type.STRING)
-@AdditionalPrinterColumn(
-    name = "Ready",
-    jsonPath = ".status.ready",
-    type = AdditionalPrinterColumn.Type.STRING)
-@AdditionalPrinterColumn(
-    name = "Leader",
-    jsonPath = ".status.leader.podName",
-    type = AdditionalPrinterColumn.Type.STRING)
+@AdditionalPrinterColumn(name = "Engine", jsonPath = ".spec.engine")
+@AdditionalPrinterColumn(name = "Ready", jsonPath = ".status.ready")
+@AdditionalPrinterColumn(name = "Leader", jsonPath = ".status.leader.podName")
 @AdditionalPrinterColumn(
     name = "Term",
     jsonPath = ".status.term",
     type = AdditionalPrinterColumn.Type.INTEGER)
-@AdditionalPrinterColumn(
-    name = "State",
-    jsonPath = ".status.state",
-    type = AdditionalPrinterColumn.Type.STRING)
+@AdditionalPrinterColumn(name = "State", jsonPath = ".status.state")
 @AdditionalPrinterColumn(
     name = "Age",
     jsonPath = ".metadata.creationTimestamp",

@@ -18,7 +18,8 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Group("elected.dev")
 @Version("v1")
 @ShortNames("eg")
-@JsonClassDescription("Leader election for any set of pods. The leader stays as long as it is healthy.")
+@JsonClassDescription(
+    "Leader election for any set of pods. The leader stays as long as it is healthy.")
 @ValidationRule(
     value = "self.metadata.name.matches('^[a-z]([-a-z0-9]{0,54}[a-z0-9])?$')",
     message =

@@ -36,17 +36,21 @@ public record ElectedGroupSpec(
         @ValidationRule(
             value = "size(self) < 2 || self.all(p, has(p.name))",
             message = "each of several ports needs a name")
-        @JsonPropertyDescription("The ports of the Service NAME-leader. With none, the Service is headless.")
+        @JsonPropertyDescription(
+            "The ports of the Service NAME-leader. With none, the Service is headless.")
         @Nullable List<Port> ports,
     @JsonPropertyDescription("A health check that the leader and every candidate must pass.")
         @Nullable GroupProbe probe,
-    @JsonPropertyDescription("An HTTP endpoint that returns a number. The pod with the lowest is preferred as the next leader.")
+    @JsonPropertyDescription(
+            "An HTTP endpoint that returns a number. The pod with the lowest is preferred as the next leader.")
         @Nullable Load load,
     @JsonPropertyDescription("A pod with a higher load is not chosen as leader.")
         @Nullable Double maxLoad,
-    @JsonPropertyDescription("A hook that is called on a new leader. It must succeed before the pod is labelled as leader.")
+    @JsonPropertyDescription(
+            "A hook that is called on a new leader. It must succeed before the pod is labelled as leader.")
         @Nullable GroupHook promote,
-    @JsonPropertyDescription("A hook that is called on a pod that no longer leads, or whose promotion failed.")
+    @JsonPropertyDescription(
+            "A hook that is called on a pod that no longer leads, or whose promotion failed.")
         @Nullable GroupHook demote,
     @JsonPropertyDescription(
             "Whether a pod must be Ready, or only Running, to lead. Default: Ready, or in Agent mode Running.")
@@ -54,7 +58,9 @@ public record ElectedGroupSpec(
     @Pattern("^[-.a-z0-9]{0,253}$")
         @JsonPropertyDescription("The pod that leads whenever it is healthy.")
         @Nullable String pinnedPodName,
-    @Default("Automatic") @JsonPropertyDescription("Automatic or Manual. With Manual, a failed leader is not replaced until you ask for a switchover.")
+    @Default("Automatic")
+        @JsonPropertyDescription(
+            "Automatic or Manual. With Manual, a failed leader is not replaced until you ask for a switchover.")
         Failover failover,
     @Default("7")
         @Min(2)
@@ -63,7 +69,8 @@ public record ElectedGroupSpec(
         int leaseDurationSeconds,
     @Default("Operator")
         @ValidationRule(value = "self == oldSelf", message = "mode cannot change")
-        @JsonPropertyDescription("Operator only labels the leader, and does not stop one that is cut off. Agent runs an agent in each pod, which stops the old leader first. It cannot change.")
+        @JsonPropertyDescription(
+            "Operator only labels the leader, and does not stop one that is cut off. Agent runs an agent in each pod, which stops the old leader first. It cannot change.")
         Mode mode,
     @Default("Strict")
         @JsonPropertyDescription(
@@ -73,9 +80,11 @@ public record ElectedGroupSpec(
         @Min(1)
         @Max(65535)
         @ValidationRule(value = "self == oldSelf", message = "peerPort cannot change")
-        @JsonPropertyDescription("The port on which each agent answers its peers and readiness probes.")
+        @JsonPropertyDescription(
+            "The port on which each agent answers its peers and readiness probes.")
         int peerPort,
-    @JsonPropertyDescription("Where the election's record is stored. Default: a Kubernetes Lease. It cannot change.")
+    @JsonPropertyDescription(
+            "Where the election's record is stored. Default: a Kubernetes Lease. It cannot change.")
         @Nullable StoreChoice store) {
 
   /** A port of the leader's Service. */

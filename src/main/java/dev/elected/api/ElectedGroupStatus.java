@@ -15,7 +15,9 @@ public record ElectedGroupStatus(
     @Default("-1") @JsonPropertyDescription("The generation that this status describes.")
         long observedGeneration,
     @JsonPropertyDescription("The leader. Absent when there is none.") @Nullable GroupLeader leader,
-    @JsonPropertyDescription("The fencing token. It rises with each attempt to promote a leader, and never falls.") long term,
+    @JsonPropertyDescription(
+            "The fencing token. It rises with each attempt to promote a leader, and never falls.")
+        long term,
     @JsonPropertyDescription("The pod whose promote hook is running.")
         @Nullable Promotion promotion,
     @JsonPropertyDescription("Names of pods that led before, most recent first.")

@@ -126,13 +126,9 @@ final class ClusterPass {
       return;
     }
     status.planned(new ActionAnswers(effective.record(), answered.answers()), conditions);
-    if (onlyTheLeaderIsNew(observed, effective)) {
-      dueIn = AT_ONCE; // Publishing a new leader is the one thing that does not wait for the step.
-      return;
-    }
 
     // Record.
-    ClusterRecord record = record(step, known, effective.record());
+    ClusterRecord record = record(step, observed, effective.record());
 
     // Act.
     status.draft(actuator.act(step, record));
@@ -145,18 +141,21 @@ final class ClusterPass {
             : advanced || !step.waits() ? AFTER_STEP : beforeRenewal(effective.spec());
   }
 
-  /** Stores the ledger, with a version check, before anything is done about it. */
-  private ClusterRecord record(Step step, ClusterRecord known, ClusterRecord validated) {
+  /**
+   * Stores the ledger, with a version check, before anything is done about it. A new term is stored
+   * now too, since acting can take seconds.
+   */
+  private ClusterRecord record(Step step, ObservedCluster observed, ClusterRecord validated) {
     // An accepted action, or a ledger that came from the claims, is stored like any other step.
     boolean changed =
         step.ledger().isPresent()
             || resource.getStatus().ledger() == null
-            || !known.ledger().equals(validated.ledger());
+            || !observed.record().ledger().equals(validated.ledger());
     ClusterRecord next =
         changed
             ? validated.with(step.ledger().orElse(validated.ledger()).withNextSequence())
             : validated;
-    if (changed || step.action().isPresent()) {
+    if (changed || step.action().isPresent() || onlyTheTermIsNew(observed, validated)) {
       status.draft(next);
       status.write();
     }
@@ -189,10 +188,9 @@ final class ClusterPass {
     dueIn = failure instanceof Refusal ? WHILE_STUCK : WHILE_WAITING;
   }
 
-  private boolean onlyTheLeaderIsNew(ObservedCluster observed, EffectiveSpec effective) {
+  private boolean onlyTheTermIsNew(ObservedCluster observed, ClusterRecord validated) {
     ClusterStatus last = resource.getStatus();
-    return last.ledger() != null
-        && observed.record().equals(effective.record())
+    return observed.record().equals(validated)
         && !isNewGeneration()
         && Quorum.in(observed.seen())
             .filter(led -> !Objects.equals(last.term(), led.term()))

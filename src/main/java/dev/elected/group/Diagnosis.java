@@ -8,6 +8,7 @@ import dev.elected.election.policy.Candidate;
 import dev.elected.election.policy.Policy;
 import dev.elected.kube.KubeReader;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +40,7 @@ final class Diagnosis {
         policy.candidates().stream().filter(one -> one.name().equals(pinned)).findFirst();
     boolean selected =
         state.candidates().pods().stream().anyMatch(pod -> pod.name().equals(pinned));
-    if (!selected && kube.get(Pod.class, pinned).isPresent()) {
+    if (!selected && isKnownToExist(kube, pinned)) {
       return Optional.of(
           Problem.stalled(
               Reason.PINNED_POD_NOT_SELECTED,
@@ -66,6 +67,15 @@ final class Diagnosis {
             Reason.PINNED_POD_UNAVAILABLE,
             "The pinned pod %s %s; %s. Restore it, or change spec.pinnedPodName."
                 .formatted(pinned, cause, effect)));
+  }
+
+  /** It only picks the better message, so a failed read must not keep status from being written. */
+  private static boolean isKnownToExist(KubeReader kube, String pod) {
+    try {
+      return kube.get(Pod.class, pod).isPresent();
+    } catch (KubernetesClientException unreadable) {
+      return false;
+    }
   }
 
   private static Problem leaderLost(String identity) {

@@ -99,6 +99,9 @@ final class PodLabeler {
                 roleLabels.labels(group.name()),
                 roleLabels.annotations(group.name())));
       } catch (KubernetesClientException failure) {
+        if (failure.getCode() <= 0) {
+          throw failure; // No answer came, and the other pods would each wait as long.
+        }
         oldLabelStays |= pod.roleLabels().leads() && failure.getCode() != 404;
         raced |= failure.getCode() == 409;
         refusal =

@@ -19,7 +19,10 @@ final class BackupCommand extends PluginCommand {
   @Mixin Output output = new Output();
   @Mixin Waiting waiting = new Waiting();
 
-  @Option(names = "--claim", paramLabel = "NAME", description = "Back up to this PersistentVolumeClaim.")
+  @Option(
+      names = "--claim",
+      paramLabel = "NAME",
+      description = "Back up to this PersistentVolumeClaim.")
   @Nullable String claim;
 
   @Option(names = "--s3-bucket", paramLabel = "NAME", description = "Back up to this S3 bucket.")
@@ -31,7 +34,10 @@ final class BackupCommand extends PluginCommand {
       description = "The Secret with the bucket's credentials.")
   @Nullable String secret;
 
-  @Option(names = "--s3-endpoint", paramLabel = "URL", description = "The S3 endpoint URL, if not Amazon's.")
+  @Option(
+      names = "--s3-endpoint",
+      paramLabel = "URL",
+      description = "The S3 endpoint URL, if not Amazon's.")
   @Nullable String endpoint;
 
   @Option(names = "--s3-region", paramLabel = "NAME", description = "The bucket's region.")

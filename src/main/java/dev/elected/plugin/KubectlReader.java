@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads for a preview through kubectl. The objects of the file count as if they were applied. */
 final class KubectlReader implements PreviewReader {
@@ -71,6 +72,11 @@ final class KubectlReader implements PreviewReader {
 
   @Override
   public void dryRun(Pod pod) {
+    if (isInFile("ServiceAccount", pod.getSpec().getServiceAccountName())
+        || isInFile("PriorityClass", pod.getSpec().getPriorityClassName())
+        || isInFile("RuntimeClass", pod.getSpec().getRuntimeClassName())) {
+      return; // Admission would miss what the file has yet to create.
+    }
     try {
       kubectl.run(
           CanonicalJson.write(pod), "create", "--raw", KubeReader.dryRunPath(namespace), "-f", "-");
@@ -84,6 +90,14 @@ final class KubectlReader implements PreviewReader {
       noteIfForbidden(
           "Pod", failure, rejected ? new KubernetesClientException(cause, 422, null) : failure);
     }
+  }
+
+  private boolean isInFile(String kind, @Nullable String name) {
+    return applied.stream()
+        .anyMatch(
+            item ->
+                item.path("kind").asText().equals(kind)
+                    && item.at("/metadata/name").asText().equals(name));
   }
 
   /** RBAC and admission both say Forbidden, and only RBAC names the user. */

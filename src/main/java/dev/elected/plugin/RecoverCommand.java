@@ -7,7 +7,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "recover",
-    description = "Force a new quorum from the newest surviving disk. Can lose the last writes, and deletes the other members' PVCs. Only for a majority that is gone for good.")
+    description =
+        "Force a new quorum from the newest surviving disk. Can lose the last writes, and deletes the other members' PVCs. Only for a majority that is gone for good.")
 final class RecoverCommand extends ActionCommand {
   @Option(
       names = {"-y", "--yes"},

@@ -7,7 +7,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "replace", description = "Delete a member's PVCs, and copy its data anew from the other members.")
+@Command(
+    name = "replace",
+    description = "Delete a member's PVCs, and copy its data anew from the other members.")
 final class ReplaceCommand extends ActionCommand {
   @Parameters(index = "1", paramLabel = "MEMBER", description = "The member's pod name or ID.")
   String pod = "";

@@ -31,29 +31,17 @@ public record Ledger(
     implements LedgerBuilder.With {
 
   public static final Ledger UNFOUNDED =
-      new Ledger(0, 0, List.of(), "", Optional.empty(), Optional.empty(), false);
-
-  /** In plaintext, with no maintenance and no rebootstrap. */
-  public Ledger(
-      long sequence,
-      int founders,
-      List<MemberState> members,
-      String goodRevision,
-      Optional<Restart> restart,
-      Optional<Switchover> switchover,
-      boolean hibernated) {
-    this(
-        sequence,
-        founders,
-        members,
-        goodRevision,
-        restart,
-        switchover,
-        hibernated,
-        TlsPhase.PLAIN,
-        Optional.empty(),
-        Optional.empty());
-  }
+      new Ledger(
+          0,
+          0,
+          List.of(),
+          "",
+          Optional.empty(),
+          Optional.empty(),
+          false,
+          TlsPhase.PLAIN,
+          Optional.empty(),
+          Optional.empty());
 
   /**
    * The one restart in flight.

@@ -66,6 +66,11 @@ public final class Repeating implements AutoCloseable {
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    } catch (Error fatal) {
+      // The FutureTask would keep it to itself.
+      System.getLogger(Repeating.class.getName())
+          .log(System.Logger.Level.ERROR, name + " has ended", fatal);
+      throw fatal;
     }
   }
 

@@ -6,12 +6,12 @@ import dev.elected.api.BackupDestination;
 import dev.elected.backup.job.JobJson;
 import dev.elected.backup.job.Task;
 import dev.elected.engine.data.Mounts;
+import dev.elected.kube.RestrictedPods;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.KeyToPath;
 import io.fabric8.kubernetes.api.model.PodSpec;
-import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
@@ -27,7 +27,7 @@ import java.util.Map;
  * The pod of a Job: restricted, with no token, and with scratch space that its containers share.
  */
 final class HelperPod {
-  private static final long USER = 1000;
+
   private static final Mounts AT = Mounts.IN_A_POD;
 
   private final String operatorImage;
@@ -123,35 +123,17 @@ final class HelperPod {
         .withNewResources()
         .withRequests(Map.of("cpu", new Quantity("100m"), "memory", new Quantity("128Mi")))
         .endResources()
-        .withNewSecurityContext()
-        .withAllowPrivilegeEscalation(false)
-        .withReadOnlyRootFilesystem(true)
-        .withNewCapabilities()
-        .withDrop("ALL")
-        .endCapabilities()
-        .endSecurityContext();
+        .withSecurityContext(RestrictedPods.container());
   }
 
   /** The containers run one after the other. */
   PodSpec build() {
-    return new PodSpecBuilder()
+    return RestrictedPods.spec()
         .withInitContainers(containers.subList(0, containers.size() - 1))
         .withContainers(containers.get(containers.size() - 1))
         .withVolumes(volumes)
         .withRestartPolicy("Never")
-        .withEnableServiceLinks(false)
-        .withAutomountServiceAccountToken(false)
         .withTerminationGracePeriodSeconds(5L)
-        .withNewSecurityContext()
-        .withRunAsNonRoot(true)
-        .withRunAsUser(USER)
-        .withRunAsGroup(USER)
-        .withFsGroup(USER)
-        .withFsGroupChangePolicy("OnRootMismatch")
-        .withNewSeccompProfile()
-        .withType("RuntimeDefault")
-        .endSeccompProfile()
-        .endSecurityContext()
         .build();
   }
 }

@@ -13,6 +13,7 @@ import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.Encryption;
 import dev.elected.engine.Engine;
 import dev.elected.engine.ServerConfig;
+import dev.elected.kube.RestrictedPods;
 import dev.elected.quorum.MemberId;
 import dev.elected.support.CanonicalJson;
 import io.fabric8.kubernetes.api.model.Container;
@@ -35,7 +36,7 @@ import java.util.stream.Stream;
  * The pod of a member: the engine's container, made safe and spread out, under the user's patch.
  */
 public final class PodTemplates {
-  private static final long USER = 1000;
+
   private static final int LARGEST_PATCH = 32 * 1024;
 
   /**
@@ -117,13 +118,7 @@ public final class PodTemplates {
             .withNewFieldRef("v1", "metadata.name")
             .endValueFrom()
             .endEnv()
-            .withNewSecurityContext()
-            .withAllowPrivilegeEscalation(false)
-            .withReadOnlyRootFilesystem(true)
-            .withNewCapabilities()
-            .withDrop("ALL")
-            .endCapabilities()
-            .endSecurityContext()
+            .withSecurityContext(RestrictedPods.container())
             .addToVolumeMounts(
                 mount("data", ServerConfig.DATA),
                 mount("files", ServerConfig.FILES),
@@ -203,22 +198,10 @@ public final class PodTemplates {
         .addToLabels("app.kubernetes.io/name", engine.name())
         .addToAnnotations("kubectl.kubernetes.io/default-container", engine.name())
         .endMetadata()
-        .withNewSpec()
+        .withNewSpecLike(RestrictedPods.spec().build())
         .withContainers(server)
         .withVolumes(volumes(names, engine, revision))
-        .withEnableServiceLinks(false)
-        .withAutomountServiceAccountToken(false)
         .withTerminationGracePeriodSeconds(20L)
-        .withNewSecurityContext()
-        .withRunAsNonRoot(true)
-        .withRunAsUser(USER)
-        .withRunAsGroup(USER)
-        .withFsGroup(USER)
-        .withFsGroupChangePolicy("OnRootMismatch")
-        .withNewSeccompProfile()
-        .withType("RuntimeDefault")
-        .endSeccompProfile()
-        .endSecurityContext()
         .withNewAffinity()
         .withNewPodAntiAffinity()
         .addNewPreferredDuringSchedulingIgnoredDuringExecution()

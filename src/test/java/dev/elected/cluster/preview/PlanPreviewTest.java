@@ -118,8 +118,11 @@ class PlanPreviewTest {
     ClusterRecord record =
         ClusterRecord.unfounded("uid")
             .with(
-                new Ledger(
-                    1, 3, states, revision.name(), Optional.empty(), Optional.empty(), false))
+                Ledger.UNFOUNDED
+                    .withSequence(1)
+                    .withFounders(3)
+                    .withMembers(states)
+                    .withGoodRevision(revision.name()))
             .withVersion(accepted.version())
             .with(revision)
             .with(new ClusterRecord.Accepted(1, accepted, revision.name(), ""));

@@ -15,6 +15,7 @@ import dev.elected.quorum.Observation;
 import dev.elected.quorum.ObservedMember;
 import dev.elected.quorum.Role;
 import dev.elected.quorum.Step;
+import dev.elected.quorum.TlsPhase;
 import dev.elected.quorum.plan.Planner;
 import java.io.IOException;
 import java.time.Duration;
@@ -82,7 +83,10 @@ class ConsensusStateTest {
             "r",
             Optional.empty(),
             Optional.empty(),
-            false);
+            false,
+            TlsPhase.PLAIN,
+            Optional.empty(),
+            Optional.empty());
     return new Planner(new Kudu().capabilities())
         .next(
             new DesiredState(

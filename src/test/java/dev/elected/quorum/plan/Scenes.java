@@ -16,6 +16,7 @@ import dev.elected.quorum.PodState;
 import dev.elected.quorum.PodState.Life;
 import dev.elected.quorum.Role;
 import dev.elected.quorum.Step;
+import dev.elected.quorum.TlsPhase;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -194,7 +195,10 @@ public final class Scenes {
             "old",
             Optional.empty(),
             Optional.empty(),
-            false);
+            false,
+            TlsPhase.PLAIN,
+            Optional.empty(),
+            Optional.empty());
     return new Observation(ledger, members, 0, Duration.ZERO);
   }
 
