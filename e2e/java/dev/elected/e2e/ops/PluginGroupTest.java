@@ -67,6 +67,10 @@ class PluginGroupTest {
         Plugin.start("input\n", List.of("sh", "-c", script, plugin.namespace(), word.toString()));
     assertThat(run.exitCode()).as(run.err()).isEqualTo(7);
     assertThat(run.out()).isEqualTo(leader + "\ninput\ngröße $(id) @x -n\n");
+    assertThat(plugin.feed("input", "exec", "--stdin=false", "web", "--", "cat").succeeded())
+        .isEmpty();
+    assertThat(plugin.feed("input", "exec", "-i", "web", "--", "cat").succeeded())
+        .isEqualTo("input");
   }
 
   @Test

@@ -58,7 +58,7 @@ public final class ScheduleReconciler implements Reconciler<ElectedCluster> {
     try {
       return Optional.of(
           new ClusterScope(kube.client(), config).covers(cluster)
-              ? keep(schedule, kube, cluster, Instant.now())
+              ? createAndPrune(schedule, kube, cluster, Instant.now())
               : AT_MOST);
     } catch (Refusal shownInStalled) {
       return Optional.empty();
@@ -66,7 +66,8 @@ public final class ScheduleReconciler implements Reconciler<ElectedCluster> {
   }
 
   /** A cluster that is made anew under an old name never prunes the old one's backups. */
-  private Duration keep(BackupSchedule schedule, Kube kube, ElectedCluster cluster, Instant now) {
+  private Duration createAndPrune(
+      BackupSchedule schedule, Kube kube, ElectedCluster cluster, Instant now) {
     var policy =
         new SchedulePolicy(schedule, kube.list(ElectedBackup.class, kube.owner().labels()));
     Optional<ElectedBackup> due =

@@ -27,7 +27,7 @@ final class ExecCommand extends PluginCommand {
   @Option(
       names = {"-i", "--stdin"},
       description = "Pass on standard input, as is the default. --stdin=false leaves it alone.",
-      arity = "0",
+      arity = "0..1",
       fallbackValue = "true")
   @Nullable Boolean stdin;
 

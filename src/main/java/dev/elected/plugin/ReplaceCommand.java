@@ -32,7 +32,7 @@ final class ReplaceCommand extends ActionCommand {
     pod = member.path("podName").asText();
     Terminal.tell(
         """
-        This removes %s from %s/%s, deletes its disks for good, and copies the data back from the others.
+        This removes %s from %s/%s, deletes its PVCs for good, and copies the data back from the others.
         It waits for as long as that would cost the quorum."""
             .formatted(pod, before.namespace(), before.name()));
     if (!yes) {

@@ -16,7 +16,8 @@ record SummaryText(JsonNode summary, Instant now) {
     if (summary.has("voters")) {
       facts.add(Tone.PLAIN, "Quorum:", quorum());
     }
-    if (!at("/activity/reason").matches("|Settled|Elected")) {
+    if (!at("/activity/reason").matches("|Settled|Elected")
+        && !at("/activity/reason").equals(at("/stalled/reason"))) {
       facts.add(Tone.BUSY, "Operator:", finding("activity"));
     }
     if (summary.has("degraded")) {

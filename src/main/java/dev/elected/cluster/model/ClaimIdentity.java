@@ -35,7 +35,7 @@ public record ClaimIdentity(
       new StoredFormat<>(ClaimIdentity.class, List.of());
 
   public ClaimIdentity {
-    requireNonNull(members, "it has no seats");
+    requireNonNull(members, "it has no members");
   }
 
   public static Optional<ClaimIdentity> on(PersistentVolumeClaim claim) {

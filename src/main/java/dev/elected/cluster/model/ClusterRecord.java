@@ -47,7 +47,7 @@ public record ClusterRecord(
 
   public ClusterRecord {
     requireNonNull(ledger, "it has no ledger");
-    requireNonNull(ledger.tlsPhase(), "it has no wiring");
+    requireNonNull(ledger.tlsPhase(), "it has no TLS phase");
   }
 
   /**

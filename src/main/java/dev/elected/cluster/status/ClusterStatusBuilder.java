@@ -165,7 +165,12 @@ final class ClusterStatusBuilder {
     ConditionReason degraded =
         conditions
             .degraded()
-            .orElse(new ConditionReason(Reason.NOTHING_TO_DO, "Nothing needs a person."));
+            .orElse(
+                new ConditionReason(
+                    Reason.NOTHING_TO_DO,
+                    conditions.stalled().isPresent()
+                        ? "See the condition Stalled."
+                        : "Nothing needs a person."));
     boolean led = leader.isPresent();
     var all =
         new Conditions(

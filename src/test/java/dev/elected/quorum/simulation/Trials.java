@@ -59,6 +59,9 @@ record Trials(PassHistory history) {
             == 1,
         "a rollout does not stop at the first member that it breaks");
     Violation.unless(status().is(ConditionType.STALLED), "a broken rollout is not Stalled");
+    Violation.unless(
+        !status().conditions().toString().contains("Nothing needs a person"),
+        "a Stalled cluster is said to need nobody");
     world().revision = "r0";
     converge("a revert");
   }
