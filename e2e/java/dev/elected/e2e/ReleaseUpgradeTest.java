@@ -15,6 +15,7 @@ import dev.elected.e2e.support.Pods;
 import dev.elected.e2e.support.Sandbox;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Status;
+import dev.elected.e2e.support.Wait;
 import dev.elected.e2e.support.Writer;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
@@ -115,7 +116,9 @@ class ReleaseUpgradeTest {
     Workloads.agents(
         "localhost/elected:released", home, "job", 2, Sandbox.nodes(), "run", "sleep", "infinity");
     for (Group group : groups) {
-      group.moveTo(group.others(group.awaitMembers(2).leaderPod()).get(0));
+      String standby = group.others(group.awaitMembers(2).leaderPod()).get(0);
+      Wait.until("the standby to be Ready", () -> Pods.isReady(group.pod(standby)));
+      group.moveTo(standby);
     }
   }
 
