@@ -2,12 +2,13 @@ package dev.elected.e2e.group;
 
 import static dev.elected.e2e.support.Kube.API;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertAll;
 
+import dev.elected.e2e.support.Changes;
 import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Pods;
 import dev.elected.e2e.support.Status;
 import dev.elected.quorum.Action;
-import io.fabric8.kubernetes.client.Watch;
 import io.fabric8.kubernetes.client.Watcher;
 import io.fabric8.kubernetes.client.WatcherException;
 import java.util.HashMap;
@@ -23,7 +24,7 @@ final class GroupWatch implements AutoCloseable {
   private final List<String> violations = new CopyOnWriteArrayList<>();
   private final Set<String> labelled = new HashSet<>();
   private final Map<Long, String> leaders = new HashMap<>();
-  private final List<Watch> watches;
+  private final List<AutoCloseable> watches;
   private long term;
 
   GroupWatch(Group group) {
@@ -34,9 +35,10 @@ final class GroupWatch implements AutoCloseable {
     watches =
         List.of(
             leading.watch(watcher((action, pod) -> label(action, Pods.name(pod)))),
+            // An informer, because an upgrade of the CRD ends every watch of its kind.
             group
                 .resource()
-                .watch(watcher((action, resource) -> status(new Status(Kube.json(resource))))));
+                .inform(new Changes<>(resource -> status(new Status(Kube.json(resource))))));
   }
 
   private void label(Watcher.Action action, String pod) {
@@ -74,7 +76,7 @@ final class GroupWatch implements AutoCloseable {
 
   @Override
   public void close() {
-    watches.forEach(Watch::close);
+    assertAll(watches.stream().map(watch -> watch::close));
     assertThat(violations).isEmpty();
   }
 }

@@ -4,7 +4,7 @@ import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import java.util.function.Consumer;
 
 /** Hands every state of a watched object to one method. */
-record Changes<T>(Consumer<T> seen) implements ResourceEventHandler<T> {
+public record Changes<T>(Consumer<T> seen) implements ResourceEventHandler<T> {
   @Override
   public void onAdd(T object) {
     seen.accept(object);

@@ -51,6 +51,15 @@ public record Observation(
     return ledger.members().stream().filter(which).map(state -> member(state.id())).toList();
   }
 
+  /** Whether a voter that serves has seen this member's removal commit. */
+  boolean hasLeft(MemberState state) {
+    return state.phase() == MemberState.Phase.LEAVING
+        && membersWhere(MemberState::votes).stream()
+            .filter(ObservedMember::serves)
+            .flatMap(voter -> voter.status().flatMap(MemberStatus::membership).stream())
+            .anyMatch(held -> !held.pending() && !held.holds(state.id()));
+  }
+
   /** Whether the data that this member had is gone. */
   public boolean lostDisk(MemberState state) {
     ObservedMember member = member(state.id());

@@ -90,7 +90,8 @@ public interface Safety {
   default boolean readyPodsSurviveRestart(
       MemberId target, Observation seen, Capabilities capabilities) {
     return Stream.of(
-            seen.membersWhere(MemberState::votes), seen.membersWhere(capabilities::mayVote))
+            seen.membersWhere(MemberState::votes),
+            seen.membersWhere(state -> capabilities.mayVote(state) && !seen.hasLeft(state)))
         .allMatch(
             voters ->
                 voters.size() <= 2

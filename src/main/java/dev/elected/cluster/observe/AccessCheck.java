@@ -1,9 +1,10 @@
 package dev.elected.cluster.observe;
 
+import dev.elected.cluster.model.ClusterNames;
+import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.Inventory;
 import dev.elected.cluster.model.PodStates;
 import dev.elected.kube.KubeErrors;
-import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberStatus;
 import dev.elected.quorum.Role;
@@ -24,7 +25,7 @@ final class AccessCheck {
   /** Why each of these members is of no use to the operator. */
   Map<MemberId, String> refusals(
       Inventory inventory,
-      Ledger ledger,
+      ClusterRecord record,
       Map<MemberId, MemberStatus> statuses,
       MemberSource members) {
     refusals
@@ -36,7 +37,8 @@ final class AccessCheck {
           Pod pod = inventory.pod(id).orElseThrow();
           String process = PodStates.process(pod);
           boolean restarted =
-              ledger
+              record
+                  .ledger()
                   .restart()
                   .filter(
                       restart ->
@@ -50,7 +52,19 @@ final class AccessCheck {
               found.put(id, "its login cannot be tried. " + KubeErrors.causeOf(e));
             }
           }
-          if (!refusals.getOrDefault(process, "").isEmpty()) {
+          // After a revert nothing can spread, and the member's answer may be all that shows a
+          // quorum.
+          boolean reverted =
+              !restarted
+                  && record
+                      .accepted()
+                      .map(ClusterRecord.Accepted::revision)
+                      .filter(
+                          wanted ->
+                              !wanted.equals(
+                                  pod.getMetadata().getLabels().get(ClusterNames.REVISION)))
+                      .isPresent();
+          if (!reverted && !refusals.getOrDefault(process, "").isEmpty()) {
             found.put(id, "it refuses the operator's session. " + refusals.get(process));
           }
         });

@@ -78,7 +78,7 @@ public final class Observer implements AutoCloseable {
                                     || !Objects.equals(status.term(), quorum.term()))
                         .isPresent()));
     Map<MemberId, String> lockedOut =
-        accessCheck.refusals(snapshot.inventory(), record.ledger(), statuses, watch);
+        accessCheck.refusals(snapshot.inventory(), record, statuses, watch);
     statuses.keySet().removeAll(lockedOut.keySet());
     Observation joined =
         join(snapshot, record, statuses, found, id -> lockedOut.getOrDefault(id, watch.error(id)));

@@ -185,7 +185,7 @@ record Mishaps(World world, Operator operator) {
         .toList();
   }
 
-  private void blank(Pod pod) {
+  void blank(Pod pod) {
     world.kube.kill(pod, false);
     pod.claim.data = null;
   }

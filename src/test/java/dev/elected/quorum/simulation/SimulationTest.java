@@ -36,6 +36,14 @@ class SimulationTest {
     keepEveryRule(PASS_HISTORIES, PassHistory::of);
   }
 
+  /**
+   * A member that has left, but is not yet retired, must not keep a revert from restarting anyone.
+   */
+  @Test
+  void theRealPassRevertsBesideAMemberThatHasLeft() {
+    assertThat(PassHistory.of(287).converged()).isTrue();
+  }
+
   private static void keepEveryRule(long histories, LongFunction<Outcome> history) {
     List<Outcome> outcomes =
         LongStream.range(FROM, FROM + histories).parallel().mapToObj(history).toList();

@@ -14,6 +14,7 @@ record Trials(PassHistory history) {
     List<Runnable> all =
         List.of(
             this::badRollout,
+            this::revertBesideALostDisk,
             this::stuckJoinIsReverted,
             this::stuckJoinIsMended,
             this::quota,
@@ -64,6 +65,25 @@ record Trials(PassHistory history) {
         "a Stalled cluster is said to need nobody");
     world().revision = "r0";
     converge("a revert");
+  }
+
+  /**
+   * The member that locks the operator out is needed for the quorum, so it cannot restart first.
+   */
+  private void revertBesideALostDisk() {
+    resize(3);
+    world().revision = "mute-once";
+    history.run(60);
+    Kubernetes.Pod other =
+        world().kube.pods.values().stream()
+            .filter(pod -> !pod.revision.startsWith("mute") && pod.server != world().engine.leader)
+            .findFirst()
+            .orElseThrow();
+    history.mishaps.blank(other);
+    history.disturbed();
+    history.run(40);
+    world().revision = "r0";
+    converge("a revert beside a lost disk");
   }
 
   /** Returns once the operator has long been unable to give a joiner its vote. */
