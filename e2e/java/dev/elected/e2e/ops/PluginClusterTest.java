@@ -117,7 +117,7 @@ class PluginClusterTest {
     var unanswered = plugin.run("replace", "etcd", "2");
     var declined = plugin.feed("yes\n", "replace", "etcd", "etcd-2");
     var needless = plugin.run("recover", "etcd", "--yes");
-    assertThat(unanswered.failed()).contains("deletes its disks", "there was no answer");
+    assertThat(unanswered.failed()).contains("deletes its PVCs", "there was no answer");
     assertThat(declined.failed()).contains("that is not etcd-2");
     assertThat(needless.failed()).contains("nothing to recover");
     assertThat(annotations()).doesNotContainKeys("elected.dev/replace", "elected.dev/recover");
@@ -169,6 +169,7 @@ class PluginClusterTest {
     lost.forEach(id -> cluster.podResource(id).delete());
     cluster.await("to lose its leader", status -> status.leaderPod().isEmpty());
     cluster.edit("paused: false");
+    cluster.awaitReason("Degraded", "DisksLost");
 
     var recovery = plugin.feed("etcd\n", "recover", "etcd");
     assertThat(recovery.succeeded()).startsWith("Recovered as incarnation 2.");

@@ -50,7 +50,7 @@ record Completion(CommandLine plugin, List<String> before, String typed) {
     command.getCommandSpec().parser().collectErrors(true);
     plugin.parseArgs(
         before.subList(0, before.size() - (wantsValue ? 1 : 0)).toArray(String[]::new));
-    KubectlFlags flags = (KubectlFlags) requireNonNull(command.getMixins().get("connection"));
+    KubectlFlags flags = (KubectlFlags) requireNonNull(command.getMixins().get("flags"));
     Kubectl kubectl = flags.kubectl();
     return wantsValue
         ? values(kubectl, requireNonNull(option).longestName())
