@@ -9,11 +9,13 @@ import dev.elected.e2e.support.Engine;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Wait;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A pause outlasts a certificate, and no member may restart. */
 @EndToEnd
+@Tag("soak")
 class PausedRenewalTest {
 
   @ParameterizedTest(name = "{0}")

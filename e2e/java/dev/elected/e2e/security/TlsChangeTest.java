@@ -9,6 +9,7 @@ import dev.elected.e2e.support.RollWatch;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Writer;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -39,6 +40,7 @@ class TlsChangeTest {
   }
 
   @Test
+  @Tag("soak")
   void bringsZooKeeperBackAfterItsCertificatesHaveExpiredDuringAPause(Scene scene) {
     // A pause renews certificates, but none beyond the end of its CA.
     Cluster cluster =
