@@ -2,7 +2,7 @@
 # e2e/README.md lists the settings.
 MVN := mvn -B -q
 # Maven would skip the checks for classes that it compiled earlier without them.
-MVN_LINT := rm -rf target/classes target/test-classes && $(MVN) -Plint spotless:check
+MVN_LINT := rm -rf target/classes target/test-classes target/zookeeper-classes && $(MVN) -Plint spotless:check
 
 .NOTPARALLEL:
 .PHONY: help demo deploy test down lint unit e2e soak chaos bench crds dist plugin build

@@ -255,6 +255,36 @@
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
         </configuration>
+        <executions>
+          <!-- What runs inside ZooKeeper's servers, whose image may have an older Java. -->
+          <execution>
+            <id>zookeeper-logins</id>
+            <phase>process-resources</phase>
+            <goals><goal>compile</goal></goals>
+            <configuration>
+              <release>11</release>
+              <compileSourceRoots><compileSourceRoot>${project.basedir}/src/zookeeper/java</compileSourceRoot></compileSourceRoots>
+              <outputDirectory>${project.build.directory}/zookeeper-classes</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The operator carries those classes as a resource, and hands them to each member with its other files. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <execution>
+            <phase>process-resources</phase>
+            <goals><goal>run</goal></goals>
+            <configuration>
+              <target>
+                <zip destfile="${project.build.outputDirectory}/dev/elected/engine/zookeeper/logins.jar"
+                    basedir="${project.build.directory}/zookeeper-classes" modificationtime="2000-01-01T00:00:00"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>

@@ -30,3 +30,4 @@ data:
     return verdict(holds(goal) and "Healthy" or "Progressing", goal)
   resource.customizations.health.elected.dev_ElectedGroup: *health
   resource.customizations.health.elected.dev_ElectedBackup: *health
+  resource.customizations.health.elected.dev_ElectedUser: *health

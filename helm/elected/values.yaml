@@ -22,6 +22,9 @@ crds:
   # Install and upgrade the CRDs, but for those of another release. Uninstalling always keeps them.
   install: true
 
+# The DNS domain in the addresses that clients are given. If empty, it is read from the operator's own search path.
+clusterDomain: ""
+
 admissionPolicy:
   # Refuse bad settings at `kubectl apply`, require of a resource's author the rights that it uses,
   # and confine the operator to the objects that it made. docs/security.md has the details.

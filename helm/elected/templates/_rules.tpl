@@ -7,6 +7,17 @@ rules:
   - apiGroups: [elected.dev]
     resources: [electedclusters/status]
     verbs: [update]
+  # It makes a user for each group whose store has logins.
+  - apiGroups: [elected.dev]
+    resources: [electedusers]
+    verbs: [get, list, watch, create, update, delete]
+  - apiGroups: [elected.dev]
+    resources: [electedusers/status]
+    verbs: [update]
+  # Their labels say which may hold users. In a Role, this gives a get of its own namespace alone.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get, list, watch]
   # It creates pods to restore or recover a disk, and as a dry run, to refuse a bad template.
   - apiGroups: [""]
     resources: [pods]

@@ -8,7 +8,7 @@
         operations: [CREATE, UPDATE, DELETE]
         resources:
           [pods, persistentvolumeclaims, services, configmaps, secrets, statefulsets, jobs, poddisruptionbudgets,
-           networkpolicies, leases, roles, rolebindings, electedbackups]
+           networkpolicies, leases, roles, rolebindings, electedbackups, electedusers]
   matchConditions:
     - name: by-the-operator
       expression: request.userInfo.username == 'system:serviceaccount:{{ .Release.Namespace }}:{{ include "elected.name" . }}'
@@ -22,7 +22,8 @@
     - name: made
       expression: >-
         ('elected.dev/cluster' in variables.labels && variables.labels[?'app.kubernetes.io/managed-by'].orValue('') == 'elected')
-        || (request.resource.resource in ['services', 'secrets', 'leases', 'roles', 'rolebindings'] && 'elected.dev/group' in variables.labels)
+        || (request.resource.resource in ['services', 'secrets', 'leases', 'roles', 'rolebindings', 'electedusers'] && 'elected.dev/group' in variables.labels)
+        || (request.resource.resource == 'secrets' && 'elected.dev/user' in variables.labels)
         || (request.resource.resource == 'electedbackups' && 'elected.dev/scheduled-by' in variables.labels)
         || variables.meta.?ownerReferences.orValue([]).exists(owner, owner.apiVersion == 'elected.dev/v1')
     # Another webhook may add labels and annotations to the same write.
@@ -54,7 +55,9 @@
         && (verb in ['get', 'list', 'watch'] || rule.resources[0] == 'leases' || rule.resources[0] == 'pods' && verb == 'delete')))
       message: The operator may put into a Role only what agents need.
       reason: Forbidden
-    - expression: request.resource.resource != 'secrets' || object == null || object.?type.orValue('Opaque') == 'Opaque'
+    - expression: >-
+        request.resource.resource != 'secrets' || object == null || object.?type.orValue('Opaque') == 'Opaque'
+        || object.type.startsWith('servicebinding.io/')
       message: The operator may not ask for an account's token.
       reason: Forbidden
 {{- end }}

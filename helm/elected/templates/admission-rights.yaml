@@ -6,6 +6,8 @@
   (list "variables.shapesPods" "create" "" "pods" "an ElectedCluster runs pods with any image, account and volume")
   (list (print $cluster " && has(variables.spec.service) && 'service' in variables.changed") "create" "" "services" "spec.service shapes a Service")
   (list (print $cluster " && 'networkPolicy' in variables.changed") "create" "networking.k8s.io" "networkpolicies" "spec.networkPolicy shapes a NetworkPolicy")
+  (list (print $cluster " && 'auth' in variables.changed && has(variables.spec.auth) && variables.spec.auth != null && has(variables.spec.auth.userNamespaces)") "create" "networking.k8s.io" "networkpolicies" "spec.auth.userNamespaces shapes a NetworkPolicy")
+  (list "request.kind.kind == 'ElectedUser'" "get" "" "secrets" "an ElectedUser is a login, which it reads from and puts in Secrets")
   (list "request.kind.kind == 'ElectedBackup' && !variables.readsSecrets" "create" "" "pods" "a backup takes all of a cluster's data. For one to S3 with a Secret, the right to get secrets is enough")
   (list "variables.shapesGroup" "patch" "" "pods" "an ElectedGroup labels pods")
   (list "variables.shapesGroup" "create" "" "services" "an ElectedGroup makes a Service")
@@ -21,7 +23,7 @@
       - apiGroups: [elected.dev]
         apiVersions: [v1]
         operations: [CREATE, UPDATE]
-        resources: [electedclusters, electedgroups, electedbackups]
+        resources: [electedclusters, electedgroups, electedbackups, electedusers]
   matchConditions:
     - {name: spec-changes, expression: oldObject == null || oldObject.spec != object.spec}
   variables:

@@ -2,7 +2,7 @@
 {{- if .Values.crds.install }}
 {{- $release := printf "%s/%s" .Release.Namespace .Release.Name }}
 {{- $files := .Files.Glob "files/crds/*.yml" }}
-{{- if lt (len $files) 3 }}
+{{- if lt (len $files) 4 }}
 {{- fail "This copy of the chart lacks its CRDs, in files/crds. Fetch it whole, or install them yourself and set crds.install=false." }}
 {{- end }}
 {{- range $path, $_ := $files }}

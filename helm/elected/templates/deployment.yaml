@@ -43,6 +43,7 @@ spec:
             - {name: ELECTED_IMAGE, value: {{ include "elected.image" . | quote }}}
             - name: ELECTED_IMAGE_PULL_SECRETS
               value: "{{ range $index, $secret := .Values.imagePullSecrets }}{{ if $index }},{{ end }}{{ $secret.name }}{{ end }}"
+            - {name: ELECTED_CLUSTER_DOMAIN, value: {{ .Values.clusterDomain | default "" | quote }}}
             - {name: ELECTED_REGISTRY, value: {{ include "elected.registry" . | quote }}}
             - {name: ELECTED_MONITORING_NAMESPACES, value: {{ .Values.monitoring.namespaces | default list | join "," | quote }}}
             - name: QUARKUS_OPERATOR_SDK_NAMESPACES

@@ -46,12 +46,20 @@ spec:
             description: "The desired state of the cluster."
             properties:
               auth:
-                description: "etcd's user authentication."
+                description: "Requires a login of every client, and a certificate\
+                  \ of every member. {} is enough. Give each application an ElectedUser."
                 nullable: true
                 properties:
+                  anonymous:
+                    description: "Deny (the default) or Allow: whether ZooKeeper still\
+                      \ serves clients that have no login, while they move over. A\
+                      \ change causes a rolling restart."
+                    pattern: "^(Deny|Allow)$"
+                    type: "string"
                   rootPasswordSecretRef:
-                    description: "The password of the user root. The operator turns\
-                      \ authentication on if it is off, and never off."
+                    description: "The password of the user root. If absent, it is\
+                      \ generated into the Secret NAME-root-user. A change restarts\
+                      \ no member."
                     properties:
                       key:
                         default: "password"
@@ -67,8 +75,46 @@ spec:
                     required:
                     - "name"
                     type: "object"
-                required:
-                - "rootPasswordSecretRef"
+                  userNamespaces:
+                    description: "Selects the other namespaces that may hold ElectedUsers,\
+                      \ and admits them to the client port. None if absent, and all\
+                      \ if empty."
+                    properties:
+                      matchExpressions:
+                        description: "Conditions that a namespace's labels must meet."
+                        items:
+                          properties:
+                            key:
+                              description: "The label."
+                              type: "string"
+                            operator:
+                              description: "In, NotIn, Exists or DoesNotExist."
+                              pattern: "^(In|NotIn|Exists|DoesNotExist)$"
+                              type: "string"
+                            values:
+                              description: "For In and NotIn."
+                              items:
+                                type: "string"
+                              maxItems: 256
+                              type: "array"
+                          required:
+                          - "key"
+                          - "operator"
+                          type: "object"
+                          x-kubernetes-validations:
+                          - message: "In and NotIn need values, and Exists and DoesNotExist\
+                              \ take none"
+                            rule: "(self.operator in ['In', 'NotIn']) == (has(self.values)\
+                              \ && size(self.values) > 0)"
+                        maxItems: 32
+                        type: "array"
+                      matchLabels:
+                        additionalProperties:
+                          type: "string"
+                        description: "Labels that a namespace must have."
+                        maxProperties: 32
+                        type: "object"
+                    type: "object"
                 type: "object"
               backup:
                 description: "Backups on a schedule."
@@ -569,9 +615,14 @@ spec:
                 \ which the operator does not speak"
               rule: "self.engine.lowerAscii() != 'kudu' || !has(self.tls)"
             - fieldPath: ".auth"
-              message: "is only for etcd: ZooKeeper has ACLs on its nodes instead\
-                \ of users, and Kudu needs Kerberos"
-              rule: "self.engine.lowerAscii() == 'etcd' || !has(self.auth)"
+              message: "is not for Kudu, whose masters authenticate only through Kerberos,\
+                \ which the operator does not speak"
+              rule: "self.engine.lowerAscii() != 'kudu' || !has(self.auth)"
+            - fieldPath: ".auth.anonymous"
+              message: "can be Allow only for ZooKeeper: once etcd has authentication,\
+                \ it serves nobody without a login"
+              rule: "self.engine.lowerAscii() != 'etcd' || !has(self.auth) || !has(self.auth.anonymous)\
+                \ || self.auth.anonymous == 'Deny'"
             - fieldPath: ".backup"
               message: "is not for Kudu, whose catalog is of no use without the tablet\
                 \ servers' data"

@@ -60,12 +60,13 @@ class RunningClusterTest extends OnSharedCluster {
     List<String> addresses =
         new ArrayList<>(List.of(cluster.secret("connection", "endpoints").split(",", -1)));
     for (String service : List.of(cluster.name(), cluster.name() + "-leader")) {
-      addresses.add("%s.%s.svc:%d".formatted(service, cluster.namespace(), engine.port()));
+      addresses.add(
+          "%s.%s.svc.%s:%d"
+              .formatted(service, cluster.namespace(), Settings.DOMAIN, engine.port()));
     }
     for (String address : addresses) {
       // The tests have no search path, as a pod would.
-      String qualified =
-          address.replaceFirst("^\\w+://", "").replace(".svc:", ".svc." + Settings.DOMAIN + ":");
+      String qualified = address.replaceFirst("^\\w+://", "");
       Wait.untilAsserted(
           address + " to serve",
           () -> {

@@ -40,8 +40,7 @@ class ZooKeeperTest {
         scene.start(Engine.ZOOKEEPER, "config: {tickTime: 400, jute.maxbuffer: 4.194304e+06}");
     answersWithProductionSettings(cluster.pod(1));
 
-    String servers =
-        cluster.secret("connection", "endpoints").replace(".svc:", ".svc." + Settings.DOMAIN + ":");
+    String servers = cluster.secret("connection", "endpoints");
     ZooKeeperAdmin client = scene.own(new ZooKeeperAdmin(servers, TWO_MINUTES, event -> {}));
     awaitConnection(client);
     assertThat(client.getSessionTimeout()).isEqualTo(TWO_MINUTES);

@@ -15,7 +15,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A member on loopback, with its files where a pod has them. */
@@ -75,7 +74,7 @@ abstract class LocalMember implements AutoCloseable {
   abstract StoreProvider.StoreClient groupStores();
 
   final ConnectionSecret connection() {
-    return new ConnectionSecret(endpoint(), Optional.empty());
+    return ConnectionSecret.of(Map.of("endpoints", endpoint()));
   }
 
   /** The command for a first start among those founders; with none, a blank disk must not start. */

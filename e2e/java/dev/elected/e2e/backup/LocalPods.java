@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -76,7 +77,7 @@ final class LocalPods {
   TaskResult restore(LocalMember member, String token, BackupDestination location)
       throws Exception {
     return run(
-        RestorePods.restore(member.target(token), RestoreSource.at(location)),
+        RestorePods.restore(member.target(token), RestoreSource.at(location), Optional.empty()),
         member,
         Integer.MAX_VALUE);
   }
@@ -86,7 +87,8 @@ final class LocalPods {
   }
 
   TaskResult refound(LocalMember member, String token) throws Exception {
-    return run(RestorePods.rebootstrap(member.target(token)), member, Integer.MAX_VALUE);
+    return run(
+        RestorePods.rebootstrap(member.target(token), Optional.empty()), member, Integer.MAX_VALUE);
   }
 
   /** The pod is deleted after that many containers. */

@@ -57,7 +57,7 @@ class LocalRecoveryTest {
       Map<Path, Long> logBefore = LocalPods.contents(survivor.disks.log());
       LogPosition old = position(pods.survey(lost));
       assertThat(position(pods.survey(survivor)).index()).isBetween(last, last + 20);
-      PodSpec refound = RestorePods.rebootstrap(survivor.target("t"));
+      PodSpec refound = RestorePods.rebootstrap(survivor.target("t"), Optional.empty());
       assertThat(pods.run(refound, survivor, refound.getInitContainers().size()))
           .returns(TaskResult.Ending.FAILED, TaskResult::ending);
       assertThat(LocalPods.contents(survivor.disks.data())).isEqualTo(before);

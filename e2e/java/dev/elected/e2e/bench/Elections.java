@@ -8,6 +8,7 @@ import dev.elected.e2e.support.Status;
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MemberClient;
+import dev.elected.engine.RootLogin;
 import dev.elected.engine.all.Engines;
 import dev.elected.quorum.PeerRoute;
 import dev.elected.quorum.Role;
@@ -40,6 +41,7 @@ final class Elections {
                             Pods.address(cluster.pod(id)),
                             new MemberAccess(
                                 "",
+                                RootLogin.NONE,
                                 Map.of(),
                                 "",
                                 PeerRoute.PLAIN,

@@ -7,12 +7,14 @@ import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Pods;
 import dev.elected.e2e.support.Wait;
+import dev.elected.engine.AuthMode;
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.Encryption;
 import dev.elected.engine.Engine;
 import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MemberClient;
 import dev.elected.engine.Release;
+import dev.elected.engine.RootLogin;
 import dev.elected.engine.ServerConfig;
 import dev.elected.engine.Settings;
 import dev.elected.engine.all.Engines;
@@ -66,7 +68,8 @@ final class HandRun {
             OptionalLong.empty(),
             false,
             Encryption.NONE,
-            false);
+            false,
+            AuthMode.OFF);
     password = engine.verifiers("").isEmpty() ? "" : cluster.secret("credentials", "password");
   }
 
@@ -80,7 +83,13 @@ final class HandRun {
         serverConfig.addresses(),
         Pods.address(cluster.pod(id.value())),
         new MemberAccess(
-            password, Map.of(), "", PeerRoute.PLAIN, Map.of(), new AtomicReference<>("")));
+            password,
+            RootLogin.NONE,
+            Map.of(),
+            "",
+            PeerRoute.PLAIN,
+            Map.of(),
+            new AtomicReference<>("")));
   }
 
   Optional<MemberStatus> status(MemberId id) {

@@ -148,6 +148,8 @@ class DocsTest {
             Kube.yaml(
                 "{" + head + ", kind: ElectedGroup, spec: {selector: {matchLabels: {app: web}}}}"),
         (ObjectNode)
-            Kube.yaml("{" + head + ", kind: ElectedBackup, spec: {clusterRef: {name: zk}}}"));
+            Kube.yaml("{" + head + ", kind: ElectedBackup, spec: {clusterRef: {name: zk}}}"),
+        (ObjectNode)
+            Kube.yaml("{" + head + ", kind: ElectedUser, spec: {clusterRef: {name: zk}}}"));
   }
 }

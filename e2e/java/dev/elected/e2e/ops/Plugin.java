@@ -17,16 +17,16 @@ import java.util.List;
 import java.util.Map;
 
 /** {@code kubectl elected} as it is packaged, found by kubectl on PATH. */
-record Plugin(String namespace) {
+public record Plugin(String namespace) {
   private static final String KUBECONFIG = API.getConfiguration().getFile().getPath();
 
   /** A run, which may still be going on. */
-  record Run(Process process, Path stdout, Path stderr) implements AutoCloseable {
-    String out() {
+  public record Run(Process process, Path stdout, Path stderr) implements AutoCloseable {
+    public String out() {
       return read(stdout);
     }
 
-    String err() {
+    public String err() {
       return read(stderr);
     }
 
@@ -35,12 +35,12 @@ record Plugin(String namespace) {
       return process.exitValue();
     }
 
-    String succeeded() {
+    public String succeeded() {
       assertThat(exitCode()).as("exit code, after:%n%s%s", out(), err()).isZero();
       return out();
     }
 
-    String failed() {
+    public String failed() {
       assertThat(exitCode()).as("exit code, after:%n%s%s", out(), err()).isOne();
       return err();
     }
@@ -66,7 +66,7 @@ record Plugin(String namespace) {
     }
   }
 
-  Run run(String... words) {
+  public Run run(String... words) {
     return feed("", words);
   }
 

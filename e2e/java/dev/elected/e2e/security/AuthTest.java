@@ -11,7 +11,6 @@ import dev.elected.e2e.support.EndToEnd;
 import dev.elected.e2e.support.Engine;
 import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Scene;
-import dev.elected.e2e.support.Settings;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -24,9 +23,7 @@ class AuthTest {
   @Test
   void turnsItOnManagesDataThatHasItAndKeepsTheGatewayOpen(Scene scene) {
     assumeTrue(Engine.chosen().contains(Engine.ETCD));
-    String spec =
-        "replicas: 1, auth: {rootPasswordSecretRef: {name: root}}, tls: {dnsNames: ['*.%s.svc.%s']}"
-            .formatted(scene.namespace(), Settings.DOMAIN);
+    String spec = "replicas: 1, auth: {rootPasswordSecretRef: {name: root}}, tls: {}";
     Cluster cluster = scene.apply(Engine.ETCD, spec);
     assertThat(cluster.awaitReason("Stalled", "SecretUnusable")).contains("rootPasswordSecretRef");
     cluster

@@ -13,6 +13,7 @@ import dev.elected.e2e.support.Scene;
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MemberClient;
+import dev.elected.engine.RootLogin;
 import dev.elected.engine.all.Engines;
 import dev.elected.quorum.PeerRoute;
 import dev.elected.support.Threads;
@@ -23,6 +24,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -63,7 +65,7 @@ class LoginTest {
         cluster,
         relay,
         password,
-        cluster.secret(etcd ? "login-certificate" : "credentials", "login-ca.pem"));
+        etcd ? cluster.root().get("ca.crt") : cluster.secret("credentials", "login-ca.pem"));
     assertThat(relay.sent()).isNotEmpty().doesNotContain(password);
     String stranger = LoginCertificate.issue(scene.namespace(), Instant.now()).authority();
     assertThatThrownBy(() -> logIn(cluster, relay, password, stranger))
@@ -80,7 +82,13 @@ class LoginTest {
       throws IOException {
     var access =
         new MemberAccess(
-            password, Map.of(), authority, PeerRoute.PLAIN, Map.of(), new AtomicReference<>(""));
+            password,
+            new RootLogin(List.of(password), ""),
+            Map.of(),
+            authority,
+            PeerRoute.PLAIN,
+            Map.of(),
+            new AtomicReference<>(""));
     var addresses = new ClusterAddresses(cluster.namespace(), cluster.name(), "");
     try (MemberClient client =
         Engines.named(cluster.engine().name()).connect(addresses, relay.address(), access)) {

@@ -8,12 +8,14 @@ import dev.elected.e2e.support.Settings;
 import java.util.List;
 
 /** Looks for a credential wherever a person with no right to Secrets could read it. */
-final class Secrecy {
+public final class Secrecy {
   private Secrecy() {}
 
-  static void verify(Cluster cluster, String credential) {
+  public static void verify(Cluster cluster, String credential) {
     String objects =
-        cluster.kubectl("get", "ec,pods,statefulsets,configmaps,events", "-o", "json").succeeded();
+        cluster
+            .kubectl("get", "ec,eu,pods,statefulsets,configmaps,events", "-o", "json")
+            .succeeded();
     String logs = cluster.kubectl("logs", "--selector", Cluster.LABEL, "--tail=-1").succeeded();
     String operator =
         Kube.kubectl(

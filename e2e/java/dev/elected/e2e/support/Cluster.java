@@ -231,18 +231,12 @@ public record Cluster(Engine engine, String namespace, String name) {
 
   /** All of the connection Secret. */
   public Map<String, String> connection() {
-    return API
-        .secrets()
-        .inNamespace(namespace)
-        .withName(name + "-connection")
-        .require()
-        .getData()
-        .entrySet()
-        .stream()
-        .collect(
-            Collectors.toMap(
-                Map.Entry::getKey,
-                entry -> new String(Base64.getDecoder().decode(entry.getValue()), UTF_8)));
+    return Kube.secret(namespace, name + "-connection");
+  }
+
+  /** All of root's Secret. */
+  public Map<String, String> root() {
+    return Kube.secret(namespace, name + "-root-user");
   }
 
   /** The connection string that a cluster of this size should have. */
@@ -250,7 +244,9 @@ public record Cluster(Engine engine, String namespace, String name) {
     return IntStream.rangeClosed(1, size)
         .mapToObj(
             id ->
-                "%s%s.%s.svc:%d".formatted(engine.scheme(), podName(id), namespace, engine.port()))
+                "%s%s.%s.svc.%s:%d"
+                    .formatted(
+                        engine.scheme(), podName(id), namespace, Settings.DOMAIN, engine.port()))
         .collect(Collectors.joining(","));
   }
 

@@ -1,7 +1,12 @@
 package dev.elected.e2e.support;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.elected.kube.Secrets;
+import dev.elected.support.Json;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.Config;
@@ -14,8 +19,10 @@ import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The sandbox's API server, as its administrator sees it. No other kubeconfig is ever read. */
@@ -75,6 +82,19 @@ public final class Kube {
   /** Applies a JSON merge patch, written in YAML. */
   public static void merge(Resource<?> resource, String patch) {
     resource.patch(PatchContext.of(PatchType.JSON_MERGE), yaml(patch).toString());
+  }
+
+  public static Map<String, String> secret(String namespace, String name) {
+    return Secrets.text(API.secrets().inNamespace(namespace).withName(name).require());
+  }
+
+  /** Sets one key of a Secret; null removes it. */
+  public static void editSecret(String namespace, String name, String key, String value) {
+    ObjectNode patch = Json.object();
+    patch
+        .putObject("data")
+        .put(key, value == null ? null : Base64.getEncoder().encodeToString(value.getBytes(UTF_8)));
+    merge(API.secrets().inNamespace(namespace).withName(name), patch.toString());
   }
 
   public static String uid(HasMetadata resource) {

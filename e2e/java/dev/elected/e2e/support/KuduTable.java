@@ -70,8 +70,7 @@ public record KuduTable(Cluster masters, String name) {
 
   private KuduClient connect() {
     // The tests have no search path, as a pod would.
-    String endpoints =
-        masters.secret("connection", "endpoints").replace(".svc:", ".svc." + Settings.DOMAIN + ":");
+    String endpoints = masters.secret("connection", "endpoints");
     return new KuduClient.KuduClientBuilder(endpoints)
         .workerCount(1)
         .defaultAdminOperationTimeoutMs(Settings.PATIENCE.toMillis())

@@ -38,7 +38,7 @@ public final class KubernetesGroupView implements GroupView {
   private KubernetesGroupView(ServiceAccount account, Group group) {
     this.account = account;
     this.group = group;
-    this.stores = new Stores(account.api());
+    this.stores = Stores.ofAgent(account.api());
   }
 
   /** Waits for the group to exist and for the operator to grant access, saying so. */

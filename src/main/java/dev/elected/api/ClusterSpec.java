@@ -34,10 +34,16 @@ import org.jspecify.annotations.Nullable;
         "is not for Kudu, whose masters authenticate only through Kerberos, which the operator does not speak",
     fieldPath = ".tls")
 @ValidationRule(
-    value = "self.engine.lowerAscii() == 'etcd' || !has(self.auth)",
+    value = "self.engine.lowerAscii() != 'kudu' || !has(self.auth)",
     message =
-        "is only for etcd: ZooKeeper has ACLs on its nodes instead of users, and Kudu needs Kerberos",
+        "is not for Kudu, whose masters authenticate only through Kerberos, which the operator does not speak",
     fieldPath = ".auth")
+@ValidationRule(
+    value =
+        "self.engine.lowerAscii() != 'etcd' || !has(self.auth) || !has(self.auth.anonymous) || self.auth.anonymous == 'Deny'",
+    message =
+        "can be Allow only for ZooKeeper: once etcd has authentication, it serves nobody without a login",
+    fieldPath = ".auth.anonymous")
 @ValidationRule(
     value = "self.engine.lowerAscii() != 'kudu' || !has(self.backup)",
     message = "is not for Kudu, whose catalog is of no use without the tablet servers' data",
@@ -99,7 +105,9 @@ public record ClusterSpec(
     @JsonPropertyDescription(
             "Mutual TLS between members and for clients. It can be turned on and off while the cluster serves.")
         @Nullable Tls tls,
-    @JsonPropertyDescription("etcd's user authentication.") @Nullable Auth auth,
+    @JsonPropertyDescription(
+            "Requires a login of every client, and a certificate of every member. {} is enough. Give each application an ElectedUser.")
+        @Nullable Auth auth,
     @JsonPropertyDescription(
             "The NetworkPolicy. By default, only pods of this namespace may reach the client port.")
         @Nullable NetworkAccess networkPolicy,

@@ -4,7 +4,7 @@ import io.fabric8.kubernetes.api.model.Condition;
 import java.util.List;
 import java.util.Optional;
 
-/** The conditions of clusters, groups and backups. */
+/** The conditions of clusters, groups, users and backups. */
 public enum ConditionType implements ApiName {
   READY,
   AVAILABLE,

@@ -17,6 +17,11 @@ public final class Refusal extends RuntimeException {
     return new Refusal(Reason.UNSUPPORTED_VERSION, message);
   }
 
+  public static Refusal secret(String field, String name, String cause) {
+    return new Refusal(
+        Reason.SECRET_UNUSABLE, field + " names the Secret " + name + ", and " + cause + ".");
+  }
+
   public static Refusal format(String cause) {
     return new Refusal(Reason.UNKNOWN_FORMAT, cause + ". Nothing is changed.");
   }

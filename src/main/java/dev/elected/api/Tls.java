@@ -44,4 +44,11 @@ public record Tls(
         @Min(120)
         @Max(1576800000)
         @JsonPropertyDescription("How long a CA that the operator makes is valid.")
-        long caLifetimeSeconds) {}
+        long caLifetimeSeconds) {
+
+  /**
+   * What {@code spec.auth} brings by itself: members show certificates, and clients need no TLS.
+   */
+  public static final Tls BETWEEN_MEMBERS =
+      new Tls(null, "None", "Allow", null, 31_536_000, 630_720_000);
+}

@@ -11,6 +11,7 @@ import dev.elected.backup.pods.BackupJobs;
 import dev.elected.backup.pods.ScratchNeed;
 import dev.elected.engine.all.Engines;
 import dev.elected.engine.data.EngineData;
+import dev.elected.kube.ClusterScope;
 import dev.elected.kube.EventRecorder;
 import dev.elected.kube.Kube;
 import dev.elected.kube.KubeErrors;

@@ -1,6 +1,7 @@
 package dev.elected.backup;
 
 import dev.elected.api.ElectedBackup;
+import dev.elected.kube.ClusterScope;
 import dev.elected.kube.LeaderOnly;
 import dev.elected.kube.OperatorConfig;
 import dev.elected.kube.Owner;

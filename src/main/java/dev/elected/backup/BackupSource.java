@@ -8,7 +8,6 @@ import dev.elected.api.ClusterStatus;
 import dev.elected.api.ElectedCluster;
 import dev.elected.api.LocalRef;
 import dev.elected.api.Refusal;
-import dev.elected.backup.pods.BackupJobs;
 import dev.elected.kube.Kube;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -65,8 +64,7 @@ record BackupSource(Kube kube, ElectedCluster cluster, BackupDestination destina
                     status.endpoints() != null
                         && serving.contains(pod.getMetadata().getName())
                         && !pod.isMarkedForDeletion()
-                        && pod.getSpec().getNodeName() != null
-                        && !awaitsClientCertificate(pod))
+                        && pod.getSpec().getNodeName() != null)
             .sorted(
                 Comparator.comparing((Pod pod) -> !node.equals(pod.getSpec().getNodeName()))
                     .thenComparing(pod -> leader.equals(pod.getMetadata().getName()))
@@ -75,16 +73,6 @@ record BackupSource(Kube kube, ElectedCluster cluster, BackupDestination destina
     return members.isEmpty()
         ? Optional.empty()
         : Optional.of(members.get(attempt % members.size()));
-  }
-
-  /**
-   * While TLS is turned on or off, a member takes it before the connection Secret has the keys, and
-   * the password must not go without.
-   */
-  private boolean awaitsClientCertificate(Pod member) {
-    return cluster.getSpec().auth() != null
-        && String.valueOf(cluster.getStatus().endpoints()).startsWith("http:")
-        && BackupJobs.secretVolume(member, "certificates").isPresent();
   }
 
   private Optional<PersistentVolumeClaim> claim() {

@@ -10,6 +10,7 @@ import dev.elected.backup.pods.BackupDirectory;
 import dev.elected.backup.pods.BackupLabels;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.kube.ApiServer;
+import dev.elected.kube.ClusterScope;
 import dev.elected.kube.Kube;
 import dev.elected.kube.KubeErrors;
 import dev.elected.kube.LeaderOnly;

@@ -125,9 +125,19 @@ public record Group(
         .map(store -> store.clusterRef().name() + "-connection");
   }
 
+  /** The ElectedUser with which agents log in to a store that has users. */
+  public String userName() {
+    return name + "-group";
+  }
+
+  /** All that the agents' login may touch. */
+  public String loginPath() {
+    return String.join("/", "/elected", namespace, name);
+  }
+
   /** With the UID, so that an earlier group's agents and locks stay apart from this one's. */
   public String storePath() {
-    return String.join("/", "/elected", namespace, name, uid);
+    return loginPath() + "/" + uid;
   }
 
   /** The label and the owner of each object that is made for the group. */

@@ -2,59 +2,43 @@ package dev.elected.candidacy;
 
 import dev.elected.connect.ConnectionSecret;
 import dev.elected.connect.JsonApi;
-import dev.elected.election.StoreException;
 import dev.elected.election.StoreProvider;
 import dev.elected.engine.all.Engines;
-import dev.elected.kube.lite.ListWatch;
-import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Follows the connection Secret of a cluster that is a store, through resizes and new certificates.
- */
+/** A cluster that is a store, and how to get in. */
 final class StoreCluster implements AutoCloseable {
   final Set<String> groups = new HashSet<>();
 
-  private final JsonApi kubernetes;
-  private final String name;
-  private final String list;
-  private final ListWatch<ConnectionSecret> secret;
-  private volatile @Nullable ConnectionSecret last;
+  private final FollowedSecret connection;
+  private final Supplier<FollowedSecret> followLogin;
   private final Map<String, StoreProvider.StoreClient> clientsByEngine = new HashMap<>();
+  private @Nullable FollowedSecret login;
 
-  StoreCluster(JsonApi kubernetes, String namespace, String secretName) {
-    this.kubernetes = kubernetes;
-    this.name = secretName;
-    this.list =
-        "/api/v1/namespaces/" + namespace + "/secrets?fieldSelector=metadata.name%3D" + secretName;
-    this.secret = new ListWatch<>(kubernetes, list, ConnectionSecret::in, () -> {});
+  StoreCluster(JsonApi kubernetes, String namespace, String connectionSecret, String loginSecret) {
+    this.connection = new FollowedSecret(kubernetes, namespace, connectionSecret);
+    this.followLogin = () -> new FollowedSecret(kubernetes, namespace, loginSecret);
   }
 
-  /** The last one that was seen, so that neither an outage nor a deleted Secret takes it away. */
+  /** A cluster that is turning its logins on serves anyone until it has handed them out. */
   ConnectionSecret connection() {
-    ConnectionSecret known =
-        secret
-            .items()
-            .flatMap(all -> all.stream().findFirst())
-            .or(() -> Optional.ofNullable(last))
-            .orElseGet(this::fetch);
-    last = known;
-    return known;
+    ConnectionSecret open = connection.require();
+    return open.hasUsers()
+        ? login().read().filter(own -> own.login().isPresent()).orElse(open)
+        : open;
   }
 
-  private ConnectionSecret fetch() {
-    try {
-      return ListWatch.fetch(kubernetes, list, ConnectionSecret::in).stream()
-          .findFirst()
-          .orElseThrow(() -> new StoreException("the Secret " + name + " does not exist"));
-    } catch (IOException e) {
-      throw new StoreException("the Secret " + name, e);
+  private synchronized FollowedSecret login() {
+    if (login == null) {
+      login = followLogin.get();
     }
+    return login;
   }
 
   /** A cluster that is made again under its name may have another engine. */
@@ -65,7 +49,10 @@ final class StoreCluster implements AutoCloseable {
 
   @Override
   public void close() {
-    secret.close();
     clientsByEngine.values().forEach(StoreProvider.StoreClient::close);
+    connection.close();
+    synchronized (this) {
+      Optional.ofNullable(login).ifPresent(FollowedSecret::close);
+    }
   }
 }

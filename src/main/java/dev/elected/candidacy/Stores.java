@@ -1,7 +1,10 @@
 package dev.elected.candidacy;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.ElectedGroupStatus.StoreAddress;
+import dev.elected.api.UserStatus;
 import dev.elected.connect.JsonApi;
 import dev.elected.election.SplitStore;
 import dev.elected.election.Store;
@@ -10,16 +13,30 @@ import dev.elected.election.lease.LeaseRegister;
 import dev.elected.election.lease.LeaseStore;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Opens groups' stores. Groups on one cluster share its address and any session. */
 public final class Stores {
 
   private final JsonApi kubernetes;
+  private final Function<Group, String> user;
   private final Map<String, StoreCluster> clusters = new HashMap<>();
 
-  public Stores(JsonApi kubernetes) {
+  private Stores(JsonApi kubernetes, Function<Group, String> user) {
     this.kubernetes = kubernetes;
+    this.user = user;
+  }
+
+  /** It logs in as root, so that all groups can share one session. */
+  public static Stores ofOperator(JsonApi kubernetes) {
+    return new Stores(
+        kubernetes, group -> requireNonNull(group.spec().store()).clusterRef().name() + "-root");
+  }
+
+  /** It logs in as its group. */
+  public static Stores ofAgent(JsonApi kubernetes) {
+    return new Stores(kubernetes, Group::userName);
   }
 
   /** The group's Lease, or with an address its place in that cluster. */
@@ -37,7 +54,9 @@ public final class Stores {
     StoreCluster cluster =
         clusters.computeIfAbsent(
             group.namespace() + "/" + secret,
-            unused -> new StoreCluster(kubernetes, group.namespace(), secret));
+            unused ->
+                new StoreCluster(
+                    kubernetes, namespace, secret, UserStatus.secretOf(user.apply(group))));
     cluster.groups.add(group.uid());
     StoreProvider.StoreClient client = cluster.client(address.engine());
     Store store = client.open(group.storePath());

@@ -2,6 +2,7 @@ package dev.elected.certificates;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.GeneralNames;
@@ -28,6 +29,11 @@ public record CertifiedKey(String chain, String key) {
         .flatMap(names -> Stream.of(names.getNames()))
         .map(name -> name.getName().toString())
         .toList();
+  }
+
+  /** Under cert-manager's keys of a Secret. */
+  public Map<String, String> entries() {
+    return Map.of("tls.crt", chain, "tls.key", key, "tls-combined.pem", key + chain);
   }
 
   Instant expiry() {

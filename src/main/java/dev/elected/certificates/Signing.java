@@ -111,10 +111,26 @@ public final class Signing {
    */
   static CertifiedKey leaf(
       CertifiedKey authority, String unit, List<String> names, Instant now, Instant expiry) {
+    return leaf(authority, subjectIn(unit).build(), names, now, expiry);
+  }
+
+  /** A certificate that logs its holder in as that user. */
+  static CertifiedKey user(CertifiedKey authority, String name, Instant now, Instant expiry) {
+    return leaf(authority, userSubject(name), List.of(), now, expiry);
+  }
+
+  static X500Name userSubject(String name) {
+    return subjectIn("user").addRDN(BCStyle.CN, name).build();
+  }
+
+  private static X500NameBuilder subjectIn(String unit) {
+    return new X500NameBuilder().addRDN(BCStyle.O, "elected").addRDN(BCStyle.OU, unit);
+  }
+
+  private static CertifiedKey leaf(
+      CertifiedKey authority, X500Name subject, List<String> names, Instant now, Instant expiry) {
     X509CertificateHolder issuer = Pem.first(authority.chain());
     KeyPair keys = newKeys();
-    X500Name subject =
-        new X500NameBuilder().addRDN(BCStyle.O, "elected").addRDN(BCStyle.OU, unit).build();
     KeyPurposeId[] purposes =
         names.isEmpty()
             ? new KeyPurposeId[] {KeyPurposeId.id_kp_clientAuth}

@@ -24,7 +24,8 @@ import java.util.stream.Stream;
  */
 public final class CrdFinish implements CRDPostProcessor {
   private static final List<String> COLUMNS =
-      List.of("Engine", "Mode", "Ready", "Leader", "Term", "State", "Age");
+      List.of(
+          "Cluster", "Path", "Bytes", "Engine", "Mode", "Ready", "Leader", "Term", "State", "Age");
 
   /**
    * A quantity that the client cannot parse would stop it from listing any resource of the kind.

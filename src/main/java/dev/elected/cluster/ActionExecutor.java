@@ -70,6 +70,8 @@ record ActionExecutor(
       client(id).maintain(clear.alarm());
     } else if (action instanceof Action.EnableAuthentication) {
       client(id).maintain(MaintenanceNeed.AUTHENTICATION);
+    } else if (action instanceof Action.SetRootPassword) {
+      client(id).maintain(MaintenanceNeed.ROOT_PASSWORD);
     } else if (action instanceof Action.RunDiskTask) {
       runDiskTask.accept(id);
     } else if (action instanceof Action.DeleteClaims delete) {

@@ -12,6 +12,7 @@ import dev.elected.cluster.resources.ClaimSizes;
 import dev.elected.cluster.resources.Claims;
 import dev.elected.cluster.resources.ClientGate;
 import dev.elected.cluster.resources.ClientResources;
+import dev.elected.cluster.resources.RootSecret;
 import dev.elected.cluster.resources.Workload;
 import dev.elected.kube.OperatorConfig;
 import dev.elected.quorum.Step;
@@ -32,7 +33,8 @@ record Actuator(
   }
 
   private ClientResources clientResources() {
-    return new ClientResources(observed.snapshot(), context.objects(), effective.spec(), config);
+    return new ClientResources(
+        observed.snapshot(), context.objects(), effective.spec(), config, observed.domain());
   }
 
   /** Takes the step, whose ledger is stored already. Returns the record without what was pruned. */
@@ -43,6 +45,7 @@ record Actuator(
         && errors.attempt(Part.STEP, () -> take(step, record))) {
       gate.openIfSafe();
     }
+    rootSecret(record);
     if (gate.isOpen()) {
       if (!wasOpen) {
         clientResources().networkPolicy(record, gate, errors);
@@ -59,6 +62,15 @@ record Actuator(
 
     return cleanUp(
         record, step.reason() == Reason.SETTLED && !errors.has(Part.STEP) && !errors.raced());
+  }
+
+  private void rootSecret(ClusterRecord record) {
+    RootSecret root = context.credentials().root();
+    context
+        .errors()
+        .attempt(
+            Part.ROOT_SECRET,
+            () -> clientResources().rootSecret(root, record, keys, observed.seen()));
   }
 
   /** The objects come before the action, so that members start safely wherever this breaks off. */
@@ -91,7 +103,8 @@ record Actuator(
     errors.keepOnly(Part.LABELS);
     var claims = new Claims(observed.snapshot(), context.kube(), effective.spec().storage());
     errors.attempt(Part.STORAGE, claims::releaseIfRetained);
-    if (gate.isOpen() && observed.record().ledger().tlsPhase().offersTls()) {
+    rootSecret(observed.record());
+    if (gate.isOpen() && observed.record().offersTls()) {
       errors.attempt(
           Part.CONNECTION, () -> clientResources().connectionSecret(observed.record(), keys));
     }

@@ -1,5 +1,6 @@
 package dev.elected.cluster;
 
+import dev.elected.cluster.model.AuthCluster;
 import dev.elected.cluster.model.PassErrors;
 import dev.elected.cluster.observe.DataCheck;
 import dev.elected.cluster.observe.MemberSource;
@@ -14,6 +15,8 @@ import dev.elected.kube.ObjectCache;
 import dev.elected.kube.OwnedObjects;
 import dev.elected.support.Clocks;
 import dev.elected.support.Threads;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * What the operator keeps in memory for one resource during one term of its own. Safety depends on
@@ -30,22 +33,30 @@ record ClusterContext(
     ProgressWatchdog watchdog,
     PeerConnections peerConnections,
     FullDisks fullDisks,
-    UnusedRevisions unusedRevisions) {
+    UnusedRevisions unusedRevisions,
+    UsersFeed users) {
 
   static ClusterContext of(
-      Kube kube, Clocks clocks, ObjectCache cache, MemberSource members, DataCheck dataCheck) {
+      Kube kube,
+      Clocks clocks,
+      ObjectCache cache,
+      MemberSource members,
+      DataCheck dataCheck,
+      String domain,
+      Consumer<Optional<AuthCluster>> users) {
     var objects = new OwnedObjects(kube, cache);
     return new ClusterContext(
         kube,
         clocks,
         objects,
-        new Observer(members, dataCheck, clocks),
-        new Credentials(objects),
+        new Observer(members, dataCheck, clocks, domain),
+        new Credentials(objects, domain),
         new ClusterEvents(new EventRecorder(kube)),
         new PassErrors(kube.owner(), clocks),
         new ProgressWatchdog(clocks),
         new PeerConnections(work -> Threads.start("reconnect", work)),
         new FullDisks(),
-        new UnusedRevisions());
+        new UnusedRevisions(),
+        new UsersFeed(users));
   }
 }

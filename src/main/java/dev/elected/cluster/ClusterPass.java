@@ -113,6 +113,8 @@ final class ClusterPass {
         new SpecValidator(snapshot, config.registry().orElse(""), keys.versions(), kube);
     EffectiveSpec effective = validator.validate(answered.record(), observed.seen());
 
+    context.users().publish(observed, effective, keys, context.observer()::client);
+
     // Plan.
     Observation seen =
         observed

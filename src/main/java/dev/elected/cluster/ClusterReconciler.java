@@ -2,18 +2,24 @@ package dev.elected.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.elected.api.Auth;
 import dev.elected.api.ClusterLabels;
 import dev.elected.api.ElectedBackup;
 import dev.elected.api.ElectedCluster;
+import dev.elected.cluster.model.AuthClusters;
 import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.observe.DataCheck;
 import dev.elected.cluster.observe.MemberWatch;
 import dev.elected.cluster.observe.ReplicationLag;
+import dev.elected.connect.JsonApi;
 import dev.elected.kube.ApiServer;
+import dev.elected.kube.ClusterDomain;
+import dev.elected.kube.KubernetesJsonApi;
 import dev.elected.kube.LeaderOnly;
 import dev.elected.kube.ObjectCache;
 import dev.elected.kube.OperatorConfig;
 import dev.elected.kube.ReconcileTrigger;
+import dev.elected.kube.SecretWatches;
 import dev.elected.support.Clocks;
 import dev.elected.support.Threads;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -25,6 +31,7 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
@@ -35,6 +42,7 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import io.quarkus.virtual.threads.VirtualThreads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,6 +50,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
 import java.util.stream.Collectors;
 
 /**
@@ -73,12 +82,25 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
   private final LeaderOnly leaderOnly;
   private final OperatorConfig config;
   private final ReplicationLag lags;
+  private final AuthClusters authClusters;
+  private final JsonApi api;
+  private final String domain;
+  private final Map<ResourceID, SecretWatches> namedSecrets = new ConcurrentHashMap<>();
   private final ReconcileTrigger<ElectedCluster> triggers = new ReconcileTrigger<>();
   private final Map<Class<?>, InformerEventSource<?, ElectedCluster>> informers =
       new ConcurrentHashMap<>();
   private final Map<ResourceID, ClusterContext> contexts = new ConcurrentHashMap<>();
 
-  ClusterReconciler(LeaderOnly leaderOnly, OperatorConfig config, ReplicationLag lags) {
+  ClusterReconciler(
+      LeaderOnly leaderOnly,
+      OperatorConfig config,
+      ReplicationLag lags,
+      AuthClusters authClusters,
+      KubernetesClient client,
+      @VirtualThreads ExecutorService watchThreads) {
+    this.authClusters = authClusters;
+    this.api = new KubernetesJsonApi(client, watchThreads);
+    this.domain = ClusterDomain.of(config);
     this.leaderOnly = leaderOnly;
     this.config = config;
     this.lags = lags;
@@ -159,12 +181,24 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
       ResourceID id, ApiServer kube, ElectedCluster live, List<ElectedBackup> backups) {
     ClusterContext context = contextOf(id, kube);
     lags.follow(kube.owner().namespace(), id.getName(), context.observer()::latestReports);
+    followRootPassword(id, live);
     try {
       return Optional.of(new ClusterPass(context, config, live).run(backups));
     } catch (InterruptedException stopping) {
       Thread.currentThread().interrupt();
       return Optional.empty();
     }
+  }
+
+  /** So that a change to it is rolled out at once. */
+  private void followRootPassword(ResourceID id, ElectedCluster live) {
+    SecretWatches watches =
+        namedSecrets.computeIfAbsent(
+            id, unused -> new SecretWatches(api, () -> triggers.trigger(id)));
+    Optional.ofNullable(live.getSpec().auth())
+        .map(Auth::rootPasswordSecretRef)
+        .ifPresent(named -> watches.follow(live.getMetadata().getNamespace(), named.name()));
+    watches.dropUnused();
   }
 
   private ClusterContext contextOf(ResourceID id, ApiServer kube) {
@@ -181,7 +215,9 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
                 Clocks.SYSTEM,
                 cacheIn(kube.owner().namespace()),
                 new MemberWatch(trigger, kube.leadership()::isValid),
-                new DataCheck(Threads.dedicated("data-check"), Clocks.SYSTEM, trigger)));
+                new DataCheck(Threads.dedicated("data-check"), Clocks.SYSTEM, trigger),
+                domain,
+                cluster -> authClusters.publish(id, cluster)));
   }
 
   private ObjectCache cacheIn(String namespace) {
@@ -203,6 +239,8 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
   private void release(ResourceID id) {
     ClusterContext held = contexts.remove(id);
     if (held != null) {
+      authClusters.forget(id);
+      Optional.ofNullable(namedSecrets.remove(id)).ifPresent(SecretWatches::close);
       held.observer().close();
       lags.forget(held.kube().owner().namespace(), id.getName());
     }

@@ -3,6 +3,7 @@
  * stages in order.
  *
  * <p>May use: api, cluster.model, cluster.observe, cluster.recovery, cluster.resources,
- * cluster.status, cluster.validate, election, engine, kube, quorum, quorum.plan, support
+ * cluster.status, cluster.validate, connect, election, engine, kube, kube.lite, quorum,
+ * quorum.plan, support
  */
 package dev.elected.cluster;

@@ -82,7 +82,7 @@ public record ClientTls(String authorities, String certificate, String key) {
   }
 
   /** Speaks TLS over the connected socket, to a server that must have that name. */
-  public static Socket over(Socket plain, SSLContext context, String serverName)
+  public static SSLSocket over(Socket plain, SSLContext context, String serverName)
       throws IOException {
     var socket =
         (SSLSocket)

@@ -1,5 +1,6 @@
 package dev.elected.engine;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.elected.quorum.TlsPhase;
 
 /**
@@ -8,9 +9,22 @@ import dev.elected.quorum.TlsPhase;
  * @param level a {@link TlsPhase#level}
  * @param clientCertificates a client that uses TLS must show a certificate
  * @param plaintextAllowed even at the top level
+ * @param membersOnly it is there for {@code spec.auth} alone, so clients are not told of it
  */
-public record Encryption(int level, boolean clientCertificates, boolean plaintextAllowed) {
-  public static final Encryption NONE = new Encryption(0, false, false);
+public record Encryption(
+    int level,
+    boolean clientCertificates,
+    boolean plaintextAllowed,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean membersOnly) {
+  public static final Encryption NONE = new Encryption(0, false, false, false);
+
+  public static Encryption betweenMembers(int level) {
+    return new Encryption(
+        level,
+        /* clientCertificates= */ false,
+        /* plaintextAllowed= */ true,
+        /* membersOnly= */ true);
+  }
 
   /**
    * Where the certificates are mounted. For each of {@code server} and {@code peer} there is a

@@ -127,6 +127,11 @@ public interface Engine {
     return Map.of();
   }
 
+  /** Absent for an engine that has no users. */
+  default Optional<LoginProvider> loginProvider() {
+    return Optional.empty();
+  }
+
   /** Whether a server that ended with these words refused to resume on a blank disk. */
   default boolean refusedBlankDisk(String lastWords) {
     return lastWords.contains(StartScripts.BLANK_DISK);

@@ -3,6 +3,7 @@ package dev.elected.engine;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.connect.ClientTls;
 import dev.elected.quorum.PeerRoute;
+import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -10,8 +11,7 @@ import java.util.concurrent.atomic.AtomicReference;
 /**
  * How the operator gets at one member, and what it expects there.
  *
- * @param password the generated one where the engine has {@link Engine#verifiers}; else that of
- *     {@code spec.auth}, or empty
+ * @param password the generated one, where the engine has {@link Engine#verifiers}
  * @param certificates as in the connection Secret; empty for a member that takes only plaintext
  * @param loginAuthority the CA of the certificate that a member without those shows for a login;
  *     may be empty
@@ -21,6 +21,7 @@ import java.util.concurrent.atomic.AtomicReference;
  */
 public record MemberAccess(
     String password,
+    RootLogin root,
     Map<String, String> certificates,
     String loginAuthority,
     PeerRoute route,
@@ -34,6 +35,14 @@ public record MemberAccess(
             () ->
                 Optional.of(new ClientTls(loginAuthority, "", ""))
                     .filter(unused -> !loginAuthority.isEmpty()));
+  }
+
+  /** Throws for a pod that takes no TLS, to which no new password is ever sent. */
+  public void requireTls() throws IOException {
+    if (loginTls().isEmpty()) {
+      throw new IOException(
+          "the password would cross the network unencrypted. Restart the cluster first");
+    }
   }
 
   @Override

@@ -105,6 +105,11 @@ public interface MemberClient extends AutoCloseable {
     throw new UnsupportedOperationException("this engine reconnects by itself");
   }
 
+  /** Only where there is an {@link Engine#loginProvider}. It connects when first used. */
+  default LoginStore logins() {
+    throw new UnsupportedOperationException("this engine has no users");
+  }
+
   /** Sees to a {@link MaintenanceNeed} that this member reported, and that needs no person. */
   default void maintain(MaintenanceNeed need) throws IOException {
     throw new UnsupportedOperationException("this engine reports no needs");

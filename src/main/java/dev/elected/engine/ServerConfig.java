@@ -21,7 +21,8 @@ public record ServerConfig(
     OptionalLong memoryLimit,
     boolean logDisk,
     Encryption encryption,
-    boolean loginTls) {
+    boolean loginTls,
+    AuthMode auth) {
 
   /** Where {@link Engine#files} appear. */
   public static final String FILES = "/etc/elected";
@@ -31,6 +32,9 @@ public record ServerConfig(
 
   /** Where {@link Engine#verifiers} appear. */
   public static final String VERIFIERS = "/etc/elected-verifiers";
+
+  /** Where the file users-key appears, unless {@code auth} is off. */
+  public static final String USERS = "/etc/elected-users";
 
   public static final String DATA = "/data";
   public static final String LOG = "/log";

@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.api.model.ProbeBuilder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,8 +25,17 @@ public final class StartScripts {
 
   /** A file that lies beside the class. */
   private static String resource(Class<?> owner, String name) {
+    return new String(bytes(owner, name), UTF_8);
+  }
+
+  /** Such a file, for {@code base64 -d}. */
+  public static String encoded(Class<?> owner, String name) {
+    return Base64.getEncoder().encodeToString(bytes(owner, name));
+  }
+
+  private static byte[] bytes(Class<?> owner, String name) {
     try (InputStream in = requireNonNull(owner.getResourceAsStream(name), name)) {
-      return new String(in.readAllBytes(), UTF_8);
+      return in.readAllBytes();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

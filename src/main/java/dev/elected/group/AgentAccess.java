@@ -1,6 +1,7 @@
 package dev.elected.group;
 
 import dev.elected.api.Reason;
+import dev.elected.api.UserStatus;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
 import dev.elected.kube.Kube;
@@ -20,7 +21,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * What agents need: a Role, bound to the service accounts of the group's pods, and a shared key.
@@ -86,8 +86,12 @@ record AgentAccess(Kube kube, Group group) {
   }
 
   private List<PolicyRule> rules(List<GroupPod> pods) {
-    List<String> secrets =
-        Stream.concat(Stream.of(group.agentName()), group.storeSecret().stream()).toList();
+    List<String> secrets = new ArrayList<>(List.of(group.agentName()));
+    group
+        .storeSecret()
+        .ifPresent(
+            connection ->
+                secrets.addAll(List.of(connection, UserStatus.secretOf(group.userName()))));
     List<PolicyRule> rules = new ArrayList<>();
     rules.add(rule("elected.dev", "electedgroups", List.of(group.name()), "get", "list", "watch"));
     rules.add(rule("", "secrets", secrets, "get", "list", "watch"));

@@ -73,7 +73,7 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
       @VirtualThreads ExecutorService watchThreads) {
     this.leaderOnly = leaderOnly;
     this.api = new KubernetesJsonApi(client, watchThreads);
-    this.stores = new Stores(api);
+    this.stores = Stores.ofOperator(api);
   }
 
   @Override

@@ -111,6 +111,7 @@ final class GroupSession implements AutoCloseable {
         .ifPresent(problems::add);
     StoreLocation store = StoreLocation.of(kube, group);
     Optional.ofNullable(store.trouble()).ifPresent(problems::add);
+    new AgentLogin(kube, group).ensure(store).ifPresent(problems::add);
     if (!startRecorded || !group.hasStarted()) {
       start(resource, store, seen.get()).ifPresent(problems::add);
     }

@@ -6,11 +6,13 @@ import dev.elected.api.ElectedGroupSpec.StoreChoice;
 import dev.elected.api.ElectedGroupStatus.StoreAddress;
 import dev.elected.api.Reason;
 import dev.elected.candidacy.Group;
+import dev.elected.connect.ConnectionSecret;
 import dev.elected.engine.all.Engines;
 import dev.elected.kube.KubeReader;
 import dev.elected.kube.Secrets;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +21,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param address absent for a Lease, and for a cluster that has never been found
  */
-record StoreLocation(@Nullable StoreAddress address, @Nullable Problem trouble) {
+record StoreLocation(@Nullable StoreAddress address, @Nullable Problem trouble, boolean hasUsers) {
+
+  private StoreLocation(@Nullable StoreAddress address, @Nullable Problem trouble) {
+    this(address, trouble, false);
+  }
 
   static StoreLocation of(KubeReader kube, Group group) {
     StoreChoice choice = group.spec().store();
@@ -43,21 +49,15 @@ record StoreLocation(@Nullable StoreAddress address, @Nullable Problem trouble) 
       return new StoreLocation(
           known, Problem.stalled(Reason.STORE_UNSUPPORTED, message.formatted(name, engine)));
     }
-    if (cluster.get().auth() != null) {
-      String message =
-          "The ElectedCluster %s has user authentication, and a group is not given root's password. Use another store.";
-      return new StoreLocation(
-          known, Problem.stalled(Reason.STORE_UNSUPPORTED, message.formatted(name)));
-    }
-    String endpoints =
-        kube.get(Secret.class, name + "-connection")
-            .map(secret -> Secrets.text(secret).get("endpoints"))
-            .orElse("");
+    Map<String, String> connection =
+        kube.get(Secret.class, name + "-connection").map(Secrets::text).orElse(Map.of());
+    String endpoints = connection.getOrDefault("endpoints", "");
     if (endpoints.isEmpty()) {
       return new StoreLocation(known, Problem.storeUnavailable(name + " has no endpoints yet."));
     }
 
-    return new StoreLocation(new StoreAddress(engine, endpoints), null);
+    return new StoreLocation(
+        new StoreAddress(engine, endpoints), null, connection.containsKey(ConnectionSecret.AUTH));
   }
 
   boolean usable() {

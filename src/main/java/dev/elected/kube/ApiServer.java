@@ -32,6 +32,11 @@ public record ApiServer(KubernetesClient client, Leadership leadership, Owner ow
         client.resources(type).inNamespace(owner.namespace()).withName(name).get());
   }
 
+  /** In the same term, for another resource. */
+  public ApiServer on(Owner other) {
+    return new ApiServer(client, leadership, other);
+  }
+
   /** The owner as it is now, since a cache may be behind. Empty once it is being deleted. */
   public <T extends HasMetadata> Optional<T> liveOwner(Class<T> type) {
     return get(type, owner.name())

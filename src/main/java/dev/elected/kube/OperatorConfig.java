@@ -23,6 +23,9 @@ public interface OperatorConfig {
   /** Replaces the registry of the engines' images. */
   Optional<String> registry();
 
+  /** The DNS domain of the Kubernetes cluster, where this pod's search path does not show it. */
+  Optional<String> clusterDomain();
+
   /** The label selector of the clusters that this release manages. */
   Optional<String> selector();
 

@@ -13,12 +13,19 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * The user's own kubectl, which is the plugin's only way to a cluster. So contexts, credential
  * helpers, proxies and rights are just what they are for any other command. No shell is involved.
  */
 record Kubectl(List<String> flags) {
+
+  /** The last such flag counts. */
+  Kubectl in(String namespace) {
+    return new Kubectl(
+        Stream.concat(flags.stream(), Stream.of("--namespace=" + namespace)).toList());
+  }
 
   JsonNode json(String... words) {
     return parse(run("", words));

@@ -18,6 +18,7 @@ public final class Plugin {
           StatusCommand.class,
           EventsCommand.class,
           ExecCommand.class,
+          ClientCommand.class,
           PlanCommand.class,
           InjectCommand.class,
           SwitchoverCommand.class,

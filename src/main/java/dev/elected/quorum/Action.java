@@ -43,6 +43,14 @@ public sealed interface Action {
     }
   }
 
+  /** Gives root the password that the spec asks for. */
+  record SetRootPassword(Quorum quorum) implements Action {
+    @Override
+    public MemberId member() {
+      return quorum.leader();
+    }
+  }
+
   /** Starts the {@link DiskTask} on the member's disk. */
   record RunDiskTask(MemberId member) implements Action {}
 

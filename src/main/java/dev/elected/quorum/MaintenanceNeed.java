@@ -16,6 +16,8 @@ public enum MaintenanceNeed {
   AUTHENTICATION,
   /** The spec asks for user authentication, and it is not yet known whether it is on. */
   LOGIN_CHECK,
+  /** Root does not have the password that the spec asks for. */
+  ROOT_PASSWORD,
   /** It has user authentication, and does not take the operator's password. */
   RIGHT_PASSWORD
 }

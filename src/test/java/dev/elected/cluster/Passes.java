@@ -29,6 +29,7 @@ public final class Passes {
       String image,
       Optional<List<String>> imagePullSecrets,
       Optional<String> registry,
+      Optional<String> clusterDomain,
       Optional<String> selector,
       Optional<List<String>> monitoringNamespaces)
       implements OperatorConfig {}
@@ -39,6 +40,7 @@ public final class Passes {
           "",
           "",
           "elected",
+          Optional.empty(),
           Optional.empty(),
           Optional.empty(),
           Optional.empty(),
@@ -54,7 +56,14 @@ public final class Passes {
       Executor background,
       Runnable trigger) {
     context =
-        ClusterContext.of(kube, clocks, cache, members, new DataCheck(background, clocks, trigger));
+        ClusterContext.of(
+            kube,
+            clocks,
+            cache,
+            members,
+            new DataCheck(background, clocks, trigger),
+            "",
+            users -> {});
   }
 
   /** Returns how soon the next is due. */

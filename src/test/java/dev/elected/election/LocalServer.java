@@ -4,18 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.elected.connect.ConnectionSecret;
-import dev.elected.engine.etcd.EtcdKey;
-import dev.elected.engine.etcd.EtcdStore;
-import dev.elected.engine.zookeeper.ZooKeeperSession;
-import dev.elected.engine.zookeeper.ZooKeeperStore;
+import dev.elected.engine.all.Engines;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.Map;
 
 /** A real etcd or ZooKeeper server, as a process on loopback. */
 public final class LocalServer implements AutoCloseable {
@@ -29,7 +25,7 @@ public final class LocalServer implements AutoCloseable {
 
   private final Process process;
   private final String endpoints;
-  private final List<ZooKeeperSession> sessions = new ArrayList<>();
+  private final List<StoreProvider.StoreClient> sessions = new ArrayList<>();
 
   private LocalServer(List<String> command, Path directory, String endpoints) throws IOException {
     this.endpoints = endpoints;
@@ -74,13 +70,16 @@ public final class LocalServer implements AutoCloseable {
   }
 
   /** A client of its own for the record of that name. */
-  public synchronized Store open(String name) {
-    if (endpoints.startsWith("http")) {
-      return new EtcdStore(
-          () -> new ConnectionSecret(endpoints, Optional.empty()), "/elected/" + name);
-    }
-    sessions.add(new ZooKeeperSession(() -> new ConnectionSecret(endpoints, Optional.empty())));
-    return new ZooKeeperStore(sessions.get(sessions.size() - 1), "/elected/" + name);
+  public Store open(String name) {
+    return client().open("/elected/" + name);
+  }
+
+  private synchronized StoreProvider.StoreClient client() {
+    sessions.add(
+        Engines.storeProvider(endpoints.startsWith("http") ? "etcd" : "zookeeper")
+            .orElseThrow()
+            .storeClient(() -> ConnectionSecret.of(Map.of("endpoints", endpoints))));
+    return sessions.get(sessions.size() - 1);
   }
 
   /** Freezes the server for that long. */
@@ -93,16 +92,11 @@ public final class LocalServer implements AutoCloseable {
 
   @Override
   public void close() {
-    sessions.forEach(ZooKeeperSession::close);
+    sessions.forEach(StoreProvider.StoreClient::close);
     process.destroyForcibly().onExit().join();
   }
 
-  public synchronized Register openRenewals(String name) {
-    Supplier<ConnectionSecret> connection = () -> new ConnectionSecret(endpoints, Optional.empty());
-    if (endpoints.startsWith("http")) {
-      return EtcdKey.renewals(connection, "/elected/" + name);
-    }
-    sessions.add(new ZooKeeperSession(connection));
-    return sessions.get(sessions.size() - 1).renewals("/elected/" + name);
+  public Register openRenewals(String name) {
+    return client().renewals("/elected/" + name);
   }
 }

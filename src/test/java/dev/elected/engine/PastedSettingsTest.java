@@ -24,7 +24,8 @@ class PastedSettingsTest {
         given.memoryLimit(),
         false,
         Encryption.NONE,
-        false);
+        false,
+        AuthMode.OFF);
   }
 
   private static String files(String name, String version, String settings, String... options) {

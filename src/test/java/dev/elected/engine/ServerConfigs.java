@@ -36,7 +36,8 @@ public final class ServerConfigs {
         OptionalLong.of(1 << 30),
         false,
         Encryption.NONE,
-        false);
+        false,
+        AuthMode.OFF);
   }
 
   public static Layout layout(Layout.Boot... boots) {

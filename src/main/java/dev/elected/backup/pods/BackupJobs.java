@@ -10,6 +10,7 @@ import dev.elected.api.ClusterSpec;
 import dev.elected.api.ElectedBackup;
 import dev.elected.api.ElectedCluster;
 import dev.elected.backup.job.Task;
+import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.engine.data.EngineData;
 import dev.elected.engine.data.Mounts;
@@ -22,6 +23,7 @@ import io.fabric8.kubernetes.api.model.KeyToPath;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -73,21 +75,24 @@ public record BackupJobs(ElectedBackup backup, OperatorConfig config, KubeReader
             .mountStore(location(), false)
             .mountSecret("connection", name + "-connection", Mounts.IN_A_POD.connection());
     Auth auth = cluster.getSpec().auth();
-    if (auth != null) {
-      Auth.SecretKey password = auth.rootPasswordSecretRef();
-      pod.mountSecret(
-          "auth",
-          password.name(),
-          Mounts.IN_A_POD.auth(),
-          new KeyToPath(password.key(), null, "password"));
-      secretVolume(member, "verifiers")
+    if (auth != null && !engine.capturesFromDisk()) {
+      // A cluster that has been paused since an upgrade of the operator has only the named Secret.
+      Auth.SecretKey own = ClusterNames.of(cluster).rootPassword();
+      pod.mountPassword(
+          kube.get(Secret.class, own.name()).isPresent()
+              ? own
+              : requireNonNullElse(auth.rootPasswordSecretRef(), own));
+      secretVolume(member, "certificates")
+          .filter(unused -> String.valueOf(cluster.getStatus().endpoints()).startsWith("http:"))
           .ifPresent(
               secret ->
                   pod.mountSecret(
                       "login",
                       secret,
                       Mounts.IN_A_POD.login(),
-                      new KeyToPath("login-ca.pem", null, "ca.crt")));
+                      new KeyToPath("server-ca.crt", null, "ca.crt"),
+                      new KeyToPath("server.crt", null, "tls.crt"),
+                      new KeyToPath("server.key", null, "tls.key")));
     }
     if (engine.capturesFromDisk()) {
       disks.forEach(pod::add);
@@ -142,7 +147,7 @@ public record BackupJobs(ElectedBackup backup, OperatorConfig config, KubeReader
   }
 
   /** The Secret behind that volume of a member's pod. */
-  public static Optional<String> secretVolume(Pod member, String name) {
+  private static Optional<String> secretVolume(Pod member, String name) {
     return member.getSpec().getVolumes().stream()
         .filter(volume -> volume.getName().equals(name) && volume.getSecret() != null)
         .map(volume -> volume.getSecret().getSecretName())

@@ -2,6 +2,7 @@ package dev.elected.backup.pods;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.elected.api.Auth;
 import dev.elected.api.BackupDestination;
 import dev.elected.api.LocalRef;
 import dev.elected.backup.job.Task;
@@ -73,6 +74,11 @@ final class HelperPod {
             .endSecret()
             .build())
         .mount(volume, path, true);
+  }
+
+  HelperPod mountPassword(Auth.SecretKey password) {
+    return mountSecret(
+        "auth", password.name(), AT.auth(), new KeyToPath(password.key(), null, "password"));
   }
 
   /**

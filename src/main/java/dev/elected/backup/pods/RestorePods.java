@@ -2,6 +2,7 @@ package dev.elected.backup.pods;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.elected.api.Auth;
 import dev.elected.api.BackupDestination;
 import dev.elected.api.RestoreSource;
 import dev.elected.backup.job.Task;
@@ -9,6 +10,7 @@ import dev.elected.engine.all.Engines;
 import dev.elected.engine.data.RestoreTarget;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The pods that work on a stopped member's disk. Each can be killed at any point and run again,
@@ -20,13 +22,14 @@ public final class RestorePods {
   private RestorePods() {}
 
   /** Makes a blank disk that of the sole voter of a new cluster, which holds the source's data. */
-  public static PodSpec restore(RestoreTarget target, RestoreSource resolvedToALocation) {
+  public static PodSpec restore(
+      RestoreTarget target, RestoreSource resolvedToALocation, Optional<Auth.SecretKey> root) {
     BackupDestination location = requireNonNull(resolvedToALocation.location(), "location");
     HelperPod pod =
         onDisks(target, false)
             .mountStore(location, true)
             .run(Task.on(target, Task.Kind.RESTORE, location));
-    return finish(pod, target, false);
+    return finish(pod, target, root, false);
   }
 
   /** Reports how new a disk's data is, and changes nothing. */
@@ -38,19 +41,22 @@ public final class RestorePods {
    * Makes a survivor the sole voter of a new cluster, and keeps its former files on its disk. Only
    * writes that never reached its log are lost.
    */
-  public static PodSpec rebootstrap(RestoreTarget target) {
+  public static PodSpec rebootstrap(RestoreTarget target, Optional<Auth.SecretKey> root) {
     return finish(
-        onDisks(target, false).run(Task.on(target, Task.Kind.REFOUND, null)), target, true);
+        onDisks(target, false).run(Task.on(target, Task.Kind.REFOUND, null)), target, root, true);
   }
 
   private static HelperPod onDisks(RestoreTarget target, boolean readOnly) {
     return new HelperPod(target.operatorImage()).mountDisks(target.logDisk(), readOnly);
   }
 
-  private static PodSpec finish(HelperPod pod, RestoreTarget target, boolean fromSurvivor) {
+  /** The new cluster gets that password for root, whichever the data has. */
+  private static PodSpec finish(
+      HelperPod pod, RestoreTarget target, Optional<Auth.SecretKey> root, boolean fromSurvivor) {
     List<List<String>> tools = Engines.data(target.engine()).tools(target, fromSurvivor);
     tools.forEach(command -> pod.runTool(target.engineImage(), command));
     if (!tools.isEmpty()) {
+      root.ifPresent(pod::mountPassword);
       pod.run(
           Task.on(
               target,

@@ -24,7 +24,7 @@ public final class BareFields {
   public static final Map<String, String> VALUES =
       Map.of(
           "tls", "Write tls: {} to turn it on",
-          "auth", "Give its rootPasswordSecretRef",
+          "auth", "Write auth: {} to turn it on",
           "backup", "Give its schedule and destination",
           "restoreFrom", "Give its backupRef or location",
           "storage.log", "Write log: {} for a log disk",

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -62,6 +63,7 @@ public record Certificates(
   /**
    * What the spec calls for now.
    *
+   * @param domain that of the Kubernetes cluster; empty if it is not known
    * @param members the highest member ID that is in use or wanted
    */
   public static Certificates after(
@@ -69,6 +71,7 @@ public record Certificates(
       Tls tls,
       Optional<CertifiedKey> given,
       ClusterAddresses addresses,
+      String domain,
       int members,
       boolean rolledOut,
       Instant now) {
@@ -80,7 +83,13 @@ public record Certificates(
       String qualified = service + "." + addresses.namespace();
       names.addAll(List.of(service, qualified, qualified + ".svc"));
     }
-    Stream.of(hosts, List.of("localhost"), extra).forEach(names::addAll);
+    names.addAll(hosts);
+    List<String> full =
+        names.stream()
+            .filter(name -> name.endsWith(".svc") && !domain.isEmpty())
+            .map(name -> name + "." + domain)
+            .toList();
+    Stream.of(full, List.of("localhost"), extra).forEach(names::addAll);
     Duration life = Duration.ofSeconds(tls.certificateLifetimeSeconds());
     Duration authorityLife = Duration.ofSeconds(tls.caLifetimeSeconds());
     var forClients = new CertificateRequest(names, life, authorityLife, given);
@@ -134,12 +143,9 @@ public record Certificates(
 
   /** The keys of the connection Secret, under cert-manager's names. */
   Map<String, String> forClients() {
-    CertifiedKey client = clients.client();
-    return Map.of(
-        "ca.crt", clients.trustedByClients(),
-        "tls.crt", client.chain(),
-        "tls.key", client.key(),
-        "tls-combined.pem", client.key() + client.chain());
+    Map<String, String> entries = new TreeMap<>(clients.client().entries());
+    entries.put("ca.crt", clients.trustedByClients());
+    return entries;
   }
 
   public Secret secret(ObjectMeta meta) {

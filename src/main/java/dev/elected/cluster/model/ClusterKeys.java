@@ -1,6 +1,8 @@
 package dev.elected.cluster.model;
 
 import dev.elected.api.Refusal;
+import dev.elected.certificates.UserCertificates;
+import dev.elected.engine.RootLogin;
 import dev.elected.support.CanonicalJson;
 import java.util.Map;
 import java.util.Optional;
@@ -10,15 +12,17 @@ import java.util.Optional;
  *
  * @param password with which the operator reconfigures members, where the engine takes a generated
  *     one
- * @param rootPassword that of {@code spec.auth}, or empty
+ * @param root none without {@code spec.auth}
+ * @param userCertificates absent without {@code spec.tls}
  * @param refusal what is wrong with a Secret that the spec names; the cluster runs on with the old
  *     keys
  */
 public record ClusterKeys(
     String password,
-    String rootPassword,
+    RootLogin root,
     Optional<LoginCertificate> login,
     Optional<Certificates> certificates,
+    Optional<UserCertificates> userCertificates,
     Optional<Refusal> refusal) {
   /**
    * What a revision holds of the keys, none of which is secret.

@@ -1,8 +1,10 @@
 package dev.elected.cluster.model;
 
+import dev.elected.api.Auth;
 import dev.elected.api.ClusterLabels;
 import dev.elected.api.ElectedCluster;
-import dev.elected.engine.Engine;
+import dev.elected.api.UserStatus;
+import dev.elected.engine.Login;
 import dev.elected.kube.Owner;
 import dev.elected.quorum.MemberId;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -61,9 +63,18 @@ public record ClusterNames(Owner owner) {
     return name() + "-connection";
   }
 
-  /** Where the password is the user's own, its Secret is likely to be NAME-credentials. */
-  public String credentials(Engine engine) {
-    return name() + (engine.verifiers("").isEmpty() ? "-login-certificate" : "-credentials");
+  public String credentials() {
+    return name() + "-credentials";
+  }
+
+  /** Not NAME-root, which a Secret of the user's own is likely to have. */
+  public String rootSecret() {
+    return UserStatus.secretOf(name() + "-" + Login.ROOT);
+  }
+
+  /** Where the operator keeps the newest password that it has accepted for root. */
+  public Auth.SecretKey rootPassword() {
+    return new Auth.SecretKey(rootSecret(), "accepted-password");
   }
 
   public String certificates() {

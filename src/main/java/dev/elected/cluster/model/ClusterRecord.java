@@ -2,12 +2,14 @@ package dev.elected.cluster.model;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.ClusterSpec;
 import dev.elected.api.ClusterStatus;
 import dev.elected.api.Refusal;
 import dev.elected.engine.ClusterAddresses;
+import dev.elected.engine.Encryption;
 import dev.elected.engine.Engine;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.TlsPhase;
@@ -31,6 +33,7 @@ import java.util.UUID;
  * @param version the oldest release among the voters; empty until they have all served
  * @param accepted the last spec that was not refused, on which the cluster runs meanwhile
  * @param revisions every revision that a pod runs or may be given, by name
+ * @param authenticatesMembers {@code spec.auth} has the members show each other certificates
  */
 @RecordBuilder
 public record ClusterRecord(
@@ -42,7 +45,8 @@ public record ClusterRecord(
     String version,
     String restartToken,
     Optional<Accepted> accepted,
-    SortedMap<String, Revision> revisions)
+    SortedMap<String, Revision> revisions,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean authenticatesMembers)
     implements ClusterRecordBuilder.With {
   /** Format 2 only adds to the first: fields that may be absent, and the stage COPIED. */
   static final StoredFormat<ClusterRecord> FORMAT =
@@ -84,7 +88,8 @@ public record ClusterRecord(
         "",
         "",
         Optional.empty(),
-        new TreeMap<>());
+        new TreeMap<>(),
+        false);
   }
 
   public static ClusterRecord recovered(ClaimIdentity kept, SortedMap<String, Revision> revisions) {
@@ -138,9 +143,31 @@ public record ClusterRecord(
 
   /** The {@link TlsPhase#level} that the spec's revision gets. A new cluster starts at its goal. */
   public int levelFor(ClusterSpec spec) {
-    return ledger.founders() == 0 && spec.tls() != null
+    return ledger.founders() == 0 && wantsTls(spec)
         ? TlsPhase.TOP_LEVEL
         : ledger.tlsPhase().level();
+  }
+
+  public boolean wantsTls(ClusterSpec spec) {
+    return spec.tls() != null || authenticatesMembers;
+  }
+
+  /** Whether clients are told to use TLS. They are not while it is there for the members alone. */
+  public boolean offersTls() {
+    List<Encryption> secured =
+        revisions.values().stream().map(Revision::encryption).filter(Encryption::takesTls).toList();
+    return ledger.tlsPhase().offersTls()
+        && (secured.isEmpty() || !secured.stream().allMatch(Encryption::membersOnly));
+  }
+
+  /** Whether some member asks for logins, or is about to. */
+  public boolean hasUsers() {
+    return acceptedSpec().map(ClusterSpec::auth).isPresent() || serversKnowUsers();
+  }
+
+  /** Whether the files of some member, running or to come, have it look users up. */
+  public boolean serversKnowUsers() {
+    return revisions.values().stream().anyMatch(revision -> revision.auth() != null);
   }
 
   /** Absent before the cluster is founded. */

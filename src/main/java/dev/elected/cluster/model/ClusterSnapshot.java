@@ -8,7 +8,6 @@ import dev.elected.engine.Engine;
 import dev.elected.engine.all.Engines;
 import dev.elected.kube.KubeReader;
 import dev.elected.kube.Owner;
-import dev.elected.quorum.MemberState;
 import dev.elected.quorum.ObservedMember;
 import dev.elected.quorum.Quorum;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -75,13 +74,5 @@ public record ClusterSnapshot(
   public boolean nodeIsLost(ObservedMember member) {
     return member.status().isEmpty()
         && inventory.pod(member.id()).filter(pod -> PodStates.nodeIsLost(pod, now)).isPresent();
-  }
-
-  /** A leaving member is dropped before its removal, and a joiner is listed only once it votes. */
-  public String endpoints(ClusterRecord record) {
-    return record.ledger().ids(MemberState::votes).stream()
-        .map(record.addresses(names)::host)
-        .map(record.ledger().tlsPhase().offersTls() ? engine::secureEndpoint : engine::endpoint)
-        .collect(Collectors.joining(","));
   }
 }

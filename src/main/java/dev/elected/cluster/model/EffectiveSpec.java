@@ -30,7 +30,7 @@ public record EffectiveSpec(
         Optional.ofNullable(spec.replaceAfterSeconds()).map(Duration::ofSeconds),
         Optional.ofNullable(spec.preferredLeaderID()).map(MemberId::new),
         record.goodRevision().filter(good -> hasOtherKeys(good, wanted)).isPresent(),
-        new DesiredState.TlsGoal(spec.tls() != null, wanted.encryption().level()),
+        new DesiredState.TlsGoal(record.wantsTls(spec), wanted.encryption().level()),
         Optional.ofNullable(spec.restoreFrom())
             .map(source -> CanonicalJson.tag(16, source, record.clusterId(), wanted.image())));
   }

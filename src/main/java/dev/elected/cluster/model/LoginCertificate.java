@@ -3,7 +3,6 @@ package dev.elected.cluster.model;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
-import dev.elected.api.ClusterSpec;
 import dev.elected.certificates.CertifiedKey;
 import dev.elected.certificates.Signing;
 import dev.elected.engine.Engine;
@@ -14,16 +13,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What a member without {@code spec.tls} shows to the operator and to backups, so that their
- * password is encrypted and goes to no other server. No other client sees it, and it is never
- * renewed.
+ * What a member without {@code spec.tls} shows to the operator, so that its password is encrypted
+ * and goes to no other server. No other client sees it, and it is never renewed.
  *
  * @param files by their keys in the credentials Secret
  */
 public record LoginCertificate(Map<String, String> files) {
   public static final String AUTHORITY = "login-ca.pem";
-  public static final List<String> FILES =
-      List.of(AUTHORITY, "login.crt", "login.key", "login.pem");
+  public static final List<String> FILES = List.of(AUTHORITY, "login.crt", "login.pem");
   private static final Duration LIFETIME = Duration.ofDays(100 * 365);
 
   public static LoginCertificate issue(String namespace, Instant now) {
@@ -35,8 +32,6 @@ public record LoginCertificate(Map<String, String> files) {
             made.authority(),
             "login.crt",
             server.chain(),
-            "login.key",
-            server.key(),
             "login.pem",
             server.key() + server.chain()));
   }
@@ -48,9 +43,11 @@ public record LoginCertificate(Map<String, String> files) {
         : Optional.empty();
   }
 
-  /** Whether the operator logs in to a cluster of that spec with a password. */
-  public static boolean isNeeded(Engine engine, ClusterSpec spec) {
-    return spec.auth() != null || !engine.verifiers("").isEmpty();
+  /**
+   * Whether the operator logs in to that engine with a password, also without {@code spec.auth}.
+   */
+  public static boolean isNeeded(Engine engine) {
+    return !engine.verifiers("").isEmpty();
   }
 
   /** One that was copied from another namespace is not. */

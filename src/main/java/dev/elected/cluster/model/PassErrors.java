@@ -32,6 +32,7 @@ public final class PassErrors {
     JOINER,
     LEADER_SERVICE,
     CONNECTION,
+    ROOT_SECRET,
     CLIENT_SERVICE,
     NETWORK_POLICY,
     STORAGE,

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.ClusterSpec;
 import dev.elected.api.Refusal;
 import dev.elected.api.Tls;
+import dev.elected.engine.AuthMode;
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.Encryption;
 import dev.elected.engine.Engine;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param loginCertificate tells one {@link LoginCertificate} from another; absent if the pod has
  *     none
  * @param platformUser true if the platform, and not the operator, picks the user and group
+ * @param auth absent where the servers' files say nothing of logins
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 @RecordBuilder
@@ -48,7 +50,8 @@ public record Revision(
     @Nullable String credential,
     @Nullable Secured tls,
     @Nullable String loginCertificate,
-    @Nullable Boolean platformUser)
+    @Nullable Boolean platformUser,
+    @Nullable AuthMode auth)
     implements RevisionBuilder.With {
 
   /**
@@ -80,6 +83,7 @@ public record Revision(
         credential,
         null,
         null,
+        null,
         null);
   }
 
@@ -89,7 +93,8 @@ public record Revision(
         new Encryption(
             level,
             given != null && given.clientAuth().equals("Required"),
-            given != null && given.plaintext().equals("Allow"));
+            given != null && given.plaintext().equals("Allow"),
+            /* membersOnly= */ false);
     return withTls(new Secured(encryption, stamp, expiresAt));
   }
 
@@ -142,7 +147,8 @@ public record Revision(
         memory(resources.limits()),
         logDisk,
         encryption(),
-        hasLoginCertificate());
+        hasLoginCertificate(),
+        requireNonNullElse(auth, AuthMode.OFF));
   }
 
   private static OptionalLong memory(@Nullable Map<String, Quantity> amounts) {

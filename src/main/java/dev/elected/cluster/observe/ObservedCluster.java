@@ -20,6 +20,7 @@ import java.util.Set;
  * @param dataInDoubt the members that are out of service, and have not passed a comparison since
  * @param dataCheckError why the data has not been compared for some time
  * @param zones of the members' nodes, as far as they are known
+ * @param domain the DNS domain that clients may be told; empty if none
  */
 public record ObservedCluster(
     ClusterSnapshot snapshot,
@@ -29,7 +30,8 @@ public record ObservedCluster(
     boolean podOverdue,
     Set<MemberId> dataInDoubt,
     Optional<String> dataCheckError,
-    Map<String, String> zones) {
+    Map<String, String> zones,
+    String domain) {
   private static final Duration OWN_STALL = Duration.ofSeconds(10);
 
   /**

@@ -15,6 +15,7 @@ import dev.elected.cluster.recovery.RecoveryPods;
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MemberClient;
+import dev.elected.engine.RootLogin;
 import dev.elected.kube.Kube;
 import dev.elected.quorum.DowntimeTracker;
 import dev.elected.quorum.FailureTracker;
@@ -48,15 +49,17 @@ public final class Observer implements AutoCloseable {
   private final MemberSource watch;
   private final DataCheck dataCheck;
   private final Clocks clocks;
+  private final DomainCheck domainCheck;
   private final PodObstacles obstacles = new PodObstacles();
   private final NodeZones zones = new NodeZones();
   private final CopyWatch copyWatch = new CopyWatch();
   private final AccessCheck accessCheck = new AccessCheck();
   private final FailureTracker failures = new FailureTracker();
   private final DowntimeTracker downtimes = new DowntimeTracker();
-  private final Map<String, AtomicReference<String>> tokensByPassword = new HashMap<>();
+  private final Map<RootLogin, AtomicReference<String>> tokens = new HashMap<>();
 
-  public Observer(MemberSource watch, DataCheck dataCheck, Clocks clocks) {
+  public Observer(MemberSource watch, DataCheck dataCheck, Clocks clocks, String domain) {
+    this.domainCheck = new DomainCheck(domain);
     this.watch = watch;
     this.dataCheck = dataCheck;
     this.clocks = clocks;
@@ -104,7 +107,8 @@ public final class Observer implements AutoCloseable {
         found.overdue(),
         dataInDoubt(snapshot),
         dataCheck.lastingError(),
-        zones.of(snapshot, kube));
+        zones.of(snapshot, kube),
+        domainCheck.published(snapshot, record, keys));
   }
 
   private Map<MemberId, MemberSource.Target> targets(
@@ -123,6 +127,8 @@ public final class Observer implements AutoCloseable {
                     uid,
                     address,
                     access.password(),
+                    access.root().passwords(),
+                    access.root().usersKey(),
                     access.certificates(),
                     access.loginAuthority(),
                     access.route()));
@@ -138,10 +144,11 @@ public final class Observer implements AutoCloseable {
   private MemberAccess access(ClusterRecord record, Pod pod, ClusterKeys keys) {
     Optional<Revision> revision = record.revisionOf(pod);
     TlsPhase tlsPhase = record.ledger().tlsPhase();
-    tokensByPassword.keySet().retainAll(Set.of(keys.rootPassword()));
+    tokens.keySet().retainAll(Set.of(keys.root()));
     boolean tls = revision.map(known -> known.encryption().takesTls()).orElse(tlsPhase.offersTls());
     return new MemberAccess(
-        keys.password().isEmpty() ? keys.rootPassword() : keys.password(),
+        keys.password(),
+        keys.root(),
         tls ? keys.forClients() : Map.of(),
         keys.login()
             .filter(unused -> revision.map(Revision::hasLoginCertificate).orElse(true))
@@ -149,7 +156,7 @@ public final class Observer implements AutoCloseable {
             .orElse(""),
         tlsPhase.route(),
         Revision.orNone(revision.map(Revision::config).orElse(null)),
-        tokensByPassword.computeIfAbsent(keys.rootPassword(), unused -> new AtomicReference<>("")));
+        tokens.computeIfAbsent(keys.root(), unused -> new AtomicReference<>("")));
   }
 
   public Map<MemberId, MemberStatus> latestReports() {

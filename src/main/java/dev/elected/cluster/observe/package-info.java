@@ -1,7 +1,7 @@
 /**
  * The observe stage: asks Kubernetes and the members, and writes nothing.
  *
- * <p>May use: api, cluster.model, cluster.recovery, cluster.resources, engine, kube, quorum,
- * support
+ * <p>May use: api, cluster.model, cluster.recovery, cluster.resources, connect, engine, kube,
+ * quorum, support
  */
 package dev.elected.cluster.observe;

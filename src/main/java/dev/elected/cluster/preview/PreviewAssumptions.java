@@ -8,9 +8,13 @@ import dev.elected.cluster.model.ClusterKeys;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.Revision;
+import dev.elected.cluster.resources.RootSecret;
 import dev.elected.cluster.resources.UserSecrets;
 import dev.elected.cluster.validate.SpecValidator;
 import dev.elected.engine.Release;
+import dev.elected.engine.RootLogin;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -39,7 +43,7 @@ record PreviewAssumptions(ClusterSnapshot snapshot, ClusterRecord record, Previe
   private Optional<Refusal> refusalOfKeys() {
     Tls tls = snapshot.spec().tls();
     try {
-      UserSecrets.rootPassword(kube, snapshot, record);
+      UserSecrets.rootPassword(kube, snapshot, record, acceptedPasswords());
       if (tls != null) {
         UserSecrets.authority(kube, tls, snapshot.now());
         Certificates.extraNamesIn(tls);
@@ -48,6 +52,14 @@ record PreviewAssumptions(ClusterSnapshot snapshot, ClusterRecord record, Previe
     } catch (Refusal refusal) {
       return Optional.of(refusal).filter(unused -> !kube.forbiddenKinds().contains("Secret"));
     }
+  }
+
+  private List<String> acceptedPasswords() {
+    return Optional.ofNullable(snapshot.spec().auth())
+        .flatMap(unused -> kube.get(Secret.class, snapshot.names().rootSecret()))
+        .flatMap(secret -> RootSecret.in(secret, snapshot.names()))
+        .orElse(RootLogin.NONE)
+        .passwords();
   }
 
   boolean needsNewCertificates() {

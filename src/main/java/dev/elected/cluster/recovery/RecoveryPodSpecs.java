@@ -3,6 +3,7 @@ package dev.elected.cluster.recovery;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.elected.api.Auth;
 import dev.elected.api.BackupDestination;
 import dev.elected.api.BackupStatus;
 import dev.elected.api.ElectedBackup;
@@ -32,6 +33,7 @@ import io.fabric8.kubernetes.api.model.AffinityBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Volume;
 import java.util.List;
 import java.util.Map;
@@ -69,12 +71,17 @@ record RecoveryPodSpecs(ClusterSnapshot snapshot, Kube kube, OperatorConfig conf
             requireNonNullElse(snapshot.status().term(), 0L),
             engine.dataFeatures(revision.serverConfig(addresses)),
             source.flatMap(this::writerOf).orElse(""));
+    Optional<Auth.SecretKey> root =
+        Optional.of(names.rootPassword())
+            .filter(unused -> effective.spec().auth() != null)
+            .filter(
+                own -> kube.get(Secret.class, own.name()).filter(names.owner()::owns).isPresent());
     PodSpec spec =
         source.isPresent()
-            ? RestorePods.restore(target, source.get())
+            ? RestorePods.restore(target, source.get(), root)
             : work.stage() == Rebootstrap.Stage.SURVEYING
                 ? RestorePods.survey(target)
-                : RestorePods.rebootstrap(target);
+                : RestorePods.rebootstrap(target, root);
     spec.setVolumes(
         Stream.concat(spec.getVolumes().stream(), PodTemplates.claims(names, revision, id).stream())
             .toList());

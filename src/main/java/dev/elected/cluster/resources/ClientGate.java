@@ -11,6 +11,8 @@ import dev.elected.quorum.ObservedMember;
 import dev.elected.quorum.Quorum;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 
 /**
@@ -48,17 +50,20 @@ public final class ClientGate {
                             && !member.podReady()
                             && (member.podRefused() || member.downFor().compareTo(LATE) > 0))
             && Quorum.in(seen)
-                .filter(
-                    quorum ->
-                        spec.auth() == null || asksForLogin(seen.member(quorum.leader()), keys))
+                .filter(quorum -> spec.auth() == null || hasRoot(quorum, keys))
                 .isPresent();
   }
 
-  /** Without the password, the leader is not asked. */
-  private static boolean asksForLogin(ObservedMember leader, ClusterKeys keys) {
-    return !keys.rootPassword().isEmpty()
-        && !leader.needs(MaintenanceNeed.AUTHENTICATION)
-        && !leader.needs(MaintenanceNeed.LOGIN_CHECK);
+  /** Whether the leader has root as it should be. Without a password, it is not asked. */
+  static boolean hasRoot(Quorum quorum, ClusterKeys keys) {
+    return keys.root().exists()
+        && Collections.disjoint(
+            quorum.status().needs(),
+            EnumSet.of(
+                MaintenanceNeed.AUTHENTICATION,
+                MaintenanceNeed.LOGIN_CHECK,
+                MaintenanceNeed.ROOT_PASSWORD,
+                MaintenanceNeed.RIGHT_PASSWORD));
   }
 
   public boolean isOpen() {

@@ -5,28 +5,37 @@ import static java.util.Objects.requireNonNullElse;
 import dev.elected.api.ClusterSpec;
 import dev.elected.api.NetworkAccess;
 import dev.elected.api.Refusal;
+import dev.elected.cluster.model.Binding;
+import dev.elected.cluster.model.ClientAddresses;
 import dev.elected.cluster.model.ClusterKeys;
 import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.PassErrors;
 import dev.elected.cluster.model.PassErrors.Part;
+import dev.elected.connect.ConnectionSecret;
 import dev.elected.kube.KubeErrors;
 import dev.elected.kube.OperatorConfig;
 import dev.elected.kube.OwnedObjects;
 import dev.elected.kube.Secrets;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.Observation;
+import dev.elected.quorum.Quorum;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** What a cluster's clients see. A failure here holds up no repair. */
 public record ClientResources(
-    ClusterSnapshot snapshot, OwnedObjects objects, ClusterSpec spec, OperatorConfig config) {
+    ClusterSnapshot snapshot,
+    OwnedObjects objects,
+    ClusterSpec spec,
+    OperatorConfig config,
+    String domain) {
 
   /** For a cluster whose {@link ClientGate} is open. */
   public void apply(ClusterRecord record, ClusterKeys keys, PassErrors errors) {
@@ -41,7 +50,7 @@ public record ClientResources(
   /** Left as it is while the certificates that belong in it are not to be had. */
   public void connectionSecret(ClusterRecord record, ClusterKeys keys) {
     ClusterNames names = snapshot.names();
-    if (keys.certificates().isPresent() || !record.ledger().tlsPhase().offersTls()) {
+    if (keys.certificates().isPresent() || !record.offersTls()) {
       objects.apply(
           Secret.class,
           Secrets.of(names.owner().meta(names.connection()), connection(record, keys)));
@@ -49,17 +58,28 @@ public record ClientResources(
   }
 
   private Map<String, String> connection(ClusterRecord record, ClusterKeys keys) {
-    Map<String, String> content =
-        new TreeMap<>(record.ledger().tlsPhase().offersTls() ? keys.forClients() : Map.of());
-    content.put("endpoints", snapshot.endpoints(record));
-    String all =
-        MemberId.upTo(snapshot.engine().precreatedServices()).stream()
-            .map(id -> snapshot.engine().endpoint(record.addresses(snapshot.names()).host(id)))
-            .collect(Collectors.joining(","));
+    Map<String, String> content = new TreeMap<>(record.offersTls() ? keys.forClients() : Map.of());
+    ClientAddresses addresses = ClientAddresses.of(snapshot, record, domain);
+    content.put("endpoints", addresses.endpoints());
+    List<MemberId> all = MemberId.upTo(snapshot.engine().precreatedServices());
     if (!all.isEmpty()) {
-      content.put("all-endpoints", all);
+      content.put("all-endpoints", addresses.withMembers(all).endpoints());
+    }
+    if (record.hasUsers()) {
+      content.put(ConnectionSecret.AUTH, "true");
     }
     return content;
+  }
+
+  /** Gives root's Secret what a client needs. */
+  public void rootSecret(
+      RootSecret root, ClusterRecord record, ClusterKeys keys, Observation seen) {
+    if (record.hasUsers()) {
+      root.publish(
+          snapshot,
+          Binding.of(ClientAddresses.of(snapshot, record, domain), record, keys),
+          Quorum.in(seen).filter(quorum -> ClientGate.hasRoot(quorum, keys)).isPresent());
+    }
   }
 
   private void clientService(Service wish) {
@@ -78,7 +98,7 @@ public record ClientResources(
         () ->
             new NetworkPolicies(snapshot, objects, config)
                 .apply(
-                    access,
+                    spec,
                     PodTemplates.of(snapshot, record, record.ledger().goodRevision()),
                     gate.isOpen());
     return errors.attempt(Part.NETWORK_POLICY, () -> asTheSpecSays("spec.networkPolicy", write))

@@ -5,12 +5,14 @@ import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
 import dev.elected.api.Tls;
 import dev.elected.certificates.CertifiedKey;
+import dev.elected.certificates.UserCertificates;
 import dev.elected.cluster.model.Certificates;
 import dev.elected.cluster.model.ClusterKeys;
 import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.LoginCertificate;
+import dev.elected.cluster.model.Passwords;
 import dev.elected.cluster.model.Revision;
 import dev.elected.kube.Kube;
 import dev.elected.kube.KubeErrors;
@@ -22,11 +24,9 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.security.SecureRandom;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,40 +37,55 @@ import java.util.TreeMap;
  * so they last as long as the data does. It remembers them, so a Secret that is deleted comes back.
  */
 public final class Credentials {
-  private static final String KEY = "password";
 
   private final OwnedObjects objects;
   private final Kube kube;
   private String password = "";
-  private String rootPassword = "";
+  private final RootSecret root;
+  private final String domain;
+  private Optional<CertifiedKey> givenAuthority = Optional.empty();
   private Optional<LoginCertificate> login = Optional.empty();
   private Optional<Certificates> certificates = Optional.empty();
 
-  public Credentials(OwnedObjects objects) {
+  public Credentials(OwnedObjects objects, String domain) {
+    this.domain = domain;
+    this.root = new RootSecret(objects.kube());
     this.objects = objects;
     this.kube = objects.kube();
   }
 
-  /** What the operator needs in order to reach the members. It writes nothing. */
+  /** What the operator needs in order to reach the members. It writes nothing but root's Secret. */
   public ClusterKeys read(ClusterSnapshot snapshot, ClusterRecord record) {
     List<Refusal> refusals = new ArrayList<>();
     attempt(refusals, () -> readGenerated(snapshot, record));
-    attempt(refusals, () -> rootPassword = UserSecrets.rootPassword(kube, snapshot, record));
+    attempt(refusals, () -> root.refresh(snapshot, record));
     if (certificates.isEmpty() && !record.ledger().tlsPhase().equals(TlsPhase.PLAIN)) {
       String name = snapshot.names().certificates();
       attempt(
           refusals, () -> certificates = objects.find(Secret.class, name).map(Certificates::in));
     }
-    return new ClusterKeys(
-        password, rootPassword, login, certificates, refusals.stream().findFirst());
+    return keys(snapshot, record, refusals);
   }
 
   /** Stores the certificates that are due, and returns the keys with them. */
   public ClusterKeys renew(ClusterSnapshot snapshot, ClusterRecord record, ClusterKeys read) {
     List<Refusal> refusals = new ArrayList<>(read.refusal().stream().toList());
     attempt(refusals, () -> renewCertificates(snapshot, record));
+    return keys(snapshot, record, refusals);
+  }
+
+  private ClusterKeys keys(ClusterSnapshot snapshot, ClusterRecord record, List<Refusal> refusals) {
     return new ClusterKeys(
-        password, rootPassword, login, certificates, refusals.stream().findFirst());
+        password,
+        root.login(snapshot, record),
+        login,
+        certificates,
+        certificates.map(own -> UserCertificates.in(own.clients(), givenAuthority)),
+        refusals.stream().findFirst());
+  }
+
+  public RootSecret root() {
+    return root;
   }
 
   private static void attempt(List<Refusal> refusals, Runnable part) {
@@ -93,13 +108,12 @@ public final class Credentials {
    * New ones are stored with the other objects. They make a new revision, and so reach the members.
    */
   private void readGenerated(ClusterSnapshot snapshot, ClusterRecord record) {
-    if (!LoginCertificate.isNeeded(snapshot.engine(), snapshot.spec())
-        && record.revisions().values().stream().noneMatch(Revision::hasLoginCertificate)) {
+    if (!LoginCertificate.isNeeded(snapshot.engine())) {
       return;
     }
     Map<String, String> stored =
         objects
-            .find(Secret.class, snapshot.names().credentials(snapshot.engine()))
+            .find(Secret.class, snapshot.names().credentials())
             .map(Secrets::text)
             .orElse(Map.of());
     login =
@@ -110,11 +124,9 @@ public final class Credentials {
                 () ->
                     Optional.of(
                         LoginCertificate.issue(snapshot.names().namespace(), snapshot.now())));
-    password = stored.getOrDefault(KEY, password);
-    if (password.isEmpty() && !snapshot.engine().verifiers("").isEmpty()) {
-      byte[] random = new byte[32];
-      new SecureRandom().nextBytes(random);
-      password = HexFormat.of().formatHex(random);
+    password = stored.getOrDefault(Passwords.KEY, password);
+    if (password.isEmpty()) {
+      password = Passwords.generate();
     }
   }
 
@@ -123,11 +135,10 @@ public final class Credentials {
     Map<String, String> content = new TreeMap<>(snapshot.engine().verifiers(keys.password()));
     keys.login().ifPresent(own -> content.putAll(own.files()));
     if (!keys.password().isEmpty()) {
-      content.put(KEY, keys.password());
+      content.put(Passwords.KEY, keys.password());
     }
     return Secrets.of(
-        ownedByClaims(snapshot.names(), snapshot.names().credentials(snapshot.engine()), claims),
-        content);
+        ownedByClaims(snapshot.names(), snapshot.names().credentials(), claims), content);
   }
 
   /** New keys are stored, with a version check, before any revision is named after them. */
@@ -135,6 +146,9 @@ public final class Credentials {
     ClusterSpec spec = snapshot.spec();
     Tls tls =
         spec.tls() != null ? spec.tls() : record.acceptedSpec().map(ClusterSpec::tls).orElse(null);
+    if (tls == null && (spec.auth() != null || record.authenticatesMembers())) {
+      tls = Tls.BETWEEN_MEMBERS;
+    }
     if (tls == null && record.ledger().tlsPhase().equals(TlsPhase.PLAIN)) {
       certificates = Optional.empty();
       return;
@@ -149,8 +163,8 @@ public final class Credentials {
       // A pause may well outlast a certificate.
       if (tls != null && stored.isPresent()) {
         Instant now = snapshot.now().truncatedTo(ChronoUnit.SECONDS);
-        Certificates renewed =
-            stored.get().renewed(tls, UserSecrets.authority(kube, tls, now), now);
+        givenAuthority = UserSecrets.authority(kube, tls, now);
+        Certificates renewed = stored.get().renewed(tls, givenAuthority, now);
         if (!renewed.equals(stored.get())) {
           store(snapshot, renewed, live);
         }
@@ -178,17 +192,20 @@ public final class Credentials {
         record.ledger().members().stream()
             .mapToInt(state -> state.id().value())
             .reduce(snapshot.spec().replicas(), Math::max);
-    Optional<CertifiedKey> given = UserSecrets.authority(kube, tls, now);
+    givenAuthority = UserSecrets.authority(kube, tls, now);
     return Certificates.after(
-        certificates, tls, given, record.addresses(snapshot.names()), members, rolledOut, now);
+        certificates,
+        tls,
+        givenAuthority,
+        record.addresses(snapshot.names()),
+        domain,
+        members,
+        rolledOut,
+        now);
   }
 
   private void store(ClusterSnapshot snapshot, Certificates wanted, Optional<Secret> live) {
-    List<PersistentVolumeClaim> claims =
-        snapshot.inventory().allClaims().stream()
-            .filter(claim -> !claim.isMarkedForDeletion())
-            .toList();
-    ObjectMeta meta = ownedByClaims(snapshot.names(), snapshot.names().certificates(), claims);
+    ObjectMeta meta = ownedByClaims(snapshot, snapshot.names().certificates());
     if (live.isEmpty()) {
       kube.create(wanted.secret(meta));
     } else if (!Certificates.in(live.get()).equals(wanted)
@@ -199,6 +216,15 @@ public final class Credentials {
           wanted.secret(kept.edit().withOwnerReferences(meta.getOwnerReferences()).build()));
     }
     certificates = Optional.of(wanted);
+  }
+
+  static ObjectMeta ownedByClaims(ClusterSnapshot snapshot, String name) {
+    return ownedByClaims(
+        snapshot.names(),
+        name,
+        snapshot.inventory().allClaims().stream()
+            .filter(claim -> !claim.isMarkedForDeletion())
+            .toList());
   }
 
   /**

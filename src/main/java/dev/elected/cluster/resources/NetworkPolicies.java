@@ -3,7 +3,9 @@ package dev.elected.cluster.resources;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.elected.api.Auth;
 import dev.elected.api.ClusterLabels;
+import dev.elected.api.ClusterSpec;
 import dev.elected.api.NetworkAccess;
 import dev.elected.api.Refusal;
 import dev.elected.cluster.model.ClusterNames;
@@ -12,6 +14,7 @@ import dev.elected.cluster.model.Inventory;
 import dev.elected.cluster.model.Revision;
 import dev.elected.kube.KubeErrors;
 import dev.elected.kube.KubeReader;
+import dev.elected.kube.LabelSelectors;
 import dev.elected.kube.OperatorConfig;
 import dev.elected.kube.OwnedObjects;
 import dev.elected.quorum.Quotas;
@@ -33,6 +36,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,15 +49,22 @@ public record NetworkPolicies(
   private static final String NAMESPACE = "kubernetes.io/metadata.name";
 
   /** Throws a {@link Refusal} if the API server would not take those clients. */
-  public static void check(ClusterNames names, @Nullable NetworkAccess access, KubeReader kube) {
-    if (access == null || !access.enabled() || access.clients() == null) {
-      return;
+  public static void check(ClusterNames names, ClusterSpec spec, KubeReader kube) {
+    NetworkAccess access = spec.networkPolicy();
+    if (access != null && access.enabled() && access.clients() != null) {
+      check(
+          names,
+          "spec.networkPolicy",
+          access.clients().stream().map(NetworkPolicies::peer).toList(),
+          kube);
     }
-    NetworkPolicy trial =
-        policy(
-            names,
-            List.of(
-                rule(List.of(), access.clients().stream().map(NetworkPolicies::peer).toList())));
+    userNamespaces(spec)
+        .ifPresent(peer -> check(names, "spec.auth.userNamespaces", List.of(peer), kube));
+  }
+
+  private static void check(
+      ClusterNames names, String field, List<NetworkPolicyPeer> peers, KubeReader kube) {
+    NetworkPolicy trial = policy(names, List.of(rule(List.of(), peers)));
     trial.setMetadata(
         new ObjectMetaBuilder()
             .withGenerateName(names.name() + "-")
@@ -68,14 +79,16 @@ public record NetworkPolicies(
       }
       if (!Quotas.isExceeded(KubeErrors.causeOf(e))) {
         throw Refusal.invalid(
-            "spec.networkPolicy was not accepted: "
+            field
+                + " was not accepted: "
                 + KubeErrors.causeOf(e).replaceAll("\"[a-z0-9-]+-[a-z0-9]{5}\" is ", "is "));
       }
     }
   }
 
   /** Until clients are let in, it admits only the members, the operator and its Jobs. */
-  void apply(NetworkAccess access, PodTemplateSpec template, boolean letClientsIn) {
+  void apply(ClusterSpec spec, PodTemplateSpec template, boolean letClientsIn) {
+    NetworkAccess access = requireNonNullElse(spec.networkPolicy(), NetworkAccess.DEFAULT);
     ClusterNames names = snapshot.names();
     if (!access.enabled()) {
       objects.delete(NetworkPolicy.class, names.policy());
@@ -100,6 +113,10 @@ public record NetworkPolicies(
             List.of(
                 rule(List.of(), List.of(pods(names.labels(), null))),
                 rule(new ClientPorts(snapshot).of(template), admitted)));
+    NetworkPolicyPort clientPort = ClientPorts.port(snapshot.engine().clientPort(), "TCP");
+    userNamespaces(spec)
+        .filter(unused -> letClientsIn)
+        .ifPresent(users -> rules.add(rule(List.of(clientPort), List.of(users))));
     config
         .monitoringNamespaces()
         .filter(unused -> byDefault)
@@ -145,7 +162,7 @@ public record NetworkPolicies(
             .filter(other -> !Inventory.nameOf(other).equals(snapshot.names().policy()))
             .map(NetworkPolicy::getSpec)
             .filter(other -> other.getPolicyTypes().contains(direction))
-            .anyMatch(other -> selects(other.getPodSelector(), labels));
+            .anyMatch(other -> LabelSelectors.selects(other.getPodSelector(), labels));
   }
 
   /** The labels of each member, and of the next. */
@@ -153,20 +170,6 @@ public record NetworkPolicies(
     return Stream.concat(
             Stream.of(template.getMetadata()), snapshot.pods().stream().map(Pod::getMetadata))
         .map(ObjectMeta::getLabels);
-  }
-
-  private static boolean selects(@Nullable LabelSelector selector, Map<String, String> labels) {
-    return selector == null
-        || (labels.entrySet().containsAll(selector.getMatchLabels().entrySet())
-            && selector.getMatchExpressions().stream()
-                .allMatch(
-                    one ->
-                        switch (one.getOperator()) {
-                          case "In" -> one.getValues().contains(labels.get(one.getKey()));
-                          case "NotIn" -> !one.getValues().contains(labels.get(one.getKey()));
-                          case "Exists" -> labels.containsKey(one.getKey());
-                          default -> !labels.containsKey(one.getKey());
-                        }));
   }
 
   private static NetworkPolicy policy(ClusterNames names, List<NetworkPolicyIngressRule> rules) {
@@ -183,6 +186,13 @@ public record NetworkPolicies(
   private static NetworkPolicyIngressRule rule(
       List<NetworkPolicyPort> ports, List<NetworkPolicyPeer> from) {
     return new NetworkPolicyIngressRuleBuilder().withPorts(ports).withFrom(from).build();
+  }
+
+  private static Optional<NetworkPolicyPeer> userNamespaces(ClusterSpec spec) {
+    return Optional.ofNullable(spec.auth())
+        .map(Auth::userNamespaces)
+        .map(LabelSelectors::of)
+        .map(selector -> new NetworkPolicyPeerBuilder().withNamespaceSelector(selector).build());
   }
 
   private static NetworkPolicyPeer peer(NetworkAccess.Client client) {

@@ -71,7 +71,8 @@ final class OwnedFields {
           !mount
               .path("mountPath")
               .asText()
-              .matches("/+(data|log|etc/elected(-verifiers|-tls|-only-in-its-own-namespace)?)/.*"),
+              .matches(
+                  "/+(data|log|etc/elected(-verifiers|-users|-tls|-only-in-its-own-namespace)?)/.*"),
           server + "volumeMounts[" + mount.path("name").asText() + "]");
     }
   }

@@ -120,6 +120,9 @@ public record PodTemplates(
     if (!verifiers().isEmpty()) {
       server.addToVolumeMounts(mount("verifiers", ServerConfig.VERIFIERS));
     }
+    if (revision.auth() != null) {
+      server.addToVolumeMounts(mount("users-key", ServerConfig.USERS));
+    }
     if (revision.encryption().takesTls()) {
       server.addToVolumeMounts(mount("certificates", Encryption.FILES));
     }
@@ -157,7 +160,10 @@ public record PodTemplates(
             .build());
     volumes.add(new VolumeBuilder().withName("tmp").withNewEmptyDir().endEmptyDir().build());
     if (!verifiers().isEmpty()) {
-      volumes.add(secret("verifiers", names.credentials(engine), verifiers()));
+      volumes.add(secret("verifiers", names.credentials(), verifiers()));
+    }
+    if (revision.auth() != null) {
+      volumes.add(secret("users-key", names.rootSecret(), List.of(RootSecret.USERS_KEY)));
     }
     if (revision.encryption().takesTls()) {
       volumes.add(secret("certificates", names.certificates(), Certificates.MOUNTED));

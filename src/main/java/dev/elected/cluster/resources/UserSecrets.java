@@ -2,7 +2,6 @@ package dev.elected.cluster.resources;
 
 import dev.elected.api.Auth;
 import dev.elected.api.ClusterSpec;
-import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
 import dev.elected.api.Tls;
 import dev.elected.certificates.CertifiedKey;
@@ -10,10 +9,12 @@ import dev.elected.certificates.Signing;
 import dev.elected.cluster.model.BareFields;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
+import dev.elected.cluster.model.Passwords;
 import dev.elected.kube.KubeReader;
 import dev.elected.kube.Secrets;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -21,33 +22,37 @@ import java.util.Optional;
 public final class UserSecrets {
   private UserSecrets() {}
 
-  /** Empty without {@code spec.auth}. */
-  public static String rootPassword(
-      KubeReader kube, ClusterSnapshot snapshot, ClusterRecord record) {
-    Optional<Auth> accepted = record.acceptedSpec().map(ClusterSpec::auth);
-    Auth auth =
-        BareFields.in(snapshot.resource()).contains("auth")
-            ? accepted.orElse(null)
-            : snapshot.spec().auth();
-    if (auth == null) {
-      return "";
+  /** The spec's; or the last accepted one's, where the field was left bare. */
+  static Optional<Auth> auth(ClusterSnapshot snapshot, ClusterRecord record) {
+    return BareFields.in(snapshot.resource()).contains("auth")
+        ? record.acceptedSpec().map(ClusterSpec::auth)
+        : Optional.ofNullable(snapshot.spec().auth());
+  }
+
+  /**
+   * Nothing unless the spec names one.
+   *
+   * @param accepted those that the operator has stored for root
+   */
+  public static Optional<String> rootPassword(
+      KubeReader kube, ClusterSnapshot snapshot, ClusterRecord record, List<String> accepted) {
+    Auth.SecretKey source = auth(snapshot, record).map(Auth::rootPasswordSecretRef).orElse(null);
+    if (source == null) {
+      return Optional.empty();
     }
     String field = "spec.auth.rootPasswordSecretRef";
-    Auth.SecretKey source = auth.rootPasswordSecretRef();
-    String given = read(kube, field, source.name()).getOrDefault(source.key(), "");
-    if (given.isEmpty()) {
-      throw unusable(field, source.name(), "it has nothing under the key " + source.key());
-    }
+    String given =
+        Passwords.in(kube.get(Secret.class, source.name()).map(Secrets::text), source, field);
     // Data that the operator has run with a password may well have that very one.
-    boolean isNew =
-        record.ledger().founders() == 0 || (record.accepted().isPresent() && accepted.isEmpty());
-    if (isNew && !given.matches("[^\\s\\uFEFF](.*\\S)?")) {
-      throw unusable(
-          field,
-          source.name(),
-          "the password has a line break, or a space or invisible character at an end, which would become part of it. Make it with kubectl create secret --from-literal, or echo -n");
+    boolean mayBeInUse =
+        accepted.isEmpty()
+            ? record.ledger().founders() > 0 && (record.accepted().isEmpty() || record.hasUsers())
+            : accepted.contains(given);
+    Optional<String> flaw = Passwords.flaw(given, snapshot.engine().loginProvider().orElseThrow());
+    if (flaw.isPresent() && !mayBeInUse) {
+      throw Refusal.secret(field, source.name(), flaw.get());
     }
-    return given;
+    return Optional.of(given);
   }
 
   public static Optional<CertifiedKey> authority(KubeReader kube, Tls tls, Instant now) {
@@ -59,18 +64,13 @@ public final class UserSecrets {
     try {
       return Optional.of(Signing.given(read(kube, field, name), now));
     } catch (IllegalArgumentException e) {
-      throw unusable(field, name, String.valueOf(e.getMessage()));
+      throw Refusal.secret(field, name, String.valueOf(e.getMessage()));
     }
   }
 
   private static Map<String, String> read(KubeReader kube, String field, String name) {
     return kube.get(Secret.class, name)
         .map(Secrets::text)
-        .orElseThrow(() -> unusable(field, name, "it does not exist"));
-  }
-
-  private static Refusal unusable(String field, String name, String cause) {
-    return new Refusal(
-        Reason.SECRET_UNUSABLE, field + " names the Secret " + name + ", and " + cause + ".");
+        .orElseThrow(() -> Refusal.secret(field, name, "it does not exist"));
   }
 }

@@ -166,7 +166,9 @@ public record Workload(ClusterSnapshot snapshot, OwnedObjects objects, ClusterSp
     MemberId.upTo(MemberId.HIGHEST).stream()
         .skip(Math.max(LASTING_SERVICES, servicesNeeded(record.ledger())))
         .forEach(id -> objects.delete(Service.class, snapshot.names().member(id)));
-    if (spec.tls() == null && record.ledger().tlsPhase().equals(TlsPhase.PLAIN)) {
+    if (spec.tls() == null
+        && spec.auth() == null
+        && record.ledger().tlsPhase().equals(TlsPhase.PLAIN)) {
       objects.delete(Secret.class, snapshot.names().certificates());
     }
   }

@@ -7,6 +7,7 @@ import dev.elected.api.ConditionType;
 import dev.elected.api.Conditions;
 import dev.elected.api.ElectedCluster;
 import dev.elected.api.Reason;
+import dev.elected.cluster.model.ClientAddresses;
 import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
@@ -60,7 +61,9 @@ final class ClusterStatusBuilder {
         roles.quorum().map(quorum -> quorum.membership().voters().size()).orElse(before.replicas()),
         ready,
         snapshot.names().selector(),
-        before.endpoints() != null || conditions.clientsLetIn() ? snapshot.endpoints(record) : null,
+        before.endpoints() != null || conditions.clientsLetIn()
+            ? ClientAddresses.of(snapshot, record, observed.domain()).endpoints()
+            : null,
         leader.orElse(null),
         term,
         record.incarnation(),

@@ -90,11 +90,13 @@ public record ConditionsBuilder(ObservedCluster observed, Observation seen) {
   private ClusterConditions withNotes(ClusterConditions settled, EffectiveSpec effective) {
     ClusterSpec spec = effective.spec();
     ClusterConditions conditions = settled;
-    if (LoginCertificate.isNeeded(observed.snapshot().engine(), spec)
+    if ((spec.auth() != null || LoginCertificate.isNeeded(observed.snapshot().engine()))
         && effective.record().revision(effective.revision()).takesPlaintextOnly()) {
       conditions =
           conditions.withNote(
-              "The operator's password crosses the network unencrypted until the cluster is next restarted.");
+              "The operator's password crosses the network unencrypted%s until the cluster is next restarted."
+                  .formatted(
+                      spec.auth() == null ? "" : ", and members show each other no certificate,"));
     }
     NetworkAccess access = requireNonNullElse(spec.networkPolicy(), NetworkAccess.DEFAULT);
     boolean exposed =

@@ -74,7 +74,9 @@ record DegradedCheck(ClusterSnapshot snapshot, Observation seen, ClusterRecord r
         needed(MaintenanceNeed.RIGHT_PASSWORD),
         Reason.AUTHENTICATION_FAILED,
         "User authentication is on, and the operator cannot log in as root, so it can change nothing. Give"
-            + " root's password in spec.auth.rootPasswordSecretRef. A line break at its end counts as part of it.");
+            + " root's password in spec.auth.rootPasswordSecretRef. A line break at its end counts as part of it."
+            + " If you removed spec.auth, put it back, or turn authentication off with kubectl elected client %s -- auth disable."
+                .formatted(snapshot.names().name()));
   }
 
   /** A deleted claim is made again, and is not known to be blank until its server has started. */
@@ -252,7 +254,10 @@ record DegradedCheck(ClusterSnapshot snapshot, Observation seen, ClusterRecord r
 
   /** A renewal begins with a third of the lifetime left, and has long ended by the last twelfth. */
   private Optional<ConditionReason> certificateExpiring() {
-    Tls tls = snapshot.spec().tls();
+    Tls tls =
+        snapshot.spec().tls() == null && record.authenticatesMembers()
+            ? Tls.BETWEEN_MEMBERS
+            : snapshot.spec().tls();
     long notice =
         tls == null ? 0 : Math.min(WEEK.toSeconds(), tls.certificateLifetimeSeconds() / 12);
     String message =

@@ -13,7 +13,6 @@ import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterRecord.Accepted;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.EffectiveSpec;
-import dev.elected.cluster.model.LoginCertificate;
 import dev.elected.cluster.model.Revision;
 import dev.elected.cluster.resources.ClaimSizes;
 import dev.elected.cluster.resources.NetworkPolicies;
@@ -65,12 +64,15 @@ public record SpecValidator(
     }
   }
 
-  private EffectiveSpec accept(ClusterRecord record) {
+  private EffectiveSpec accept(ClusterRecord before) {
     BareFields.refuse(snapshot.resource());
     if (keys.refusal().isPresent()) {
       throw keys.refusal().get();
     }
     ClusterSpec spec = snapshot.spec();
+    var security = new RevisionSecurity(snapshot, keys);
+    ClusterRecord record =
+        security.withMemberAuthentication(before, spec, plainRevision(spec, before));
     Revision revision = revisionOf(spec, record);
     snapshot.engine().checkRelease(Revision.releaseOf(spec), Release.parse(record.version()));
     String name = revision.name();
@@ -122,22 +124,14 @@ public record SpecValidator(
   }
 
   private Revision revisionOf(ClusterSpec spec, ClusterRecord record) {
-    Revision plain =
-        keepingChoices(
-            Revision.of(spec, snapshot.engine(), registry, record.restartToken(), keys.password()),
-            spec,
-            record);
-    int level = record.levelFor(spec);
-    if (level == 0) {
-      return encryptsLogins(spec, plain, record) ? plain.withLoginCertificate(keys.login()) : plain;
-    }
-    if (keys.certificates().isEmpty()) {
-      String missing =
-          "The Secret %s is missing. It is made anew while spec.tls is set and spec.paused is not.";
-      String name = snapshot.names().certificates();
-      throw keys.refusal().orElse(new Refusal(Reason.SECRET_UNUSABLE, missing.formatted(name)));
-    }
-    return plain.secured(level, spec.tls(), keys.certificates(), keys.expiresAt());
+    return new RevisionSecurity(snapshot, keys).secure(plainRevision(spec, record), spec, record);
+  }
+
+  private Revision plainRevision(ClusterSpec spec, ClusterRecord record) {
+    return keepingChoices(
+        Revision.of(spec, snapshot.engine(), registry, record.restartToken(), keys.password()),
+        spec,
+        record);
   }
 
   /**
@@ -159,46 +153,6 @@ public record SpecValidator(
         .orElse(revision);
   }
 
-  /**
-   * Pods that run without the certificate get it when they next restart, and are not restarted for
-   * it.
-   */
-  private boolean encryptsLogins(ClusterSpec spec, Revision without, ClusterRecord record) {
-    boolean addsAuth =
-        spec.auth() != null
-            && record
-                .accepted()
-                .filter(
-                    last ->
-                        last.spec().auth() == null
-                            || (record.revisions().containsKey(last.revision())
-                                && record.revision(last.revision()).hasLoginCertificate()))
-                .isPresent();
-    return !keys.login().isEmpty()
-        && (addsAuth
-            || record.goodRevision().filter(Revision::hasLoginCertificate).isPresent()
-            || (LoginCertificate.isNeeded(snapshot.engine(), spec)
-                && !record.revisions().containsKey(without.name())));
-  }
-
-  /** Helm 3 sends a template's bare {@code tls:} as a removal, which leaves no trace. */
-  private void refuseTlsLostToHelm(ClusterSpec spec, ClusterRecord record) {
-    if (spec.tls() == null
-        && snapshot
-            .resource()
-            .getMetadata()
-            .getAnnotations()
-            .containsKey("meta.helm.sh/release-name")
-        && record
-            .acceptedSpec()
-            .map(ClusterSpec::tls)
-            .filter(last -> last.plaintext().equals("Deny"))
-            .isPresent()) {
-      throw Refusal.invalid(
-          "spec.tls is gone, which is also what Helm makes of a tls: with no value. Write tls: {} to keep it. To turn it off, first set spec.tls.plaintext: Allow.");
-    }
-  }
-
   private void checkInFull(ClusterSpec spec, ClusterRecord record, Revision revision) {
     Engine engine = snapshot.engine();
     if (spec.preferredLeaderID() != null && !engine.capabilities().handsOver()) {
@@ -210,7 +164,7 @@ public record SpecValidator(
         && (record.ledger().founders() == 0 || record.ledger().rebootstrap().isPresent())) {
       Engines.data(engine.name()).checkRelease(Revision.releaseOf(spec));
     }
-    refuseTlsLostToHelm(spec, record);
+    new RevisionSecurity(snapshot, keys).refuseWhatHelmDropped(spec, record);
     new ClaimSizes(snapshot, spec.storage()).check();
     ServerConfig serverConfig = revision.serverConfig(record.addresses(snapshot.names()));
     record
@@ -218,9 +172,12 @@ public record SpecValidator(
         .filter(unused -> holdsData(record))
         .ifPresent(
             good -> engine.checkChange(good.serverConfig(serverConfig.addresses()), serverConfig));
+    if (spec.auth() != null) {
+      engine.loginProvider().orElseThrow().checkServer(serverConfig);
+    }
     engine.files(serverConfig, Layout.of(record.ledger()));
     requireNamesFree(spec, record);
-    NetworkPolicies.check(snapshot.names(), spec.networkPolicy(), kube);
+    NetworkPolicies.check(snapshot.names(), spec, kube);
   }
 
   private static boolean holdsData(ClusterRecord record) {

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -20,12 +19,11 @@ public record MemberEndpoint(String host, int port, Optional<ClientTls> tls, Str
     URI endpoint =
         Stream.of(Files.readString(mounts.connection().resolve("endpoints")).strip().split(",", -1))
             .map(item -> URI.create(item.contains("://") ? item : "//" + item))
-            .filter(item -> host.equals(item.getHost()))
+            .filter(item -> (item.getHost() + ".").startsWith(host + "."))
             .findFirst()
             .orElseThrow(
                 () -> new IOException(host + " is no longer among the cluster's endpoints"));
     Optional<ClientTls> login = ClientTls.in(mounts.login());
-    Path password = mounts.auth().resolve("password");
     return new MemberEndpoint(
         host,
         endpoint.getPort(),
@@ -33,7 +31,7 @@ public record MemberEndpoint(String host, int port, Optional<ClientTls> tls, Str
             ? login
             : ClientTls.in(mounts.connection())
                 .filter(unused -> !"http".equals(endpoint.getScheme())),
-        Files.exists(password) ? Files.readString(password) : "");
+        mounts.password());
   }
 
   public InetSocketAddress address() {

@@ -1,5 +1,7 @@
 package dev.elected.engine.data;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
@@ -25,7 +27,15 @@ public record Mounts(Path root) {
     return root.resolve("auth");
   }
 
-  /** Holds {@code ca.crt}, if the member takes TLS only for logins. */
+  /** Root's; empty if the cluster asks for none. */
+  public String password() throws IOException {
+    Path file = auth().resolve("password");
+    return Files.exists(file) ? Files.readString(file) : "";
+  }
+
+  /**
+   * Holds the keys for TLS, if the member takes that and the connection Secret does not offer it.
+   */
   public Path login() {
     return root.resolve("login");
   }

@@ -6,6 +6,7 @@ import dev.elected.election.Store;
 import dev.elected.election.StoreProvider;
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.Engine;
+import dev.elected.engine.LoginProvider;
 import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MemberClient;
 import dev.elected.engine.Release;
@@ -190,21 +191,27 @@ public final class Etcd implements Engine, EngineData.Provider, StoreProvider {
   }
 
   @Override
+  public Optional<LoginProvider> loginProvider() {
+    return Optional.of(new EtcdLoginProvider());
+  }
+
+  @Override
   public EngineData data() {
     return new EtcdData();
   }
 
   @Override
   public StoreProvider.StoreClient storeClient(Supplier<ConnectionSecret> connection) {
+    var gateway = new EtcdGateway(connection);
     return new StoreProvider.StoreClient() {
       @Override
       public Store open(String path) {
-        return new EtcdStore(connection, path);
+        return new EtcdStore(gateway, path);
       }
 
       @Override
       public Register renewals(String path) {
-        return EtcdKey.renewals(connection, path);
+        return EtcdKey.renewals(gateway, path);
       }
     };
   }

@@ -37,13 +37,11 @@ final class EtcdConfig {
 
   private final ClusterAddresses addresses;
   private final Encryption encryption;
-  private final boolean loginTls;
   private final ObjectNode shared = YAML.createObjectNode();
 
   EtcdConfig(ServerConfig serverConfig) {
     addresses = serverConfig.addresses();
     encryption = serverConfig.encryption();
-    loginTls = serverConfig.loginTls();
     shared.put("logger", "zap").put("pre-vote", true).put("enable-grpc-gateway", true);
     EtcdSettings settings = EtcdSettings.of(serverConfig.settings());
     shared
@@ -62,18 +60,13 @@ final class EtcdConfig {
     }
     if (encryption.takesTls()) {
       secure();
-    } else if (loginTls) {
-      shared
-          .putObject("client-transport-security")
-          .put("cert-file", ServerConfig.VERIFIERS + "/login.crt")
-          .put("key-file", ServerConfig.VERIFIERS + "/login.key");
     }
   }
 
   /** One port can take both. */
   private String clientUrls() {
     List<String> urls = new ArrayList<>();
-    if (encryption.takesTls() || loginTls) {
+    if (encryption.takesTls()) {
       urls.add(Etcd.secureUrl(ANY, Etcd.CLIENT));
     }
     if (encryption.takesPlainClients()) {
@@ -131,7 +124,7 @@ final class EtcdConfig {
     Function<MemberId, String> peerUrl = peer -> Etcd.peerUrl(addresses.host(peer), layout.route());
     List<String> peers =
         initial.stream().map(peer -> addresses.member(peer) + "=" + peerUrl.apply(peer)).toList();
-    String scheme = encryption.level() > 1 ? "https://" : "http://";
+    String scheme = encryption.level() > 1 && !encryption.membersOnly() ? "https://" : "http://";
     ObjectNode config =
         shared
             .deepCopy()

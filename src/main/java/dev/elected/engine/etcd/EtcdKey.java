@@ -1,15 +1,10 @@
 package dev.elected.engine.etcd;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.connect.ClientTls;
-import dev.elected.connect.ConnectionSecret;
-import dev.elected.connect.JsonApi;
-import dev.elected.connect.PlainJsonApi;
 import dev.elected.election.Register;
 import dev.elected.election.StoreException;
 import dev.elected.support.Json;
@@ -24,26 +19,20 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
-import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLSocketFactory;
 
 /** One etcd key, through etcd's JSON gateway. Its version is the revision of its last write. */
-public final class EtcdKey implements Register {
-  private static final Duration LONGEST_SILENCE = Duration.ofSeconds(10);
-
-  private final Supplier<ConnectionSecret> cluster;
+final class EtcdKey implements Register {
+  private final EtcdGateway cluster;
   private final String name;
   private final AtomicInteger member = new AtomicInteger(ThreadLocalRandom.current().nextInt(255));
-  private Map<ClientTls, SSLSocketFactory> sockets = Map.of();
 
-  EtcdKey(Supplier<ConnectionSecret> cluster, String name) {
+  EtcdKey(EtcdGateway cluster, String name) {
     this.cluster = cluster;
     this.name = name;
   }
 
   /** etcd keeps the key again with every write until it compacts, so the UID in it is cut short. */
-  public static Register renewals(Supplier<ConnectionSecret> cluster, String path) {
+  static Register renewals(EtcdGateway cluster, String path) {
     return new EtcdKey(cluster, path.replaceFirst("(-[0-9a-f]+){4}$", ""));
   }
 
@@ -97,6 +86,10 @@ public final class EtcdKey implements Register {
           if (line.at("/result/created").asBoolean()) {
             changes.accept(read());
           }
+          // As when its token has lapsed, which that read has just renewed.
+          if (line.at("/result/canceled").asBoolean() || line.has("error")) {
+            throw new StoreException("etcd ended the watch");
+          }
           for (JsonNode event : line.at("/result/events")) {
             boolean deleted = event.path("type").asText().equals("DELETE");
             changes.accept(deleted ? Value.MISSING : value(event.path("kv")));
@@ -107,7 +100,7 @@ public final class EtcdKey implements Register {
         Duration.ofMillis(200),
         () -> {
           try {
-            api(member.get()).stream("POST", "/v3/watch", request, lines);
+            cluster.stream(member.get(), "/v3/watch", request, lines);
           } catch (SocketTimeoutException unchanged) {
             member.incrementAndGet(); // No failure: a record may go unwritten for days.
           } catch (IOException e) {
@@ -133,34 +126,11 @@ public final class EtcdKey implements Register {
   private JsonNode call(String path, JsonNode body) {
     int asked = member.get();
     try {
-      return api(asked).call("POST", path, body).json();
+      return cluster.call(asked, path, body);
     } catch (IOException | IllegalArgumentException e) {
       member.compareAndSet(asked, asked + 1);
       throw new StoreException("etcd", e);
     }
-  }
-
-  private JsonApi api(int turn) {
-    ConnectionSecret connection = cluster.get();
-    String[] urls = connection.endpoints().split(",", -1);
-    String url = urls[Math.floorMod(turn, urls.length)].strip();
-    Optional<SSLSocketFactory> secure = connection.tls().map(this::sockets);
-    return new PlainJsonApi(
-        url,
-        call -> {
-          if (call instanceof HttpsURLConnection https) {
-            secure.ifPresent(https::setSSLSocketFactory);
-          }
-        },
-        LONGEST_SILENCE);
-  }
-
-  /** The JDK uses a connection again only under the very factory that made it. */
-  private synchronized SSLSocketFactory sockets(ClientTls tls) {
-    if (!sockets.containsKey(tls)) {
-      sockets = Map.of(tls, tls.context().getSocketFactory());
-    }
-    return requireNonNull(sockets.get(tls));
   }
 
   private static Value value(JsonNode pair) {

@@ -2,6 +2,7 @@ package dev.elected.engine.etcd;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.elected.engine.Login;
 import dev.elected.engine.MemberClient;
 import io.etcd.jetcd.api.AuthGrpc;
 import io.etcd.jetcd.api.AuthRoleListRequest;
@@ -9,21 +10,17 @@ import io.etcd.jetcd.api.AuthenticateRequest;
 import io.grpc.MethodDescriptor;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.regex.Pattern;
 
 /**
  * Calls one etcd member as the user root, once the member asks for a user.
  *
- * @param password empty if there is none to give
+ * @param passwords those that root may have, the likeliest first; none if there is none to give
  * @param token shared by a cluster's members, since a learner takes a token but gives out none
  */
-public record EtcdLogin(EtcdChannel channel, String password, AtomicReference<String> token) {
-  public static final String ROOT = "root";
-
-  private static final Pattern ASKS_FOR_USER =
-      Pattern.compile(
-          "user name is empty|user name not found|invalid auth token|permission denied|revision of auth store is old");
+public record EtcdLogin(
+    EtcdChannel channel, List<String> passwords, AtomicReference<String> token) {
   private static final String WANTED = "wanted";
 
   /** The member has user authentication, and the password is missing or wrong. */
@@ -43,7 +40,7 @@ public record EtcdLogin(EtcdChannel channel, String password, AtomicReference<St
         if (!asksForUser(e)) {
           throw e;
         }
-        if (password.isEmpty()) {
+        if (passwords.isEmpty()) {
           throw new LockedOut("etcd asks for a user, and spec.auth is not set");
         }
         token.compareAndSet(used, WANTED);
@@ -70,24 +67,35 @@ public record EtcdLogin(EtcdChannel channel, String password, AtomicReference<St
   }
 
   private static boolean asksForUser(IOException refusal) {
-    return ASKS_FOR_USER.matcher(String.valueOf(refusal.getMessage())).find();
+    return EtcdGateway.asksForUser(String.valueOf(refusal.getMessage()));
   }
 
   /** A new token; empty if authentication is off. */
   public String logIn(Duration deadline) throws IOException {
-    var request = AuthenticateRequest.newBuilder().setName(ROOT).setPassword(password).build();
+    for (String password : passwords) {
+      if (takes(password, deadline)) {
+        return requireNonNull(token.get());
+      }
+    }
+    throw new LockedOut("etcd takes no password that the operator has for root");
+  }
+
+  /** Keeps the token if it does. With authentication off, any password will do. */
+  boolean takes(String password, Duration deadline) throws IOException {
+    var request =
+        AuthenticateRequest.newBuilder().setName(Login.ROOT).setPassword(password).build();
     try {
       token.set(channel.call(AuthGrpc.getAuthenticateMethod(), request, deadline, "").getToken());
     } catch (IOException e) {
       String cause = String.valueOf(e.getMessage());
-      if (!cause.contains("authentication is not enabled")) {
-        throw cause.contains("authentication failed")
-            ? new LockedOut("etcd does not take the password of spec.auth.rootPasswordSecretRef")
-            : e;
+      if (cause.contains("authentication failed")) {
+        return false;
+      } else if (!cause.contains("authentication is not enabled")) {
+        throw e;
       }
       token.set("");
     }
-    return requireNonNull(token.get());
+    return true;
   }
 
   @Override

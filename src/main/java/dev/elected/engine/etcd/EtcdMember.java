@@ -2,6 +2,7 @@ package dev.elected.engine.etcd;
 
 import dev.elected.engine.Checksum;
 import dev.elected.engine.ClusterAddresses;
+import dev.elected.engine.LoginStore;
 import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MemberClient;
 import dev.elected.engine.Release;
@@ -56,7 +57,8 @@ final class EtcdMember implements MemberClient {
   private final EtcdMetrics metrics;
   private final EtcdLogin channel;
   private final EtcdMaintenance maintenance;
-  private final EtcdUsers users;
+  private final EtcdRoot root;
+  private final MemberAccess access;
   private @Nullable Listing listing;
 
   /** The member list as it was read at that time, when that much of the log had been applied. */
@@ -75,9 +77,10 @@ final class EtcdMember implements MemberClient {
     this.metrics = new EtcdMetrics(metrics);
     this.addresses = addresses;
     this.route = access.route();
-    this.channel = new EtcdLogin(channel, access.password(), access.token());
+    this.channel = new EtcdLogin(channel, access.root().passwords(), access.token());
     this.maintenance = new EtcdMaintenance(this.channel, access.settings());
-    this.users = new EtcdUsers(this.channel, access.loginTls().isPresent());
+    this.root = new EtcdRoot(this.channel, access);
+    this.access = access;
   }
 
   @Override
@@ -118,9 +121,9 @@ final class EtcdMember implements MemberClient {
     Role voting = status.getLeader() == self ? Role.LEADER : Role.FOLLOWER;
     Set<MaintenanceNeed> needs = maintenance.needs(status, voting);
     if (voting == Role.LEADER) {
-      needs.addAll(users.needs());
+      needs.addAll(root.needs());
     } else {
-      users.whileFollowing();
+      root.whileFollowing();
     }
     return new MemberStatus(
         Long.toHexString(self),
@@ -207,10 +210,16 @@ final class EtcdMember implements MemberClient {
       case DEFRAGMENTING -> maintenance.defragment();
       case SPACE_ALARM -> maintenance.clearAlarm(EtcdMaintenance.Alarm.NOSPACE);
       case CORRUPTION_ALARM -> maintenance.clearAlarm(EtcdMaintenance.Alarm.CORRUPT);
-      case AUTHENTICATION -> users.enable();
+      case AUTHENTICATION -> root.enableAuthentication();
+      case ROOT_PASSWORD -> root.setPassword();
       case MORE_SPACE, ROOM_TO_DEFRAGMENT, LOGIN_CHECK, RIGHT_PASSWORD ->
           throw new IllegalArgumentException(need + " takes a person");
     }
+  }
+
+  @Override
+  public LoginStore logins() {
+    return new EtcdLogins(new EtcdAuthApi(channel), access);
   }
 
   private String peerUrl(MemberId member) {

@@ -1,6 +1,5 @@
 package dev.elected.engine.etcd;
 
-import dev.elected.connect.ConnectionSecret;
 import dev.elected.election.LeaderRecord;
 import dev.elected.election.Register;
 import dev.elected.election.Store;
@@ -10,15 +9,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /** The record in one etcd key, and its lock in another. It takes no etcd lease. */
-public final class EtcdStore implements Store {
+final class EtcdStore implements Store {
   private final EtcdKey record;
   private final String lockKey;
 
   /** Keeps its keys under {@code path}. */
-  public EtcdStore(Supplier<ConnectionSecret> cluster, String path) {
+  EtcdStore(EtcdGateway cluster, String path) {
     this.record = new EtcdKey(cluster, path + "/record");
     this.lockKey = path + "/lock";
   }

@@ -12,18 +12,26 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import org.apache.jute.BinaryInputArchive;
 import org.apache.jute.BinaryOutputArchive;
 import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.proto.AuthPacket;
 import org.apache.zookeeper.proto.ConnectRequest;
+import org.apache.zookeeper.proto.CreateRequest;
+import org.apache.zookeeper.proto.ExistsRequest;
+import org.apache.zookeeper.proto.GetChildrenRequest;
+import org.apache.zookeeper.proto.GetChildrenResponse;
 import org.apache.zookeeper.proto.GetDataRequest;
 import org.apache.zookeeper.proto.ReconfigRequest;
 import org.apache.zookeeper.proto.ReplyHeader;
 import org.apache.zookeeper.proto.RequestHeader;
+import org.apache.zookeeper.proto.SetDataRequest;
 import org.apache.zookeeper.proto.SyncRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -94,15 +102,59 @@ public final class PinnedSession implements AutoCloseable {
     call(++requests, ZooDefs.OpCode.reconfig, new ReconfigRequest(null, leaving, members, version));
   }
 
-  /** A refusal has a {@link KeeperException} as its cause. */
+  boolean exists(String path) throws IOException {
+    return unless(Code.NONODE, ZooDefs.OpCode.exists, new ExistsRequest(path, false)).isPresent();
+  }
+
+  /** Empty if there is no such znode. */
+  Optional<byte[]> data(String path) throws IOException {
+    var reply = unless(Code.NONODE, ZooDefs.OpCode.getData, new GetDataRequest(path, false));
+    return reply.isEmpty() ? Optional.empty() : Optional.ofNullable(reply.get().readBuffer(""));
+  }
+
+  /** None if there is no such znode. */
+  List<String> children(String path) throws IOException {
+    var reply =
+        unless(Code.NONODE, ZooDefs.OpCode.getChildren, new GetChildrenRequest(path, false));
+    var response = new GetChildrenResponse(List.of());
+    if (reply.isPresent()) {
+      response.deserialize(reply.get(), "");
+    }
+    return response.getChildren();
+  }
+
+  /** Returns false if it is there already. */
+  boolean create(String path, byte[] data, List<ACL> acl) throws IOException {
+    return unless(Code.NODEEXISTS, ZooDefs.OpCode.create, new CreateRequest(path, data, acl, 0))
+        .isPresent();
+  }
+
+  void setData(String path, byte[] data) throws IOException {
+    call(++requests, ZooDefs.OpCode.setData, new SetDataRequest(path, data, -1));
+  }
+
+  /** The body of the reply; or nothing, if the server gives that answer. */
+  private Optional<BinaryInputArchive> unless(
+      Code expected, int type, org.apache.jute.Record request) throws IOException {
+    BinaryInputArchive reply = ask(new RequestHeader(++requests, type), request);
+    return Optional.of(header(reply, expected))
+        .filter(header -> header.getErr() == 0)
+        .map(unused -> reply);
+  }
+
   private long call(int xid, int type, org.apache.jute.Record request) throws IOException {
-    var reply = new ReplyHeader();
-    reply.deserialize(ask(new RequestHeader(xid, type), request), "");
-    if (reply.getErr() != 0) {
-      KeeperException.Code code = KeeperException.Code.get(reply.getErr());
+    return header(ask(new RequestHeader(xid, type), request), Code.OK).getZxid();
+  }
+
+  /** A refusal has a {@link KeeperException} as its cause. */
+  private static ReplyHeader header(BinaryInputArchive reply, Code expected) throws IOException {
+    var header = new ReplyHeader();
+    header.deserialize(reply, "");
+    Code code = Code.get(header.getErr());
+    if (code != Code.OK && code != expected) {
       throw new IOException("ZooKeeper answered " + code, KeeperException.create(code));
     }
-    return reply.getZxid();
+    return header;
   }
 
   private BinaryInputArchive ask(org.apache.jute.Record... parts) throws IOException {

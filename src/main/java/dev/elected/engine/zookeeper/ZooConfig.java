@@ -2,6 +2,7 @@ package dev.elected.engine.zookeeper;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.api.Refusal;
+import dev.elected.engine.AuthMode;
 import dev.elected.engine.Encryption;
 import dev.elected.engine.ServerConfig;
 import dev.elected.engine.Settings;
@@ -48,6 +49,10 @@ final class ZooConfig {
     // It shows every system property, the super digest among them, to anyone who asks.
     config.put("admin.enableServer", false);
     listen(serverConfig.encryption(), config);
+    if (serverConfig.auth() != AuthMode.OFF) {
+      config.put("elected.usersKey", ServerConfig.USERS + "/users-key");
+      config.put("elected.allowAnonymous", serverConfig.auth() == AuthMode.OPTIONAL);
+    }
     if (serverConfig.loginTls()) {
       listenForLogins(config);
     }

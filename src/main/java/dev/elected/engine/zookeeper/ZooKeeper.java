@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.elected.api.Refusal;
 import dev.elected.connect.ConnectionSecret;
 import dev.elected.election.StoreProvider;
+import dev.elected.engine.AuthMode;
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.Engine;
+import dev.elected.engine.LoginProvider;
 import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MemberClient;
 import dev.elected.engine.Release;
@@ -137,6 +139,9 @@ public final class ZooKeeper implements Engine, EngineData.Provider, StoreProvid
             ZooKeeper.class, List.of("logback.xml", "watchdog.sh"), serverConfig, layout);
     ClusterAddresses addresses = serverConfig.addresses();
     files.put("zoo.cfg", ZooConfig.staticFile(serverConfig));
+    if (serverConfig.auth() != AuthMode.OFF) {
+      files.put("logins.jar.base64", StartScripts.encoded(ZooKeeper.class, "logins.jar"));
+    }
     files.put("probe-port", Integer.toString(ZooConfig.plainPort(serverConfig.encryption())));
     files.put("jvm-options", StartScripts.lines(JvmOptions.of(serverConfig).stream()));
     // The JDK remembers a missing name for ten seconds, and only this kind of file overrides that.
@@ -183,6 +188,11 @@ public final class ZooKeeper implements Engine, EngineData.Provider, StoreProvid
             PEER,
             ELECTION,
             route == PeerRoute.PLAIN ? ";0.0.0.0:" + CLIENT : "");
+  }
+
+  @Override
+  public Optional<LoginProvider> loginProvider() {
+    return Optional.of(new ZooKeeperLoginProvider());
   }
 
   @Override

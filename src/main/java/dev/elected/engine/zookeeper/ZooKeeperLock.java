@@ -78,13 +78,19 @@ public record ZooKeeperLock(Znodes znodes, String parent) {
     return IntStream.range(from, to).mapToObj(version -> Op.setData(path, term, version)).toList();
   }
 
-  /** Returns its version. Its parents go with their last child. */
+  /** Returns its version. */
   private int make(String path) {
-    for (int end = path.indexOf('/', 1); end > 0; end = path.indexOf('/', end + 1)) {
-      znodes.multi(
-          List.of(Op.create(path.substring(0, end), new byte[0], OPEN_ACL_UNSAFE, CONTAINER)));
-    }
+    makeParent(path);
     znodes.multi(List.of(Op.create(path, new byte[0], OPEN_ACL_UNSAFE, PERSISTENT)));
     return 0;
+  }
+
+  /** It goes with its last child. A group's login may touch nothing above the group's own path. */
+  private void makeParent(String path) {
+    String above = path.substring(0, path.lastIndexOf('/'));
+    if (!above.isEmpty() && znodes.get(above).isEmpty()) {
+      makeParent(above);
+      znodes.multi(List.of(Op.create(above, new byte[0], OPEN_ACL_UNSAFE, CONTAINER)));
+    }
   }
 }

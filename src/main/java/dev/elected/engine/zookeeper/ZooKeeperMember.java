@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.elected.connect.ClientTls;
 import dev.elected.connect.MetricsText;
 import dev.elected.engine.ClusterAddresses;
+import dev.elected.engine.Login;
 import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MemberClient;
+import dev.elected.quorum.MaintenanceNeed;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberStatus;
 import dev.elected.quorum.Membership;
@@ -46,6 +48,7 @@ final class ZooKeeperMember implements MemberClient {
   private final MemberAccess access;
   private final Optional<SSLContext> tls;
   private Map<String, MemberStatus> lastByModeAndEpoch = Map.of();
+  private boolean rootIsRight;
 
   ZooKeeperMember(ClusterAddresses addresses, InetSocketAddress server, MemberAccess access) {
     this.addresses = addresses;
@@ -101,7 +104,37 @@ final class ZooKeeperMember implements MemberClient {
         Optional.of(held),
         OptionalLong.empty(), // a server says "follower" only once it has caught up
         field(state, "Zookeeper version: "),
-        Set.of());
+        leads ? rootNeeds() : Set.of());
+  }
+
+  /** A new password makes a new client, so one look that finds root as it should be is enough. */
+  private Set<MaintenanceNeed> rootNeeds() {
+    if (!rootIsRight && access.root().exists() && access.loginTls().isPresent()) {
+      try (ZooKeeperLogins logins = logins()) {
+        rootIsRight = logins.has(Login.root(access.root().wanted()));
+        return rootIsRight ? Set.of() : Set.of(MaintenanceNeed.ROOT_PASSWORD);
+      } catch (IOException e) {
+        return Set.of(MaintenanceNeed.LOGIN_CHECK);
+      }
+    }
+    return Set.of();
+  }
+
+  @Override
+  public void maintain(MaintenanceNeed need) throws IOException {
+    try (ZooKeeperLogins logins = logins()) {
+      logins.put(Login.root(access.root().wanted()));
+    }
+  }
+
+  @Override
+  public ZooKeeperLogins logins() {
+    return new ZooKeeperLogins(
+        () -> {
+          access.requireTls();
+          return superSession();
+        },
+        access.root().usersKey());
   }
 
   private Membership membership(String conf, long version) {
@@ -209,6 +242,17 @@ final class ZooKeeperMember implements MemberClient {
   }
 
   private void inSession(Request request) throws IOException {
+    PinnedSession session = superSession();
+    try {
+      request.send(session);
+    } finally {
+      // Ending the session is the ordinary write that activates a change. After a hand-off it is
+      // slow.
+      Threads.CALLS.execute(session::close);
+    }
+  }
+
+  private PinnedSession superSession() throws IOException {
     var session =
         PinnedSession.open(
             server,
@@ -217,11 +261,10 @@ final class ZooKeeperMember implements MemberClient {
             CHANGE_DEADLINE);
     try {
       session.logIn(ZooKeeper.SUPER_USER, access.password());
-      request.send(session);
-    } finally {
-      // Ending the session is the ordinary write that activates a change. After a hand-off it is
-      // slow.
+      return session;
+    } catch (IOException e) {
       Threads.CALLS.execute(session::close);
+      throw e;
     }
   }
 

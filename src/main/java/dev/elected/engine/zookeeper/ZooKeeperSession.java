@@ -1,5 +1,6 @@
 package dev.elected.engine.zookeeper;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.elected.connect.ConnectionSecret;
@@ -66,6 +67,10 @@ public final class ZooKeeperSession implements StoreProvider.StoreClient {
         ConnectionSecret connection = cluster.get();
         keys = new ZooKeeperTls(config, connection.tls());
         client = new ZooKeeper(connection.endpoints(), SESSION_MILLIS, event -> {}, config);
+        if (connection.login().isPresent()) {
+          var login = connection.login().get();
+          client.addAuthInfo("digest", (login.username() + ":" + login.password()).getBytes(UTF_8));
+        }
       } catch (IOException | IllegalArgumentException e) {
         forgetKeys();
         throw new StoreException("ZooKeeper", e);

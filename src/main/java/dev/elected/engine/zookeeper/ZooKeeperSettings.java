@@ -2,6 +2,7 @@ package dev.elected.engine.zookeeper;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.api.Refusal;
+import dev.elected.engine.Release;
 import dev.elected.engine.ServerConfig;
 import dev.elected.engine.settings.SettingType;
 import dev.elected.engine.zookeeper.data.ZooKeeperData;
@@ -53,6 +54,23 @@ record ZooKeeperSettings(ServerConfig config) {
                         .formatted(key, value, positive ? 1 : 0, Integer.MAX_VALUE));
               }
             });
+  }
+
+  void checkForAuth() {
+    Release release = config.release();
+    if (release.isBefore(3, 8, 4) || (release.minor() == 9 && release.isBefore(3, 9, 2))) {
+      throw Refusal.version(
+          "spec.auth needs ZooKeeper 3.8.4, 3.9.2 or later. %s lets anyone watch any znode."
+              .formatted(release));
+    }
+    refuse(
+        "enableEagerACLCheck",
+        "true",
+        "With spec.auth, no user could make a znode at the top of its path. Remove it.");
+    refuse(
+        "readonlymode.enabled",
+        "true",
+        "A read-only server would not keep users to their paths, so spec.auth forbids it.");
   }
 
   private void checkSessionTimeouts() {
@@ -120,7 +138,7 @@ record ZooKeeperSettings(ServerConfig config) {
     if (configured != null) {
       return new Setting("spec.config." + key, SettingType.text(configured).strip());
     }
-    String property = "-Dzookeeper." + key;
+    String property = (JvmOptions.isPlainProperty(key) ? "-D" : "-Dzookeeper.") + key;
     String value =
         config.jvmOptions().stream()
             .filter(option -> option.startsWith(property + "="))

@@ -91,13 +91,25 @@ final class Maintenance {
         : Optional.empty();
   }
 
-  /** From then on every member asks for the password, so each must be able to take it encrypted. */
+  /**
+   * From then on every member asks for the password, so each must take TLS. Clients have had the
+   * time of those restarts to take up their logins.
+   */
   static Optional<Step> enableAuthentication(PlanContext now, QuorumCheck check) {
     return Rollout.outdated(now).findAny().isEmpty()
+            && now.ledger().tlsPhase().equals(now.desired().tls().goal())
             && check.quorum().status().needs().contains(MaintenanceNeed.AUTHENTICATION)
         ? Optional.of(
             Step.of(Reason.ENABLING_AUTHENTICATION, "Turning on user authentication.")
                 .doing(new Action.EnableAuthentication(check.quorum())))
+        : Optional.empty();
+  }
+
+  static Optional<Step> setRootPassword(QuorumCheck check) {
+    return check.quorum().status().needs().contains(MaintenanceNeed.ROOT_PASSWORD)
+        ? Optional.of(
+            Step.of(Reason.SETTING_ROOT_PASSWORD, "Setting root's password.")
+                .doing(new Action.SetRootPassword(check.quorum())))
         : Optional.empty();
   }
 }

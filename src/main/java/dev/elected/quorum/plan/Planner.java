@@ -57,6 +57,7 @@ public record Planner(Capabilities capabilities, Safety safety) {
     return Stream.of(
             LeaderTransfer.fromStoppingLeader(now, check),
             Maintenance.enableAuthentication(now, check),
+            Maintenance.setRootPassword(check),
             Maintenance.clearSpaceAlarm(now, check),
             Maintenance.clearCorruptionAlarm(now, check),
             Joins.yieldToVoter(now),

@@ -82,8 +82,14 @@ export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-2}
 mapfile -t options <"$files/jvm-options"
 grep -qE '^-(Xmx|XX:Max(HeapSize|RAMPercentage|RAMFraction|RAM)=)' "$files/jvm-options" || options+=("-Xmx${heap}m")
 ! $from_log_alone || options+=(-Dzookeeper.snapshot.trust.empty=true)
-java "${options[@]}" -cp 'lib/*' \
-  org.apache.zookeeper.server.quorum.QuorumPeerMain "$conf/zoo.cfg" &
+
+# With spec.auth, the server starts through the classes that check logins and paths.
+main=QuorumPeerMain jars='lib/*'
+if [ -e "$files/logins.jar.base64" ]; then
+  base64 -d "$files/logins.jar.base64" >/tmp/logins.jar
+  main=ElectedPeerMain jars+=:/tmp/logins.jar
+fi
+java "${options[@]}" -cp "$jars" "org.apache.zookeeper.server.quorum.$main" "$conf/zoo.cfg" &
 server=$!
 bash /etc/elected/watchdog.sh "$server" &
 

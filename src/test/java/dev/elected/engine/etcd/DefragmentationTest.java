@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -31,7 +32,8 @@ class DefragmentationTest {
                 Optional.empty(),
                 "")) {
       var upkeep =
-          new EtcdMaintenance(new EtcdLogin(channel, "", new AtomicReference<>("")), Map.of());
+          new EtcdMaintenance(
+              new EtcdLogin(channel, List.of(), new AtomicReference<>("")), Map.of());
       StatusResponse sparse = status(GIB, GIB / 4);
       Awaitility.await()
           .until(() -> upkeep.needs(sparse, Role.FOLLOWER).contains(MaintenanceNeed.DEFRAGMENTING));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.elected.api.Refusal;
+import dev.elected.engine.AuthMode;
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.Encryption;
 import dev.elected.engine.Release;
@@ -33,7 +34,8 @@ class KuduSettingsTest {
             OptionalLong.of(1 << 30),
             false,
             Encryption.NONE,
-            false);
+            false,
+            AuthMode.OFF);
     kudu.checkSettings(given);
     return MasterFlags.of(given);
   }

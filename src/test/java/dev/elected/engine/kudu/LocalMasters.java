@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MemberClient;
+import dev.elected.engine.RootLogin;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.PeerRoute;
 import java.io.IOException;
@@ -98,7 +99,13 @@ final class LocalMasters implements AutoCloseable {
                     SITE,
                     subnet + id,
                     new MemberAccess(
-                        "", Map.of(), "", PeerRoute.PLAIN, Map.of(), new AtomicReference<>(""))));
+                        "",
+                        RootLogin.NONE,
+                        Map.of(),
+                        "",
+                        PeerRoute.PLAIN,
+                        Map.of(),
+                        new AtomicReference<>(""))));
   }
 
   @Override

@@ -136,6 +136,9 @@ public final class EtcdData implements EngineData {
     Disks draft = mounts.draft(target.logDisk());
     var cluster = new NewCluster(database(draft), wal(draft));
     cluster.raiseRevision(after);
+    if (!mounts.password().isEmpty()) {
+      cluster.setRootPassword(mounts.password());
+    }
     cluster.raiseTerm(floor.termAfter(Math.max(term, target.lastTerm())));
     return "holds the data through revision " + before + ", and goes on from revision " + after;
   }

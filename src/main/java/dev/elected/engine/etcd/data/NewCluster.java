@@ -1,16 +1,23 @@
 package dev.elected.engine.etcd.data;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.primitives.Bytes;
 import com.google.protobuf.ByteString;
 import dev.elected.connect.Proto;
 import dev.elected.election.StoreProvider;
+import dev.elected.engine.Login;
 import dev.elected.engine.data.DamagedDataException;
 import dev.elected.support.LocalFiles;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
+import org.bouncycastle.crypto.generators.OpenBSDBCrypt;
 
 /**
  * Finishes what etcd's restore tool began. The tool starts again at term 1, and can only add to the
@@ -18,6 +25,7 @@ import java.util.TreeSet;
  */
 record NewCluster(Path database, Path wal) {
   private static final int LONGEST_LOCK = 256;
+  private static final int BCRYPT_HASH = 60;
 
   /**
    * The tool left an empty last key at its new revision, and asked for a compaction there. That key
@@ -38,6 +46,36 @@ record NewCluster(Path database, Path wal) {
         file.seek(offset);
         file.writeLong(revision);
       }
+    }
+  }
+
+  /**
+   * The data has the password that root had then, which may be lost. Every bcrypt hash is as long
+   * as any other, so the new one takes the old one's place.
+   */
+  void setRootPassword(String password) throws IOException {
+    OptionalLong offset = rootHash();
+    if (offset.isPresent()) {
+      byte[] salt = new byte[16];
+      new SecureRandom().nextBytes(salt);
+      try (var file = new RandomAccessFile(database.toFile(), "rwd")) {
+        file.seek(offset.getAsLong());
+        file.writeBytes(OpenBSDBCrypt.generate("2a", password.getBytes(UTF_8), salt, 10));
+      }
+    }
+  }
+
+  private OptionalLong rootHash() throws IOException {
+    try (Bolt bolt = Bolt.open(database)) {
+      if (bolt.get("authUsers", Login.ROOT).isEmpty()) {
+        return OptionalLong.empty();
+      }
+      Bolt.Element root = bolt.find("authUsers", Login.ROOT);
+      byte[] user = bolt.valueOf(root, root.valueSize()).array();
+      ByteString hash = Proto.parse(ByteString.copyFrom(user)).bytes(2);
+      return hash.size() == BCRYPT_HASH
+          ? OptionalLong.of(root.value() + Bytes.indexOf(user, hash.toByteArray()))
+          : OptionalLong.empty();
     }
   }
 

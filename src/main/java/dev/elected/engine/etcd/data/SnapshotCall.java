@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** Streams one member's snapshot into a file. */
@@ -29,10 +30,10 @@ final class SnapshotCall {
   static void save(MemberEndpoint member, Path file) throws IOException {
     try (var connection = new EtcdChannel(member.address(), member.tls(), member.host());
         OutputStream out = LocalFiles.create(file)) {
-      var login = new EtcdLogin(connection, member.password(), new AtomicReference<>(""));
+      var login = new EtcdLogin(connection, List.of(member.password()), new AtomicReference<>(""));
       // A linearizable read returns once this member has applied every acknowledged write.
       var read = RangeRequest.newBuilder().setKey(ByteString.copyFromUtf8("/")).setCountOnly(true);
-      String token = login.password().isEmpty() ? "" : login.logIn(DEADLINE);
+      String token = member.password().isEmpty() ? "" : login.logIn(DEADLINE);
       connection.call(KVGrpc.getRangeMethod(), read.build(), DEADLINE, token);
       Channel channel = connection.as(token);
       var parts =

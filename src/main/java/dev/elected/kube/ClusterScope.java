@@ -1,12 +1,11 @@
-package dev.elected.backup;
+package dev.elected.kube;
 
 import dev.elected.api.ElectedCluster;
-import dev.elected.kube.OperatorConfig;
 import io.fabric8.kubernetes.client.KubernetesClient;
 
-/** A backup belongs to the release of the operator that manages its cluster. */
-record ClusterScope(KubernetesClient client, OperatorConfig config) {
-  boolean covers(ElectedCluster cluster) {
+/** A backup or a user belongs to the release of the operator that manages its cluster. */
+public record ClusterScope(KubernetesClient client, OperatorConfig config) {
+  public boolean covers(ElectedCluster cluster) {
     return config.selector().isEmpty()
         || !client
             .resources(ElectedCluster.class)

@@ -1,0 +1,95 @@
+package dev.elected.e2e.user;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.elected.e2e.support.Door;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.Set;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.KeeperException.Code;
+import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.admin.ZooKeeperAdmin;
+import org.apache.zookeeper.client.ZKClientConfig;
+
+/** ZooKeeper's Java client, with no chroot. */
+record ZooKeeperClient(Map<String, String> secret) implements Client {
+  private static final Set<Code> DENIALS = Set.of(Code.NOAUTH, Code.AUTHFAILED);
+
+  interface Call<T> {
+    T on(ZooKeeperAdmin session) throws KeeperException, InterruptedException;
+  }
+
+  /** A session, which the caller closes. */
+  ZooKeeperAdmin open() {
+    var config = new ZKClientConfig();
+    try {
+      if (secret.containsKey("ca.crt")) {
+        var door = new Door("", "", secret);
+        config.setProperty(ZKClientConfig.SECURE_CLIENT, "true");
+        config.setProperty(
+            ZKClientConfig.ZOOKEEPER_CLIENT_CNXN_SOCKET,
+            "org.apache.zookeeper.ClientCnxnSocketNetty");
+        config.setProperty("zookeeper.ssl.trustStore.location", door.file("ca.crt").toString());
+        config.setProperty(
+            "zookeeper.ssl.keyStore.location", door.file("tls-combined.pem").toString());
+      }
+      var session = new ZooKeeperAdmin(secret.get("endpoints"), 60_000, event -> {}, config);
+      if (secret.containsKey("password")) {
+        session.addAuthInfo(
+            "digest", (secret.get("username") + ":" + secret.get("password")).getBytes(UTF_8));
+      }
+      return session;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  <T> T call(Call<T> call) {
+    try (ZooKeeperAdmin session = open()) {
+      return in(session, call);
+    } catch (InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  static <T> T in(ZooKeeperAdmin session, Call<T> call) {
+    try {
+      return call.on(session);
+    } catch (KeeperException e) {
+      if (DENIALS.contains(e.code()) || session.getState() == ZooKeeper.States.AUTH_FAILED) {
+        throw new Denied(e.getMessage());
+      }
+      throw new AssertionError(e);
+    } catch (InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  @Override
+  public void put(String key, String value) {
+    byte[] data = value.getBytes(UTF_8);
+    call(
+        session ->
+            session.exists(key, false) == null
+                ? session.create(key, data, ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT)
+                : session.setData(key, data, -1));
+  }
+
+  @Override
+  public String get(String key) {
+    return call(
+        session -> {
+          session.sync(key);
+          return new String(session.getData(key, false, null), UTF_8);
+        });
+  }
+
+  @Override
+  public void removeMember() {
+    call(session -> session.reconfigure(null, "9", null, -1, null));
+  }
+}

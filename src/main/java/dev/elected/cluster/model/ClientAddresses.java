@@ -1,0 +1,63 @@
+package dev.elected.cluster.model;
+
+import dev.elected.engine.ClusterAddresses;
+import dev.elected.engine.Engine;
+import dev.elected.engine.all.Engines;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberState;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/**
+ * Where clients find a cluster.
+ *
+ * @param engineName as in the spec
+ * @param suffix the Kubernetes cluster's domain with a dot before it, or empty
+ * @param members a leaving member is dropped before its removal, and a joiner is listed only once
+ *     it votes
+ */
+public record ClientAddresses(
+    String engineName,
+    ClusterAddresses addresses,
+    String suffix,
+    List<MemberId> members,
+    boolean offersTls) {
+
+  public static ClientAddresses of(ClusterSnapshot snapshot, ClusterRecord record, String domain) {
+    return new ClientAddresses(
+        snapshot.engine().name(),
+        record.addresses(snapshot.names()),
+        domain.isEmpty() ? "" : "." + domain,
+        record.ledger().ids(MemberState::votes),
+        record.offersTls());
+  }
+
+  public Engine engine() {
+    return Engines.named(engineName);
+  }
+
+  public ClientAddresses withMembers(List<MemberId> others) {
+    return new ClientAddresses(engineName, addresses, suffix, others, offersTls);
+  }
+
+  /** The connection string. */
+  public String endpoints() {
+    return offersTls ? tlsEndpoints() : join(engine()::endpoint);
+  }
+
+  public String tlsEndpoints() {
+    return join(engine()::secureEndpoint);
+  }
+
+  /** The Service for clients. */
+  public String service() {
+    return addresses.service() + suffix;
+  }
+
+  private String join(UnaryOperator<String> endpoint) {
+    return members.stream()
+        .map(id -> endpoint.apply(addresses.host(id) + suffix))
+        .collect(Collectors.joining(","));
+  }
+}

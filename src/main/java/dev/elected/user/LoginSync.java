@@ -1,0 +1,138 @@
+package dev.elected.user;
+
+import dev.elected.api.ElectedUser;
+import dev.elected.cluster.model.AuthCluster;
+import dev.elected.connect.JsonApi;
+import dev.elected.kube.ApiServer;
+import dev.elected.kube.Kube;
+import dev.elected.kube.KubeErrors;
+import dev.elected.kube.LeaderOnly;
+import dev.elected.kube.Owner;
+import dev.elected.kube.SecretWatches;
+import dev.elected.support.Repeating;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jboss.logging.Logger;
+
+/**
+ * Keeps one cluster's logins those of its users, on a thread of its own, so that any number of
+ * users hold up no cluster's pass. The logins say whose they are, and one whose resource is gone is
+ * revoked whenever the cluster next answers. So a user needs no finalizer.
+ */
+final class LoginSync implements AutoCloseable {
+  private static final Logger LOG = Logger.getLogger(LoginSync.class);
+  private static final Duration BETWEEN_PASSES = Duration.ofMillis(50);
+  private static final Duration RETRY = Duration.ofSeconds(2);
+  private static final Duration POLL_NAMESPACES = Duration.ofSeconds(10);
+  private static final Duration AT_REST = Duration.ofSeconds(60);
+
+  /** A long pass starts afresh after this, so that a revocation does not wait for its end. */
+  private static final Duration LONGEST_PASS = Duration.ofSeconds(2);
+
+  private final Supplier<Optional<AuthCluster>> latest;
+  private final LeaderOnly leaderOnly;
+  private final UserCache cache;
+  private final NamespaceLabels namespaces;
+  private final SecretWatches namedSecrets;
+  private final Semaphore prompts = new Semaphore(1);
+  private final Repeating thread;
+  private final KnownLogins known = new KnownLogins();
+  private Duration dueIn = AT_REST;
+
+  LoginSync(
+      Supplier<Optional<AuthCluster>> latest,
+      LeaderOnly leaderOnly,
+      UserCache cache,
+      NamespaceLabels namespaces,
+      JsonApi api) {
+    this.latest = latest;
+    this.leaderOnly = leaderOnly;
+    this.cache = cache;
+    this.namespaces = namespaces;
+    this.namedSecrets = new SecretWatches(api, this::prompt);
+    this.thread = Repeating.start("logins", BETWEEN_PASSES, this::awaitAndPass);
+  }
+
+  void prompt() {
+    prompts.release();
+  }
+
+  private void awaitAndPass() throws InterruptedException {
+    var unused = prompts.tryAcquire(dueIn.toMillis(), TimeUnit.MILLISECONDS);
+    prompts.drainPermits();
+    dueIn = RETRY;
+    AuthCluster cluster = latest.get().orElse(null);
+    if (cluster != null) {
+      // With other labels than the cluster's pass has, so that neither waits for the other.
+      var owner =
+          new Owner(
+              cluster.owner().namespace(),
+              cluster.owner().reference(),
+              Map.of(ElectedUser.LABEL, ""),
+              false);
+      dueIn = leaderOnly.run(owner, kube -> pass(cluster, kube)).orElse(RETRY);
+    }
+  }
+
+  /** Returns when the next is due. */
+  private Duration pass(AuthCluster cluster, ApiServer kube) {
+    List<ElectedUser> users =
+        cache.usersOf(new ResourceID(cluster.owner().name(), cluster.owner().namespace())).stream()
+            .sorted(
+                Comparator.comparing(
+                        (ElectedUser user) ->
+                            user.getStatus().observedGeneration()
+                                == user.getMetadata().getGeneration())
+                    .thenComparing(user -> user.getMetadata().getCreationTimestamp())
+                    .thenComparing(UserRules::ownerOf))
+            .toList();
+    var rules = new UserRules(cluster, users);
+    var admission = new NamespaceAdmission(rules, namespaces);
+    long end = System.nanoTime() + LONGEST_PASS.toNanos();
+    boolean done = true;
+    try (KnownLogins.Session logins = known.open(cluster, kube)) {
+      done &= new Revocations(kube, admission, logins, cache::watches).revokeAllBut(users);
+      for (ElectedUser user : users) {
+        if (System.nanoTime() - end > 0 && prompts.availablePermits() > 0) {
+          return Duration.ZERO;
+        }
+        done &= sync(user, kube.on(UserReconciler.ownerOf(user)), admission, logins);
+      }
+      done &= !logins.hasFailed();
+    }
+    namedSecrets.dropUnused();
+    boolean polls = !namespaces.isWatched() && users.stream().anyMatch(rules::isTenant);
+    return !done ? RETRY : polls ? POLL_NAMESPACES : AT_REST;
+  }
+
+  private boolean sync(
+      ElectedUser user, Kube kube, NamespaceAdmission admission, KnownLogins.Session logins) {
+    try {
+      return new UserPass(kube, user, admission.rules(), logins, namedSecrets, Instant.now())
+          .run(admission, cache.secretOf(user));
+    } catch (KubernetesClientException e) {
+      // One user's trouble holds up no other.
+      LOG.logf(
+          KubeErrors.raced(e) ? Logger.Level.DEBUG : Logger.Level.WARN,
+          "%s: %s",
+          kube.owner(),
+          KubeErrors.causeOf(e));
+      return false;
+    }
+  }
+
+  @Override
+  public void close() {
+    thread.close();
+    namedSecrets.close();
+  }
+}

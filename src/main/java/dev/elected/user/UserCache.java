@@ -1,0 +1,17 @@
+package dev.elected.user;
+
+import dev.elected.api.ElectedUser;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import java.util.List;
+import java.util.Optional;
+
+/** The users and their Secrets, as the informers have them. */
+interface UserCache {
+  /** Those that name that cluster, and are not being deleted. */
+  List<ElectedUser> usersOf(ResourceID cluster);
+
+  boolean watches(String namespace);
+
+  Optional<Secret> secretOf(ElectedUser user);
+}

@@ -1,0 +1,110 @@
+package org.apache.zookeeper.server.quorum;
+
+import dev.elected.zookeeper.AccessControl;
+import dev.elected.zookeeper.SaslLogins;
+import dev.elected.zookeeper.Users;
+import java.io.IOException;
+import java.security.NoSuchAlgorithmException;
+import java.util.List;
+import java.util.function.Consumer;
+import javax.security.sasl.SaslException;
+import org.apache.zookeeper.KeeperException.NoAuthException;
+import org.apache.zookeeper.data.ACL;
+import org.apache.zookeeper.data.Id;
+import org.apache.zookeeper.server.Request;
+import org.apache.zookeeper.server.ServerCnxn;
+import org.apache.zookeeper.server.ZooKeeperServer;
+import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
+
+/**
+ * A member whose every role asks {@link AccessControl}. It changes nothing of elections or
+ * replication. It is in ZooKeeper's package because the constructors of a follower are not public.
+ */
+final class ElectedPeer extends QuorumPeer {
+  private final AccessControl access;
+
+  ElectedPeer() throws SaslException {
+    var users = new Users(this::getZkDb);
+    access = new AccessControl(users, Boolean.getBoolean("zookeeper.elected.allowAnonymous"));
+    try {
+      SaslLogins.install(users);
+    } catch (NoSuchAlgorithmException e) {
+      throw new SaslException("this Java has no DIGEST-MD5", e);
+    }
+  }
+
+  /** A release that had other methods would pass these over, and let everyone in. */
+  static void requireHooks() throws NoSuchMethodException {
+    ZooKeeperServer.class.getMethod(
+        "checkACL", ServerCnxn.class, List.class, int.class, List.class, String.class, List.class);
+    ZooKeeperServer.class.getMethod("submitRequest", Request.class);
+    for (String role : List.of("Leader", "Follower", "Observer")) {
+      QuorumPeer.class.getDeclaredMethod("make" + role, FileTxnSnapLog.class);
+    }
+  }
+
+  /** Pings come this way too, so a revoked client cannot keep its session and its locks. */
+  private void unlessLapsed(Request request, Consumer<Request> submit) {
+    if (access.hasLapsed(request)) {
+      request.cnxn.close(ServerCnxn.DisconnectReason.SASL_AUTH_FAILURE);
+    } else {
+      submit.accept(request);
+    }
+  }
+
+  @Override
+  protected Leader makeLeader(FileTxnSnapLog log) throws IOException {
+    return new Leader(
+        this,
+        new LeaderZooKeeperServer(log, this, getZkDb()) {
+          @Override
+          public void submitRequest(Request request) {
+            unlessLapsed(request, super::submitRequest);
+          }
+
+          @Override
+          public void checkACL(
+              ServerCnxn from, List<ACL> acl, int perms, List<Id> ids, String path, List<ACL> next)
+              throws NoAuthException {
+            access.check(
+                ids,
+                perms,
+                path,
+                acl,
+                next,
+                (some, of) -> super.checkACL(from, some, of, ids, path, next));
+          }
+        });
+  }
+
+  @Override
+  protected Follower makeFollower(FileTxnSnapLog log) throws IOException {
+    return new Follower(
+        this,
+        new FollowerZooKeeperServer(log, this, getZkDb()) {
+          @Override
+          public void submitRequest(Request request) {
+            unlessLapsed(request, super::submitRequest);
+          }
+
+          @Override
+          public void checkACL(
+              ServerCnxn from, List<ACL> acl, int perms, List<Id> ids, String path, List<ACL> next)
+              throws NoAuthException {
+            access.check(
+                ids,
+                perms,
+                path,
+                acl,
+                next,
+                (some, of) -> super.checkACL(from, some, of, ids, path, next));
+          }
+        });
+  }
+
+  /** The operator makes no observer, so this is one that somebody configured by hand. */
+  @Override
+  protected Observer makeObserver(FileTxnSnapLog log) throws IOException {
+    throw new IOException("a member with spec.auth cannot be an observer");
+  }
+}
