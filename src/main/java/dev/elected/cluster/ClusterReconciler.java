@@ -61,10 +61,7 @@ import java.util.stream.Collectors;
  * sets its own back-off, which the SDK cannot do for one failed part. Its rate limiter is off,
  * since a resize is a burst of passes. Its dependent resources cannot be ordered by the ledger.
  */
-@ControllerConfiguration(
-    name = "clusters",
-    generationAwareEventProcessing = false,
-    triggerReconcilerOnAllEvents = true)
+@ControllerConfiguration(name = "clusters", generationAwareEventProcessing = false)
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 5000)
 public final class ClusterReconciler implements Reconciler<ElectedCluster> {
 
@@ -112,6 +109,7 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
     WATCHED.forEach(type -> informers.put(type, informer(type, context)));
     informers.put(NetworkPolicy.class, policyInformer(context));
     leaderOnly.onWin(triggers::triggerAll);
+    triggers.onDeletion(context.getPrimaryCache(), this::release);
     List<EventSource<?, ElectedCluster>> sources = new ArrayList<>(informers.values());
     sources.add(triggers);
     return sources;
@@ -158,11 +156,6 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
   public UpdateControl<ElectedCluster> reconcile(
       ElectedCluster cached, Context<ElectedCluster> context) {
     ResourceID id = ResourceID.fromResource(cached);
-    if (context.isPrimaryResourceDeleted()) {
-      triggers.forget(id::equals);
-      release(id);
-      return UpdateControl.noUpdate();
-    }
     triggers.register(id);
     List<ElectedBackup> backups = List.copyOf(context.getSecondaryResources(ElectedBackup.class));
     UpdateControl<ElectedCluster> control = UpdateControl.noUpdate();
@@ -180,13 +173,21 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
   private Optional<Duration> pass(
       ResourceID id, ApiServer kube, ElectedCluster live, List<ElectedBackup> backups) {
     ClusterContext context = contextOf(id, kube);
-    lags.follow(kube.owner().namespace(), id.getName(), context.observer()::latestReports);
-    followRootPassword(id, live);
-    try {
-      return Optional.of(new ClusterPass(context, config, live).run(backups));
-    } catch (InterruptedException stopping) {
-      Thread.currentThread().interrupt();
-      return Optional.empty();
+    triggers.register(id); // Again, in case it was deleted since this began.
+    // A deleted cluster is released from another thread, which waits for the pass to end.
+    synchronized (context) {
+      if (!context.equals(contexts.get(id))) {
+        triggers.trigger(id); // It may have been made again.
+        return Optional.empty();
+      }
+      lags.follow(kube.owner().namespace(), id.getName(), context.observer()::latestReports);
+      followRootPassword(id, live);
+      try {
+        return Optional.of(new ClusterPass(context, config, live).run(backups));
+      } catch (InterruptedException stopping) {
+        Thread.currentThread().interrupt();
+        return Optional.empty();
+      }
     }
   }
 
@@ -237,12 +238,18 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
   }
 
   private void release(ResourceID id) {
-    ClusterContext held = contexts.remove(id);
-    if (held != null) {
-      authClusters.forget(id);
-      Optional.ofNullable(namedSecrets.remove(id)).ifPresent(SecretWatches::close);
-      held.observer().close();
-      lags.forget(held.kube().owner().namespace(), id.getName());
+    ClusterContext held = contexts.get(id);
+    if (held == null) {
+      return;
+    }
+    synchronized (held) {
+      if (held.equals(contexts.get(id))) {
+        authClusters.forget(id);
+        Optional.ofNullable(namedSecrets.remove(id)).ifPresent(SecretWatches::close);
+        held.observer().close();
+        lags.forget(held.kube().owner().namespace(), id.getName());
+        contexts.remove(id);
+      }
     }
   }
 }

@@ -33,14 +33,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a {@link LoginSync} for each cluster that has {@code spec.auth}, and prompts it when one of
  * its users changes. Itself, it only tells the other users what is wrong with their cluster.
  */
-@ControllerConfiguration(name = "users", triggerReconcilerOnAllEvents = true)
+@ControllerConfiguration(name = "users")
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 15_000)
 public final class UserReconciler implements Reconciler<ElectedUser>, UserCache {
   private static final String BY_CLUSTER = "cluster";
@@ -101,6 +100,7 @@ public final class UserReconciler implements Reconciler<ElectedUser>, UserCache 
             api, informers().watchAllNamespaces(), () -> syncs.values().forEach(LoginSync::prompt));
     clusters.onChange(id -> clusterChanged(id, namespaces));
     leaderOnly.onWin(triggers::triggerAll);
+    triggers.onDeletion(context.getPrimaryCache(), user -> prompt(lastClusters.remove(user)));
     return List.of(secrets, triggers);
   }
 
@@ -126,23 +126,20 @@ public final class UserReconciler implements Reconciler<ElectedUser>, UserCache 
   public UpdateControl<ElectedUser> reconcile(ElectedUser user, Context<ElectedUser> context) {
     ResourceID id = ResourceID.fromResource(user);
     ResourceID cluster = UserRules.clusterOf(user);
-    boolean gone = context.isPrimaryResourceDeleted();
-    ResourceID last = gone ? lastClusters.remove(id) : lastClusters.put(id, cluster);
-    Stream.concat(Stream.of(cluster), Stream.ofNullable(last))
-        .flatMap(either -> Stream.ofNullable(syncs.get(either)))
-        .forEach(LoginSync::prompt);
-    UpdateControl<ElectedUser> control = UpdateControl.noUpdate();
-    if (gone) {
-      triggers.forget(id::equals);
-      return control;
-    }
+    prompt(lastClusters.put(id, cluster));
+    prompt(cluster);
     triggers.register(id);
+    UpdateControl<ElectedUser> control = UpdateControl.noUpdate();
     if (!syncs.containsKey(cluster)) {
       leaderOnly
           .run(ownerOf(user), kube -> new AbsentCluster(kube, user, scope).explain(this::watches))
           .ifPresent(control::rescheduleAfter);
     }
     return control;
+  }
+
+  private void prompt(@Nullable ResourceID cluster) {
+    Optional.ofNullable(cluster).map(syncs::get).ifPresent(LoginSync::prompt);
   }
 
   private InformerConfiguration<?> informers() {

@@ -1,10 +1,8 @@
 package org.apache.zookeeper.server.quorum;
 
 import dev.elected.zookeeper.AccessControl;
-import dev.elected.zookeeper.SaslLogins;
 import dev.elected.zookeeper.Users;
 import java.io.IOException;
-import java.security.NoSuchAlgorithmException;
 import java.util.List;
 import java.util.function.Consumer;
 import javax.security.sasl.SaslException;
@@ -23,14 +21,8 @@ import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
 final class ElectedPeer extends QuorumPeer {
   private final AccessControl access;
 
-  ElectedPeer() throws SaslException {
-    var users = new Users(this::getZkDb);
+  ElectedPeer(Users users) throws SaslException {
     access = new AccessControl(users, Boolean.getBoolean("zookeeper.elected.allowAnonymous"));
-    try {
-      SaslLogins.install(users);
-    } catch (NoSuchAlgorithmException e) {
-      throw new SaslException("this Java has no DIGEST-MD5", e);
-    }
   }
 
   /** A release that had other methods would pass these over, and let everyone in. */

@@ -1,6 +1,8 @@
 package org.apache.zookeeper.server.quorum;
 
 import dev.elected.zookeeper.DigestLogins;
+import dev.elected.zookeeper.SaslLogins;
+import dev.elected.zookeeper.Users;
 import javax.security.sasl.SaslException;
 import org.apache.zookeeper.server.auth.SASLAuthenticationProvider;
 import org.apache.zookeeper.util.ServiceUtils;
@@ -8,6 +10,8 @@ import org.slf4j.LoggerFactory;
 
 /** Starts ZooKeeper as its own main class does, with an {@link ElectedPeer}. */
 public final class ElectedPeerMain extends QuorumPeerMain {
+  private final Users users = new Users(() -> quorumPeer.getZkDb());
+
   private ElectedPeerMain() {}
 
   public static void main(String[] arguments) {
@@ -20,7 +24,9 @@ public final class ElectedPeerMain extends QuorumPeerMain {
     System.clearProperty("readonlymode.enabled");
     try {
       ElectedPeer.requireHooks();
-      new ElectedPeerMain().initializeAndRun(arguments);
+      var main = new ElectedPeerMain();
+      SaslLogins.install(main.users);
+      main.initializeAndRun(arguments);
       ServiceUtils.requestSystemExit(0);
     } catch (Exception | LinkageError e) {
       LoggerFactory.getLogger(QuorumPeerMain.class).error("Exiting abnormally", e);
@@ -30,6 +36,6 @@ public final class ElectedPeerMain extends QuorumPeerMain {
 
   @Override
   protected QuorumPeer getQuorumPeer() throws SaslException {
-    return new ElectedPeer();
+    return new ElectedPeer(users);
   }
 }
