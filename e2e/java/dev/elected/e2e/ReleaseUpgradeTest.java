@@ -14,11 +14,15 @@ import dev.elected.e2e.support.Engine;
 import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Operator;
 import dev.elected.e2e.support.Pods;
+import dev.elected.e2e.support.RollWatch;
 import dev.elected.e2e.support.Sandbox;
 import dev.elected.e2e.support.Scene;
+import dev.elected.e2e.support.Settings;
 import dev.elected.e2e.support.Status;
 import dev.elected.e2e.support.Wait;
 import dev.elected.e2e.support.Writer;
+import dev.elected.e2e.user.Client;
+import dev.elected.e2e.user.User;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -28,6 +32,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -59,6 +64,7 @@ class ReleaseUpgradeTest {
   private final Map<Cluster, Set<String>> keys = new HashMap<>();
   private final Map<Object, Status> statuses = new HashMap<>();
   private final Map<Cluster, Map<String, String>> lives = new HashMap<>();
+  private Cluster withRoot;
   private Scene home;
   private Sandbox.Outage quota;
 
@@ -98,6 +104,13 @@ class ReleaseUpgradeTest {
                   .formatted(engine.config().harmlessKey())));
       deleted.add(home.apply(engine, engine + "-kept", "replicas: 1, tls: {}"));
     }
+    home.applyYaml(
+        "{apiVersion: v1, kind: Secret, metadata: {name: with-root-root}, stringData: {password: roots-own}}");
+    withRoot =
+        home.apply(
+            Engine.ETCD, "with-root", "auth: {rootPasswordSecretRef: {name: with-root-root}}");
+    withRoot.awaitReady();
+    lives.put(withRoot, withRoot.lives());
     for (Cluster cluster : running) {
       cluster.awaitReady();
       writers.put(cluster, home.writeTo(cluster));
@@ -181,6 +194,43 @@ class ReleaseUpgradeTest {
       assertThat(group.moveTo(group.others(group.status().leaderPod()).get(0)).term())
           .isGreaterThan(statuses.get(group).term());
     }
+  }
+
+  @Test
+  @Order(1)
+  void givesOutFullNamesOnlyOnceTheCertificatesHaveThem() {
+    for (Cluster cluster : running) {
+      Map<String, String> connection =
+          Wait.forValue(
+              cluster + "'s full names",
+              () ->
+                  Optional.of(cluster.connection())
+                      .filter(now -> now.get("endpoints").contains(Settings.DOMAIN)));
+      for (String endpoint : connection.get("endpoints").split(",", -1)) {
+        Client.of(cluster.engine(), Client.with(connection, "endpoints", endpoint))
+            .put("/full", "name");
+      }
+    }
+  }
+
+  @Test
+  @Order(10)
+  void etcdWithAuthGetsItsMembersCertificatesAtItsNextRestart() {
+    withRoot.edit("minReadySeconds: 1");
+    assertThat(withRoot.awaitReady().words()).contains("members show each other no certificate");
+    assertThat(withRoot.lives()).isEqualTo(lives.get(withRoot));
+    Client.of(Engine.ETCD, withRoot.root()).put("/old", "kept");
+    User user = User.apply(home, "app", withRoot, "path: /old");
+    Wait.untilAsserted(
+        "the advice", () -> assertThat(user.status().words()).contains("Restart the cluster"));
+
+    try (var roll = new RollWatch(withRoot)) {
+      withRoot.ask("restart").accepted();
+      withRoot.await("to use TLS", status -> status.is("Ready") && status.at("/tls").isObject());
+      assertThat(roll.mostAway()).isOne();
+    }
+    assertThat(withRoot.root()).containsEntry("password", "roots-own");
+    assertThat(Client.of(Engine.ETCD, user.awaitReady()).get("/old")).isEqualTo("kept");
   }
 
   @Test

@@ -65,6 +65,16 @@ abstract class Bench {
     return Long.parseLong(line.replaceAll("\\D", "")) / 1024.0;
   }
 
+  /** In seconds, of the first process in the pod. */
+  static double[] cpuAndClock(Pod pod) {
+    String[] words =
+        in(pod, "echo $(cut -d' ' -f14,15 /proc/1/stat) $(cut -d' ' -f1 /proc/uptime)")
+            .split(" ", -1);
+    return new double[] {
+      (Long.parseLong(words[0]) + Long.parseLong(words[1])) / 100.0, Double.parseDouble(words[2])
+    };
+  }
+
   static String in(Pod pod, String script) {
     return Kube.kubectl(
             "exec",

@@ -129,17 +129,8 @@ class FleetBench extends Bench {
         CHARTS_LIMIT_MIB);
   }
 
-  private static double[] cpuAndClock(Pod pod) {
-    String[] words =
-        in(pod, "echo $(cut -d' ' -f14,15 /proc/1/stat) $(cut -d' ' -f1 /proc/uptime)")
-            .split(" ", -1);
-    return new double[] {
-      (Long.parseLong(words[0]) + Long.parseLong(words[1])) / 100.0, Double.parseDouble(words[2])
-    };
-  }
-
   /** By the API server's own count, so that a write that changes nothing or fails is in it too. */
-  private static long writes() {
+  static long writes() {
     return Kube.kubectl("get", "--raw", "/metrics")
         .succeeded()
         .lines()

@@ -11,6 +11,8 @@ import dev.elected.e2e.support.EndToEnd;
 import dev.elected.e2e.support.Engine;
 import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Scene;
+import dev.elected.e2e.user.Client;
+import dev.elected.e2e.user.User;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -39,6 +41,11 @@ class AuthTest {
     assertThat(
             gateway(cluster, "kv/range", "{\"key\": \"a2V5\"}", token).at("/kvs/0/value").asText())
         .isEqualTo("cm9vdCdz");
+
+    User user = User.apply(scene, "app", cluster, "login: Certificate");
+    Client app = Client.of(Engine.ETCD, user.awaitReady());
+    app.put(user.path() + "/key", "its own");
+    Client.assertDenied(() -> app.get("key"));
 
     cluster.edit("auth: null, replicas: 2");
     assertThat(cluster.awaitReason("Degraded", "AuthenticationFailed")).contains("spec.auth");

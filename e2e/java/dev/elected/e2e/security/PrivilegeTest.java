@@ -24,6 +24,7 @@ class PrivilegeTest {
       List.of(
           "kind: ElectedCluster, spec: {engine: etcd, version: 3.5.33, service: {type: NodePort}, networkPolicy: {clients: []}}",
           "kind: ElectedBackup, spec: {clusterRef: {name: a}, destination: {s3: {bucket: abc, credentialsSecretRef: {name: s}}}}",
+          "kind: ElectedUser, spec: {clusterRef: {name: a}}",
           GROUP.formatted(
               "promote: {httpPost: {port: 80, path: /}}, probe: {tcpSocket: {port: 80}}"),
           GROUP.formatted("mode: Agent, promote: {exec: {command: [id]}}"));
@@ -46,7 +47,7 @@ class PrivilegeTest {
             "narrow",
             here,
             "--verb=create",
-            "--resource=electedclusters,electedgroups,electedbackups")
+            "--resource=electedclusters,electedgroups,electedbackups,electedusers")
         .succeeded();
     Kube.kubectl("create", "rolebinding", "narrow", here, "--role=narrow", "--user=narrow")
         .succeeded();

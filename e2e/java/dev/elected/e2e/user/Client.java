@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.elected.e2e.support.Engine;
 import dev.elected.e2e.support.Wait;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
@@ -30,6 +31,14 @@ public interface Client {
     Map<String, String> changed = new HashMap<>(secret);
     for (int i = 0; i < changes.length; i += 2) {
       changed.put(changes[i], changes[i + 1]);
+    }
+    return changed;
+  }
+
+  static Map<String, String> onlyAt(int member, Map<String, String> secret) {
+    Map<String, String> changed = new HashMap<>(secret);
+    for (String key : List.of("endpoints", "tls-endpoints")) {
+      changed.put(key, secret.get(key).split(",", -1)[member - 1]);
     }
     return changed;
   }

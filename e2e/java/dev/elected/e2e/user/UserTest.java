@@ -116,14 +116,8 @@ class UserTest {
     Map<String, String> own = shop.secret();
 
     // A follower and the leader each make some of the checks.
-    for (int member = 0; member < 2; member++) {
-      Map<String, String> secret =
-          Client.with(
-              own,
-              "endpoints",
-              own.get("endpoints").split(",", -1)[member],
-              "tls-endpoints",
-              own.get("tls-endpoints").split(",", -1)[member]);
+    for (int member = 1; member <= 2; member++) {
+      Map<String, String> secret = Client.onlyAt(member, own);
       assertThat(client(secret).get(key())).isEqualTo("kept");
       assertDenied(() -> client(secret).get(beside));
       assertDenied(() -> client(secret).put(shopping.path() + "/new", "mine"));

@@ -1,0 +1,141 @@
+package dev.elected.e2e.user;
+
+import static dev.elected.e2e.user.Client.assertDenied;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.elected.e2e.group.Group;
+import dev.elected.e2e.group.Workloads;
+import dev.elected.e2e.support.Cluster;
+import dev.elected.e2e.support.Command;
+import dev.elected.e2e.support.Door;
+import dev.elected.e2e.support.EndToEnd;
+import dev.elected.e2e.support.Engine;
+import dev.elected.e2e.support.Kube;
+import dev.elected.e2e.support.Pods;
+import dev.elected.e2e.support.RollWatch;
+import dev.elected.e2e.support.Sandbox;
+import dev.elected.e2e.support.Scene;
+import dev.elected.e2e.support.Status;
+import dev.elected.e2e.support.Wait;
+import dev.elected.e2e.support.Writer;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** {@code auth: {}} for a cluster that is running, and is the store of two groups. */
+@EndToEnd
+class EnableAuthTest {
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource(Engine.LIGHT_GUARDED)
+  void keepsTheDataAndGivesEachGroupALoginOfItsOwn(Engine engine, Scene scene) {
+    Cluster cluster = scene.apply(engine, "replicas: 1");
+    Group group = startGroups(cluster, scene);
+    enable(cluster, scene);
+    requireGroupsApart(cluster, group, scene);
+  }
+
+  @Tag("soak")
+  @ParameterizedTest(name = "{0}")
+  @MethodSource(Engine.GUARDED)
+  void costsNoQuorumAndNoGroupItsLeader(Engine engine, Scene scene) {
+    Cluster cluster = scene.apply(engine, "");
+    Group group = startGroups(cluster, scene);
+    long term = group.status().term();
+    try (var roll = new RollWatch(cluster)) {
+      enable(cluster, scene);
+      assertThat(roll.mostAway()).isOne();
+    }
+    Wait.throughout(
+        Duration.ofSeconds(20),
+        "the group's term",
+        () -> assertThat(group.status().term()).isEqualTo(term));
+    requireGroupsApart(cluster, group, scene);
+  }
+
+  @Tag("soak")
+  @Test
+  void zooKeepersClientsWriteThroughoutWhileAllowedAndRemovingItOpensTheClusterAgain(Scene scene) {
+    Cluster cluster = scene.start(Engine.ZOOKEEPER, "");
+    Writer writer = scene.writeTo(cluster);
+    try (var roll = new RollWatch(cluster)) {
+      cluster.edit("auth: {anonymous: Allow}");
+      cluster.awaitReady();
+      writer.verify();
+      cluster.edit("auth: {anonymous: Deny}");
+      cluster.awaitReady();
+      assertDenied(() -> Client.of(Engine.ZOOKEEPER, cluster.connection()).get("/written"));
+      cluster.edit("auth: null");
+      assertThat(cluster.awaitReady().at("/tls").isMissingNode()).isTrue();
+      writer.verify();
+      assertThat(roll.mostAway()).isOne();
+    }
+  }
+
+  private static Group startGroups(Cluster cluster, Scene scene) {
+    String spec = "mode: Agent, store: {clusterRef: {name: %s}}".formatted(cluster.name());
+    Group group = Group.apply(scene, "job", "job", spec);
+    Group.apply(scene, "other", "other", spec);
+    Workloads.agents(scene, "job", 2, Sandbox.nodes(), "run", "sleep", "infinity");
+    cluster.awaitReady();
+    group.awaitMembers(2);
+    return group;
+  }
+
+  private static void enable(Cluster cluster, Scene scene) {
+    Client anonymous = Client.of(cluster.engine(), cluster.connection());
+    anonymous.put("/old", "kept");
+    User user = User.apply(scene, "app", cluster, "path: /old");
+    assertThat(user.awaitStalled("AuthNotEnabled")).contains("auth: {}");
+
+    cluster.edit("auth: {}");
+    cluster.awaitReady();
+
+    assertDenied(() -> anonymous.get("/old"));
+    assertThat(Client.of(cluster.engine(), user.awaitReady()).get("/old")).isEqualTo("kept");
+    assertThat(cluster.connection())
+        .containsEntry("endpoints", cluster.endpointsFor(cluster.status().replicas()));
+
+    // A client's certificate is no member's.
+    Map<String, String> secret = user.secret();
+    var door = new Door("", "", secret);
+    String peerPort =
+        Pods.host(cluster.pod(1)) + (cluster.engine().equals(Engine.ETCD) ? ":2380" : ":3888");
+    assertThat(
+            Command.run(
+                    "curl",
+                    "-sSgk",
+                    "--max-time",
+                    "20",
+                    "--noproxy",
+                    "*",
+                    "--cert",
+                    door.file("tls.crt").toString(),
+                    "--key",
+                    door.file("tls.key").toString(),
+                    "https://" + peerPort + "/members")
+                .failed())
+        .containsPattern("alert|reset by peer|Broken pipe");
+  }
+
+  private static void requireGroupsApart(Cluster cluster, Group group, Scene scene) {
+    Status before = group.awaitMembers(2);
+    group.moveTo(group.others(before.leaderPod()).get(0));
+
+    String record =
+        "/elected/%s/job/%s/record"
+            .formatted(scene.namespace(), Kube.uid(group.resource().require()));
+    Client own = Client.of(cluster.engine(), new User(scene.namespace(), "job-group").awaitReady());
+    Client other =
+        Client.of(cluster.engine(), new User(scene.namespace(), "other-group").awaitReady());
+    assertThat(own.get(record)).contains("term");
+    assertDenied(() -> other.get(record));
+    assertDenied(() -> other.put(record, "wedged"));
+    assertDenied(() -> own.get("/old"));
+    assertThat(group.allows("job", "get", "secret/other-group-user")).isFalse();
+    assertThat(group.allows("job", "get", "secret/" + cluster.name() + "-root-user")).isFalse();
+  }
+}
