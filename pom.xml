@@ -117,6 +117,13 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- ZooKeeper's classes name it, so it is needed to compile against them. -->
+    <dependency>
+      <groupId>javax.servlet</groupId>
+      <artifactId>javax.servlet-api</artifactId>
+      <version>3.1.0</version>
+      <scope>provided</scope>
+    </dependency>
     <!-- ZooKeeper may compress its snapshots with it. -->
     <dependency>
       <groupId>org.xerial.snappy</groupId>

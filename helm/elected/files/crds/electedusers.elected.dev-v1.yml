@@ -125,6 +125,9 @@ spec:
                 required:
                 - "name"
                 type: "object"
+              cluster:
+                description: "The NAMESPACE/NAME of the cluster that has the login."
+                type: "string"
               conditions:
                 description: "Ready and Stalled."
                 items:

@@ -1,5 +1,6 @@
 package dev.elected.e2e.user;
 
+import static dev.elected.e2e.support.Kube.API;
 import static dev.elected.e2e.user.Client.assertDenied;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -91,8 +92,24 @@ class EnableAuthTest {
     User user = User.apply(scene, "app", cluster, "path: /old");
     assertThat(user.awaitStalled("AuthNotEnabled")).contains("auth: {}");
 
-    cluster.edit("auth: {}");
+    Scene elsewhere = scene.another();
+    User tenant = User.apply(elsewhere, "tenant", cluster, "");
+    var policy =
+        API.network()
+            .v1()
+            .networkPolicies()
+            .inNamespace(scene.namespace())
+            .withName(cluster.name() + "-members");
+    String selector =
+        "{matchLabels: {kubernetes.io/metadata.name: %s}}".formatted(elsewhere.namespace());
+
+    cluster.edit("auth: {userNamespaces: " + selector + "}");
+    cluster.await("to restart a member", status -> status.words().contains("RestartingMember"));
+    assertThat(Kube.json(policy.require()).toString()).doesNotContain(elsewhere.namespace());
+    assertThat(API.secrets().inNamespace(elsewhere.namespace()).list().getItems()).isEmpty();
     cluster.awaitReady();
+    tenant.awaitReady();
+    assertThat(Kube.json(policy.require()).toString()).contains(elsewhere.namespace());
 
     assertDenied(() -> anonymous.get("/old"));
     assertThat(Client.of(cluster.engine(), user.awaitReady()).get("/old")).isEqualTo("kept");

@@ -11,8 +11,10 @@ import dev.elected.e2e.support.EndToEnd;
 import dev.elected.e2e.support.Engine;
 import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Scene;
+import dev.elected.e2e.support.Settings;
 import dev.elected.e2e.support.Wait;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +54,9 @@ class UserSurvivalTest {
     Map<String, String> oldRoot = cluster.root();
     backups.create("backup", cluster, backups.bucket("s3"));
     backups.await("backup", "Complete");
+    Map<String, String> oldName = kept.secret();
+    kept.edit("username: renamed");
+    kept.awaitNew("username", oldName);
 
     cluster.delete();
     kept.awaitStalled("ClusterNotFound");
@@ -70,13 +75,24 @@ class UserSurvivalTest {
     User later = User.apply(scene, "later", cluster, "path: " + kept.path());
 
     scene.apply(engine, spec + ", restoreFrom: {backupRef: {name: backup}}").awaitReady();
+    String address =
+        API.services()
+            .inNamespace(scene.namespace())
+            .withName(cluster.podName(1))
+            .require()
+            .getSpec()
+            .getClusterIP();
+    String host = "%s.%s.svc.%s".formatted(cluster.podName(1), scene.namespace(), Settings.DOMAIN);
+    Wait.until(
+        "DNS to forget the deleted Service",
+        () -> InetAddress.getByName(host).equals(InetAddress.getByName(address)));
 
     assertThat(cluster.root().get("password")).isNotEqualTo(oldRoot.get("password"));
     for (Map<String, String> secret :
         List.of(cluster.root(), kept.awaitReady(), later.awaitReady())) {
       assertThat(Client.of(engine, secret).get(key)).isEqualTo("backed up");
     }
-    for (Map<String, String> old : List.of(goneSecret, oldRoot)) {
+    for (Map<String, String> old : List.of(goneSecret, oldRoot, oldName)) {
       Map<String, String> secret =
           Client.with(
               kept.secret(), "username", old.get("username"), "password", old.get("password"));
@@ -102,9 +118,12 @@ class UserSurvivalTest {
     Wait.untilAsserted(
         "the new members",
         () -> assertThat(user.secret()).containsEntry("endpoints", cluster.endpointsFor(3)));
+    cluster.edit("paused: true");
+    cluster.awaitReason("Progressing", "Paused");
     Kube.editSecret(scene.namespace(), "root", "password", "roots-second");
     Client.of(engine, Client.with(cluster.root(), "password", "roots-second"))
         .awaitValue(key, "kept");
+    cluster.edit("paused: false");
 
     String claim = Kube.uid(cluster.claim(1).require());
     cluster.askToReplace(1).accepted();

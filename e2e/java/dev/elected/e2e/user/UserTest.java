@@ -4,6 +4,7 @@ import static dev.elected.e2e.user.Client.assertDenied;
 import static dev.elected.e2e.user.Client.awaitDenied;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.elected.e2e.ops.Plugin;
 import dev.elected.e2e.security.Secrecy;
@@ -11,17 +12,26 @@ import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.EndToEnd;
 import dev.elected.e2e.support.Engine;
 import dev.elected.e2e.support.Kube;
+import dev.elected.e2e.support.Pods;
 import dev.elected.e2e.support.Scene;
+import dev.elected.e2e.support.Settings;
 import dev.elected.e2e.support.Wait;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
+import java.net.Socket;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.jute.BinaryOutputArchive;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Id;
+import org.apache.zookeeper.proto.ConnectRequest;
+import org.apache.zookeeper.proto.GetACLRequest;
+import org.apache.zookeeper.proto.RequestHeader;
 import org.apache.zookeeper.server.auth.DigestAuthenticationProvider;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.MethodOrderer;
@@ -134,6 +144,30 @@ class UserTest {
     assertDenied(() -> client(Client.with(own, "username", "made-up")).get(key()));
   }
 
+  /** It is the one write for which ZooKeeper checks no ACL. */
+  @Test
+  @Order(2)
+  void noClientCanDeleteAZnodeAsIfItWereAContainer() throws IOException {
+    assumeTrue(engine.equals(Engine.ZOOKEEPER));
+    try (var socket = new Socket(Pods.address(cluster.pod(1)), engine.port())) {
+      socket.setSoTimeout((int) Settings.PATIENCE.toMillis());
+      send(socket, new ConnectRequest(0, 0, 20_000, 0, new byte[16], false));
+      var in = new DataInputStream(socket.getInputStream());
+      in.readFully(new byte[in.readInt()]);
+      send(socket, new RequestHeader(1, ZooDefs.OpCode.deleteContainer), new GetACLRequest(key()));
+      assertThat(in.read()).as("the end of the connection").isEqualTo(-1);
+    }
+    assertThat(client(shop.secret()).get(key())).isEqualTo("kept");
+  }
+
+  private static void send(Socket socket, org.apache.jute.Record... parts) throws IOException {
+    var bytes = new ByteArrayOutputStream();
+    for (var part : parts) {
+      part.serialize(BinaryOutputArchive.getArchive(bytes), "");
+    }
+    BinaryOutputArchive.getArchive(socket.getOutputStream()).writeBuffer(bytes.toByteArray(), "");
+  }
+
   @Test
   @Order(3)
   void aNewPasswordWorksAndTheOldOneStops(Scene scene) {
@@ -210,6 +244,23 @@ class UserTest {
 
   @Test
   @Order(5)
+  void aSecretThatCannotBeMadeIsNamedAndChangesTheLoginOnce(Scene scene) {
+    var user = new User(scene.namespace(), "crowded");
+    scene
+        .quota("secrets: 0")
+        .during(
+            () -> {
+              User.apply(scene, "crowded", cluster, "");
+              Wait.untilAsserted(
+                  "the cause", () -> assertThat(user.status().words()).contains("exceeded quota"));
+            });
+    client(user.awaitReady()).put(user.path() + "/key", "x");
+    assertThat(cluster.kubectl("events", "--for", "eu/crowded").succeeded())
+        .containsOnlyOnce("is set");
+  }
+
+  @Test
+  @Order(5)
   void aLoginMadeByHandIsLeftAlone(Scene scene) {
     Map<String, String> byHand =
         Client.with(cluster.root(), "username", "legacy", "password", "by-hand");
@@ -236,7 +287,7 @@ class UserTest {
     assertThat(client(byHand).get("/legacy")).isEqualTo("theirs");
   }
 
-  private static String digestOf(String login) {
+  static String digestOf(String login) {
     try {
       return DigestAuthenticationProvider.generateDigest(login);
     } catch (NoSuchAlgorithmException e) {

@@ -14,6 +14,7 @@ import dev.elected.e2e.support.Engine;
 import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Wait;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -89,13 +90,24 @@ class ZooKeeperAccessTest {
 
   @Test
   @Order(2)
-  void aUserCannotReachPastItsPathNorLeaveItselfAWayIn(Scene scene) {
+  void aUserCannotReachPastItsPathNorLeaveItselfAWayIn(Scene scene) throws Exception {
     var own = new ZooKeeperClient(app.secret());
     assertDenied(
         () -> create(own, app.path(), CreateMode.PERSISTENT_SEQUENTIAL, all("world", "anyone")));
     assertDenied(
         () ->
             create(own, app.path() + "/door", CreateMode.PERSISTENT, all("digest", "other:hash")));
+    create(
+        own,
+        app.path() + "/shared",
+        CreateMode.PERSISTENT,
+        all("digest", UserTest.digestOf("@users:guessed")));
+    assertDenied(
+        () ->
+            Client.of(
+                    Engine.ZOOKEEPER,
+                    Client.with(app.secret(), "username", "@users", "password", "guessed"))
+                .get(app.path() + "/shared"));
     assertThat(own.get("/zookeeper/config")).contains("server.1=");
 
     var whole = new ZooKeeperClient(User.apply(scene, "whole", cluster, "path: /").awaitReady());
@@ -103,6 +115,16 @@ class ZooKeeperAccessTest {
     assertDenied(() -> whole.get("/zookeeper/elected.users/root"));
     assertDenied(() -> whole.put("/zookeeper/config", "x"));
     assertDenied(whole::removeMember);
+
+    create(whole, "/fleeting", CreateMode.PERSISTENT, all("world", "anyone"));
+    try (var session = whole.open()) {
+      session.create("/fleeting/held", DATA, ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.EPHEMERAL);
+      assertThat(
+              User.apply(scene, "below", cluster, "path: /fleeting/held/below")
+                  .awaitStalled("InvalidSpec"))
+          .contains("EPHEMERAL");
+      User.apply(scene, "next", cluster, "").awaitReady();
+    }
   }
 
   @Test
@@ -129,6 +151,20 @@ class ZooKeeperAccessTest {
       awaitDenied("a deleted user", () -> new ZooKeeperClient(first).get(mine));
       other.exists("/older", false);
       assertThat(states).isSubsetOf(KeeperState.SyncConnected);
+    }
+  }
+
+  @Test
+  @Order(3)
+  void aRevokedCertificateLosesItsLocks(Scene scene) throws Exception {
+    var moved = new User(scene.namespace(), "moved");
+    var root = new ZooKeeperClient(cluster.root());
+    try (var held = new ZooKeeperClient(moved.secret()).open(Duration.ofSeconds(6))) {
+      held.create("/old/lock", DATA, ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.EPHEMERAL);
+      moved.resource().delete();
+      Wait.until(
+          "its session to expire",
+          () -> root.call(session -> session.exists("/old/lock", false)) == null);
     }
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.elected.e2e.support.Door;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import org.apache.zookeeper.CreateMode;
@@ -25,6 +26,10 @@ record ZooKeeperClient(Map<String, String> secret) implements Client {
 
   /** A session, which the caller closes. */
   ZooKeeperAdmin open() {
+    return open(Duration.ofMinutes(1));
+  }
+
+  ZooKeeperAdmin open(Duration timeout) {
     var config = new ZKClientConfig();
     try {
       if (secret.containsKey("ca.crt")) {
@@ -37,7 +42,9 @@ record ZooKeeperClient(Map<String, String> secret) implements Client {
         config.setProperty(
             "zookeeper.ssl.keyStore.location", door.file("tls-combined.pem").toString());
       }
-      var session = new ZooKeeperAdmin(secret.get("endpoints"), 60_000, event -> {}, config);
+      var session =
+          new ZooKeeperAdmin(
+              secret.get("endpoints"), (int) timeout.toMillis(), event -> {}, config);
       if (secret.containsKey("password")) {
         session.addAuthInfo(
             "digest", (secret.get("username") + ":" + secret.get("password")).getBytes(UTF_8));

@@ -17,12 +17,14 @@ public record UserStatus(
     @JsonPropertyDescription(
             "The Secret with the login, as the Service Binding specification has it.")
         @Nullable LocalRef binding,
+    @JsonPropertyDescription("The NAMESPACE/NAME of the cluster that has the login.")
+        @Nullable String cluster,
     @JsonPropertyDescription("The name that the cluster knows.") @Nullable String username,
     @JsonPropertyDescription("The path that the login was last given.") @Nullable String path,
     @SchemaFrom(type = ConditionSchema[].class) @JsonPropertyDescription("Ready and Stalled.")
         List<Condition> conditions) {
 
-  static final UserStatus NONE = new UserStatus(-1, null, null, null, List.of());
+  static final UserStatus NONE = new UserStatus(-1, null, null, null, null, List.of());
 
   /** The Secret of the user of that name. */
   public static String secretOf(String user) {

@@ -15,8 +15,12 @@ import dev.elected.cluster.resources.ClientResources;
 import dev.elected.cluster.resources.RootSecret;
 import dev.elected.cluster.resources.Workload;
 import dev.elected.kube.OperatorConfig;
+import dev.elected.quorum.MaintenanceNeed;
+import dev.elected.quorum.Quorum;
 import dev.elected.quorum.Step;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 
 /**
  * The act stage of a pass. Each part fails on its own and ends in status, so none holds up another.
@@ -64,6 +68,19 @@ record Actuator(
         record, step.reason() == Reason.SETTLED && !errors.has(Part.STEP) && !errors.raced());
   }
 
+  /** Backups and the plugin use the newest at once, so it cannot wait for a pause to end. */
+  private void setRootPassword() {
+    Quorum quorum = Quorum.in(observed.seen()).orElse(null);
+    if (quorum != null && quorum.status().needs().contains(MaintenanceNeed.ROOT_PASSWORD)) {
+      context.kube().checkTerm();
+      try {
+        context.observer().client(quorum.leader()).maintain(MaintenanceNeed.ROOT_PASSWORD);
+      } catch (IOException e) {
+        throw new UncheckedIOException("Root's password cannot be set: " + e.getMessage(), e);
+      }
+    }
+  }
+
   private void rootSecret(ClusterRecord record) {
     RootSecret root = context.credentials().root();
     context
@@ -97,13 +114,16 @@ record Actuator(
         .orElse(record);
   }
 
-  /** A pause still keeps the claims if the spec says so, and gives clients renewed certificates. */
+  /**
+   * A pause still keeps the claims if the spec says so, and keeps certificates and root up to date.
+   */
   void actWhilePaused() {
     PassErrors errors = context.errors();
     errors.keepOnly(Part.LABELS);
     var claims = new Claims(observed.snapshot(), context.kube(), effective.spec().storage());
     errors.attempt(Part.STORAGE, claims::releaseIfRetained);
     rootSecret(observed.record());
+    errors.attempt(Part.STEP, this::setRootPassword);
     if (gate.isOpen() && observed.record().offersTls()) {
       errors.attempt(
           Part.CONNECTION, () -> clientResources().connectionSecret(observed.record(), keys));

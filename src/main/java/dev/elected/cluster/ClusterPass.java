@@ -16,6 +16,7 @@ import dev.elected.cluster.model.PassErrors.Part;
 import dev.elected.cluster.observe.ObservedCluster;
 import dev.elected.cluster.observe.RetainedClaims;
 import dev.elected.cluster.resources.ClientGate;
+import dev.elected.cluster.resources.LoginState;
 import dev.elected.cluster.resources.MemberRoles;
 import dev.elected.cluster.status.ClusterConditions;
 import dev.elected.cluster.status.ConditionsBuilder;
@@ -111,7 +112,12 @@ final class ClusterPass {
         snapshot.spec().paused() ? asked : asked.answer(snapshot, observed.seen());
     var validator =
         new SpecValidator(snapshot, config.registry().orElse(""), keys.versions(), kube);
-    EffectiveSpec effective = validator.validate(answered.record(), observed.seen());
+    EffectiveSpec effective =
+        LoginState.follow(
+            validator.validate(answered.record(), observed.seen()),
+            snapshot,
+            observed.seen(),
+            keys);
 
     context.users().publish(observed, effective, keys, context.observer()::client);
 

@@ -57,6 +57,7 @@ final class UsersFeed {
                 observed.snapshot().owner(),
                 record.clusterId() + "/" + record.incarnation(),
                 auth,
+                record.loginsInForce(),
                 Binding.of(addresses.withMembers(listed), record, keys),
                 keys.root(),
                 Quorum.in(observed.seen())

@@ -15,6 +15,7 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,6 +47,7 @@ final class LoginSync implements AutoCloseable {
   private final Semaphore prompts = new Semaphore(1);
   private final Repeating thread;
   private final KnownLogins known = new KnownLogins();
+  private final Map<String, String> unstored = new HashMap<>();
   private Duration dueIn = AT_REST;
 
   LoginSync(
@@ -100,16 +102,21 @@ final class LoginSync implements AutoCloseable {
     long end = System.nanoTime() + LONGEST_PASS.toNanos();
     boolean done = true;
     try (KnownLogins.Session logins = known.open(cluster, kube)) {
-      done &= new Revocations(kube, admission, logins, cache::watches).revokeAllBut(users);
+      var revocations = new Revocations(kube, admission, logins, cache::watches);
+      var unused = revocations.revokeAllBut(users);
       for (ElectedUser user : users) {
         if (System.nanoTime() - end > 0 && prompts.availablePermits() > 0) {
           return Duration.ZERO;
         }
         done &= sync(user, kube.on(UserReconciler.ownerOf(user)), admission, logins);
       }
-      done &= !logins.hasFailed();
+      // Again, for the names that users have just given up.
+      done &= revocations.revokeAllBut(users) && !logins.hasFailed();
     }
     namedSecrets.dropUnused();
+    unstored
+        .keySet()
+        .removeIf(uid -> users.stream().noneMatch(user -> user.getMetadata().getUid().equals(uid)));
     boolean polls = !namespaces.isWatched() && users.stream().anyMatch(rules::isTenant);
     return !done ? RETRY : polls ? POLL_NAMESPACES : AT_REST;
   }
@@ -117,7 +124,8 @@ final class LoginSync implements AutoCloseable {
   private boolean sync(
       ElectedUser user, Kube kube, NamespaceAdmission admission, KnownLogins.Session logins) {
     try {
-      return new UserPass(kube, user, admission.rules(), logins, namedSecrets, Instant.now())
+      return new UserPass(
+              kube, user, admission.rules(), logins, namedSecrets, unstored, Instant.now())
           .run(admission, cache.secretOf(user));
     } catch (KubernetesClientException e) {
       // One user's trouble holds up no other.

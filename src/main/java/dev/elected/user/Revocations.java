@@ -3,6 +3,7 @@ package dev.elected.user;
 import com.google.common.collect.Maps;
 import dev.elected.api.ElectedUser;
 import dev.elected.api.Reason;
+import dev.elected.engine.LoginStore;
 import dev.elected.kube.ApiServer;
 import dev.elected.kube.EventRecorder;
 import dev.elected.kube.NotYet;
@@ -30,7 +31,9 @@ record Revocations(
       for (var entry : Map.copyOf(logins.entries()).entrySet()) {
         String owner = entry.getValue().owner();
         try {
-          if (!owner.isEmpty() && !isEntitled(owner, byOwner.get(owner))) {
+          if (!owner.isEmpty()
+              && (!isEntitled(owner, byOwner.get(owner))
+                  || isRenamed(entry.getKey(), byOwner.get(owner)))) {
             logins.revoke(owner, entry.getKey());
             new EventRecorder(kube)
                 .normal(
@@ -45,6 +48,15 @@ record Revocations(
     } catch (IOException clusterIsDown) {
       return false;
     }
+  }
+
+  /** The old name stays until the new one works. */
+  private boolean isRenamed(String username, @Nullable ElectedUser user) throws IOException {
+    if (user == null || UserRules.usernameOf(user).equals(username)) {
+      return false;
+    }
+    LoginStore.Entry next = logins.entries().get(UserRules.usernameOf(user));
+    return next != null && next.owner().equals(UserRules.ownerOf(user)) && !next.stamp().isEmpty();
   }
 
   /** A cache that is empty or behind must not lock an application out. */

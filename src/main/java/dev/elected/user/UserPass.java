@@ -25,6 +25,9 @@ import java.util.Optional;
 /**
  * Makes one user what its spec says: first the login, then the Secret, so that no pod starts with a
  * login that does not work. A spec that is refused leaves the last login as it is.
+ *
+ * @param unstored by UID, generated passwords that no Secret holds yet, so that another try changes
+ *     no login
  */
 record UserPass(
     Kube kube,
@@ -32,6 +35,7 @@ record UserPass(
     UserRules rules,
     KnownLogins.Session logins,
     SecretWatches namedSecrets,
+    Map<String, String> unstored,
     Instant now) {
 
   private record Wish(Login login, Map<String, String> entries) {}
@@ -45,12 +49,21 @@ record UserPass(
         refreshSecret(new UserSecret(kube, cached));
         return false;
       }
-      status.ready(apply(new UserSecret(kube, cached)));
+      Login login = apply(new UserSecret(kube, cached));
+      if (rules.cluster().loginsInForce()) {
+        status.ready(login, rules.cluster().owner());
+      } else {
+        status.awaitingLogins(rules.cluster().owner());
+      }
       return true;
     } catch (Refusal refusal) {
       status.stalled(refusal);
       return refusal.reason() != Reason.NAME_CONFLICT;
     } catch (IOException e) {
+      if (rules.cluster().leader().isPresent() && !rules.cluster().loginsInForce()) {
+        status.awaitingLogins(rules.cluster().owner());
+        return false;
+      }
       status.waiting(
           Reason.CLUSTER_UNAVAILABLE,
           "Waiting for the ElectedCluster %s: %s. See its status."
@@ -80,21 +93,12 @@ record UserPass(
       new EventRecorder(kube)
           .normal(Reason.LOGIN_READY, "The login " + login.username() + " is set.");
     }
-    secret.write(wish.entries());
-    String former = user.getStatus().username();
-    if (!login.username().equals(former)) {
-      revokeOtherNames(login);
+    // Its certificate alone would get another namespace into a cluster that asks for no login yet.
+    if (rules.cluster().loginsInForce() || !rules.isTenant(user) || secret.stored().isPresent()) {
+      secret.write(wish.entries());
+      unstored.remove(kube.owner().uid());
     }
     return login;
-  }
-
-  private void revokeOtherNames(Login login) throws IOException {
-    for (var entry : Map.copyOf(logins.entries()).entrySet()) {
-      if (entry.getValue().owner().equals(login.owner())
-          && !entry.getKey().equals(login.username())) {
-        logins.revoke(login.owner(), entry.getKey());
-      }
-    }
   }
 
   private void requireFree(Login login) throws IOException {
@@ -146,7 +150,7 @@ record UserPass(
       throw new NotYet("The Secret of " + field + " cannot be read: " + e.getMessage());
     }
     if (password.isEmpty()) {
-      return Passwords.generate();
+      return unstored.computeIfAbsent(kube.owner().uid(), uid -> Passwords.generate());
     }
     Optional<String> flaw = Passwords.flaw(password, rules.cluster().binding().provider());
     if (flaw.isPresent()) {

@@ -27,6 +27,10 @@ record UserRules(AuthCluster cluster, List<ElectedUser> all) {
         ref.name(), requireNonNullElse(ref.namespace(), user.getMetadata().getNamespace()));
   }
 
+  static String usernameOf(ElectedUser user) {
+    return requireNonNullElse(user.getSpec().username(), usualName(user));
+  }
+
   boolean isTenant(ElectedUser user) {
     return !user.getMetadata().getNamespace().equals(cluster.owner().namespace());
   }
@@ -36,7 +40,7 @@ record UserRules(AuthCluster cluster, List<ElectedUser> all) {
     var login =
         new Login(
             ownerOf(user),
-            requireNonNullElse(user.getSpec().username(), usualName(user)),
+            usernameOf(user),
             password,
             pathOf(user),
             writes(user) ? Login.Access.READ_WRITE : Login.Access.READ);
@@ -78,7 +82,8 @@ record UserRules(AuthCluster cluster, List<ElectedUser> all) {
       throw conflict(login, "the records of ElectedGroups");
     }
     // One that has its path keeps it. Whoever has the whole tree has no claim to each part of it.
-    if (!login.path().equals(user.getStatus().path())) {
+    if (!login.path().equals(user.getStatus().path())
+        || !cluster.owner().toString().equals(user.getStatus().cluster())) {
       Optional<ElectedUser> holder =
           all.stream()
               .filter(other -> !isTenant(other) && writes(other) && !pathOf(other).equals("/"))

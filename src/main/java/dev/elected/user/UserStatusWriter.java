@@ -11,6 +11,7 @@ import dev.elected.api.UserStatus;
 import dev.elected.engine.Login;
 import dev.elected.kube.EventRecorder;
 import dev.elected.kube.Kube;
+import dev.elected.kube.Owner;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,7 +23,7 @@ record UserStatusWriter(Kube kube, ElectedUser user, Instant now) {
   /** A cluster that is starting or electing takes less. */
   private static final Duration PATIENCE = Duration.ofSeconds(90);
 
-  void ready(Login login) {
+  void ready(Login login, Owner cluster) {
     String secret = UserStatus.secretOf(user.getMetadata().getName());
     var cause =
         new ConditionReason(
@@ -37,6 +38,7 @@ record UserStatusWriter(Kube kube, ElectedUser user, Instant now) {
         new UserStatus(
             generation(),
             new LocalRef(secret),
+            cluster.toString(),
             login.username(),
             login.path(),
             conditions(cause, false)));
@@ -44,6 +46,14 @@ record UserStatusWriter(Kube kube, ElectedUser user, Instant now) {
 
   void stalled(Refusal refusal) {
     notReady(new ConditionReason(refusal.reason(), refusal.message()), true);
+  }
+
+  /** The rollouts take minutes, and the cluster's own status says if they stand still. */
+  void awaitingLogins(Owner cluster) {
+    String message =
+        "Waiting for the members of the ElectedCluster %s to take up spec.auth. See its status.";
+    notReady(
+        new ConditionReason(Reason.ENABLING_AUTHENTICATION, message.formatted(cluster)), false);
   }
 
   /** Stalled too, once it has lasted. */
@@ -70,6 +80,7 @@ record UserStatusWriter(Kube kube, ElectedUser user, Instant now) {
         new UserStatus(
             generation(),
             last.binding(),
+            last.cluster(),
             last.username(),
             last.path(),
             conditions(cause, stalled)));

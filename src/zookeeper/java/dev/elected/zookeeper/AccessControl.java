@@ -6,10 +6,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.Predicate;
 import org.apache.zookeeper.KeeperException.NoAuthException;
 import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Id;
 import org.apache.zookeeper.server.Request;
@@ -27,6 +29,37 @@ public final class AccessControl {
     void require(List<ACL> acl, int permissions) throws NoAuthException;
   }
 
+  /** ZooKeeper would also take deleteContainer from anyone, for any znode, and check no ACL. */
+  private static final Set<Integer> FOR_CLIENTS =
+      Set.of(
+          OpCode.create,
+          OpCode.create2,
+          OpCode.createContainer,
+          OpCode.createTTL,
+          OpCode.delete,
+          OpCode.exists,
+          OpCode.getData,
+          OpCode.setData,
+          OpCode.getACL,
+          OpCode.setACL,
+          OpCode.getChildren,
+          OpCode.getChildren2,
+          OpCode.getAllChildrenNumber,
+          OpCode.getEphemerals,
+          OpCode.sync,
+          OpCode.ping,
+          OpCode.check,
+          OpCode.multi,
+          OpCode.multiRead,
+          OpCode.reconfig,
+          OpCode.addWatch,
+          OpCode.checkWatches,
+          OpCode.removeWatches,
+          OpCode.setWatches,
+          OpCode.setWatches2,
+          OpCode.whoAmI,
+          OpCode.closeSession);
+
   private final Users users;
   private final boolean allowsAnonymous;
 
@@ -39,10 +72,15 @@ public final class AccessControl {
     this.allowsAnonymous = allowsAnonymous;
   }
 
-  /** Whether its login has been revoked or changed since the connection was made. */
-  public boolean hasLapsed(Request request) {
+  /**
+   * Whether its connection must end: its login has been revoked or changed since, or it is of a
+   * kind that only servers send.
+   */
+  public boolean refuses(Request request) {
     if (request.cnxn == null || request.authInfo == null) {
       return false;
+    } else if (!FOR_CLIENTS.contains(request.type)) {
+      return true;
     }
     for (Id id : request.authInfo) {
       User user = users.claimedBy(id).orElse(null);
@@ -99,9 +137,7 @@ public final class AccessControl {
       throw new NoAuthException();
     }
     List<ACL> counted =
-        allowsAnonymous && !claimsAUser
-            ? entries
-            : only(entries, id -> Users.isLogin(id) && users.claimedBy(id).isEmpty());
+        allowsAnonymous && !claimsAUser ? entries : only(entries, this::isMadeByHand);
     require(counted, permissions, stock);
   }
 
@@ -119,11 +155,11 @@ public final class AccessControl {
 
   /** Otherwise a user could leave itself a way in that outlasts its login. */
   private boolean namesOnlyUsers(@Nullable List<ACL> newAcl) {
-    return newAcl == null
-        || newAcl.stream()
-            .map(ACL::getId)
-            .filter(Users::isLogin)
-            .allMatch(id -> users.claimedBy(id).isPresent() || Users.nameIn(id).equals(User.ANY));
+    return newAcl == null || newAcl.stream().map(ACL::getId).noneMatch(this::isMadeByHand);
+  }
+
+  private boolean isMadeByHand(Id id) {
+    return Users.isLogin(id) && !Users.nameIn(id).equals(User.ANY) && users.claimedBy(id).isEmpty();
   }
 
   private static boolean grantsToAddress(List<ACL> entries, int permissions, AclCheck stock) {

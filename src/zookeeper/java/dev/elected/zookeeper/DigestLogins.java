@@ -30,8 +30,7 @@ public final class DigestLogins extends ServerAuthenticationProvider {
     if (id.getId().equals(System.getProperty(SUPER))) {
       server.getCnxn().addAuthInfo(new Id("super", ""));
     }
-    var users = new Users(server.getZks()::getZKDatabase);
-    if (users.claimedBy(id).filter(user -> !user.isProvedBy(id)).isPresent()) {
+    if (new Users(server.getZks()::getZKDatabase).disproves(id)) {
       return Code.AUTHFAILED;
     }
     server.getCnxn().addAuthInfo(id);

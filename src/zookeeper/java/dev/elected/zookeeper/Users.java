@@ -54,6 +54,11 @@ public final class Users {
     return named(nameIn(id));
   }
 
+  /** Whether it has a user's name, and is not that user's login. */
+  boolean disproves(Id id) {
+    return claimedBy(id).filter(user -> !user.isProvedBy(id)).isPresent();
+  }
+
   /** Empty for a kind of identity that no user has. */
   static String nameIn(Id id) {
     String text = String.valueOf(id.getId());

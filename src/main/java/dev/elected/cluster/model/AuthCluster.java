@@ -18,6 +18,7 @@ public record AuthCluster(
     Owner owner,
     String data,
     Auth auth,
+    boolean loginsInForce,
     Binding binding,
     RootLogin root,
     Optional<MemberClient> leader,

@@ -34,6 +34,7 @@ import java.util.UUID;
  * @param accepted the last spec that was not refused, on which the cluster runs meanwhile
  * @param revisions every revision that a pod runs or may be given, by name
  * @param authenticatesMembers {@code spec.auth} has the members show each other certificates
+ * @param loginsInForce the members have been seen to do what {@code spec.auth} asks
  */
 @RecordBuilder
 public record ClusterRecord(
@@ -46,7 +47,8 @@ public record ClusterRecord(
     String restartToken,
     Optional<Accepted> accepted,
     SortedMap<String, Revision> revisions,
-    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean authenticatesMembers)
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean authenticatesMembers,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean loginsInForce)
     implements ClusterRecordBuilder.With {
   /** Format 2 only adds to the first: fields that may be absent, and the stage COPIED. */
   static final StoredFormat<ClusterRecord> FORMAT =
@@ -89,7 +91,8 @@ public record ClusterRecord(
         "",
         Optional.empty(),
         new TreeMap<>(),
-        false);
+        /* authenticatesMembers= */ false,
+        /* loginsInForce= */ false);
   }
 
   public static ClusterRecord recovered(ClaimIdentity kept, SortedMap<String, Revision> revisions) {

@@ -13,6 +13,8 @@ public final class Passwords {
   /** Its key in a Secret. */
   public static final String KEY = "password";
 
+  private static final int LONGEST = 1024;
+
   private Passwords() {}
 
   /** It needs no quoting anywhere. */
@@ -24,6 +26,9 @@ public final class Passwords {
 
   /** Why it would not be the password that its author meant, or would not work. */
   public static Optional<String> flaw(String password, LoginProvider engine) {
+    if (password.length() > LONGEST) {
+      return Optional.of("the password is longer than " + LONGEST + " characters");
+    }
     return password.matches("[^\\s\\uFEFF](.*\\S)?") && !password.contains("\uFFFD")
         ? engine.passwordFlaw(password)
         : Optional.of(

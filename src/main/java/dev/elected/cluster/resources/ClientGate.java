@@ -4,15 +4,12 @@ import dev.elected.api.ClusterSpec;
 import dev.elected.cluster.model.ClusterKeys;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.kube.OwnedObjects;
-import dev.elected.quorum.MaintenanceNeed;
 import dev.elected.quorum.MemberState;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.ObservedMember;
 import dev.elected.quorum.Quorum;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.EnumSet;
 import java.util.List;
 
 /**
@@ -50,20 +47,8 @@ public final class ClientGate {
                             && !member.podReady()
                             && (member.podRefused() || member.downFor().compareTo(LATE) > 0))
             && Quorum.in(seen)
-                .filter(quorum -> spec.auth() == null || hasRoot(quorum, keys))
+                .filter(quorum -> spec.auth() == null || LoginState.hasRoot(quorum, keys))
                 .isPresent();
-  }
-
-  /** Whether the leader has root as it should be. Without a password, it is not asked. */
-  static boolean hasRoot(Quorum quorum, ClusterKeys keys) {
-    return keys.root().exists()
-        && Collections.disjoint(
-            quorum.status().needs(),
-            EnumSet.of(
-                MaintenanceNeed.AUTHENTICATION,
-                MaintenanceNeed.LOGIN_CHECK,
-                MaintenanceNeed.ROOT_PASSWORD,
-                MaintenanceNeed.RIGHT_PASSWORD));
   }
 
   public boolean isOpen() {

@@ -78,7 +78,7 @@ public record ClientResources(
       root.publish(
           snapshot,
           Binding.of(ClientAddresses.of(snapshot, record, domain), record, keys),
-          Quorum.in(seen).filter(quorum -> ClientGate.hasRoot(quorum, keys)).isPresent());
+          Quorum.in(seen).filter(quorum -> LoginState.hasRoot(quorum, keys)).isPresent());
     }
   }
 
@@ -100,7 +100,8 @@ public record ClientResources(
                 .apply(
                     spec,
                     PodTemplates.of(snapshot, record, record.ledger().goodRevision()),
-                    gate.isOpen());
+                    gate.isOpen(),
+                    record);
     return errors.attempt(Part.NETWORK_POLICY, () -> asTheSpecSays("spec.networkPolicy", write))
         || !access.enabled()
         || !snapshot.pods().isEmpty()

@@ -9,6 +9,7 @@ import dev.elected.api.ClusterSpec;
 import dev.elected.api.NetworkAccess;
 import dev.elected.api.Refusal;
 import dev.elected.cluster.model.ClusterNames;
+import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.Inventory;
 import dev.elected.cluster.model.Revision;
@@ -87,7 +88,8 @@ public record NetworkPolicies(
   }
 
   /** Until clients are let in, it admits only the members, the operator and its Jobs. */
-  void apply(ClusterSpec spec, PodTemplateSpec template, boolean letClientsIn) {
+  void apply(
+      ClusterSpec spec, PodTemplateSpec template, boolean letClientsIn, ClusterRecord record) {
     NetworkAccess access = requireNonNullElse(spec.networkPolicy(), NetworkAccess.DEFAULT);
     ClusterNames names = snapshot.names();
     if (!access.enabled()) {
@@ -115,7 +117,7 @@ public record NetworkPolicies(
                 rule(new ClientPorts(snapshot).of(template), admitted)));
     NetworkPolicyPort clientPort = ClientPorts.port(snapshot.engine().clientPort(), "TCP");
     userNamespaces(spec)
-        .filter(unused -> letClientsIn)
+        .filter(unused -> letClientsIn && record.loginsInForce())
         .ifPresent(users -> rules.add(rule(List.of(clientPort), List.of(users))));
     config
         .monitoringNamespaces()

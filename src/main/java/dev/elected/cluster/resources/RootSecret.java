@@ -59,6 +59,10 @@ public final class RootSecret {
     found.ifPresent(snapshot.owner()::requireOwns);
     live = found;
     login = found.flatMap(secret -> in(secret, snapshot.names())).orElse(login);
+    if (live.isEmpty() && login.exists()) {
+      // ZooKeeper's pods mount it, so it comes back whatever is wrong with the spec.
+      store(snapshot, login, Map.of(Passwords.KEY, login.wanted()));
+    }
     if (wanted) {
       accept(snapshot, record);
     }
@@ -76,10 +80,7 @@ public final class RootSecret {
 
   /** The one that a person has put here; a new one if they have removed the key. */
   private String ownPassword(ClusterSnapshot snapshot) {
-    if (live.isEmpty()) {
-      return login.exists() ? login.wanted() : Passwords.generate();
-    }
-    String given = Secrets.text(live.get()).getOrDefault(Passwords.KEY, "");
+    String given = live.map(secret -> Secrets.text(secret).get(Passwords.KEY)).orElse("");
     if (given.isEmpty()) {
       return Passwords.generate();
     }

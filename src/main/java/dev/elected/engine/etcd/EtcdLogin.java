@@ -71,7 +71,7 @@ public record EtcdLogin(
   }
 
   /** A new token; empty if authentication is off. */
-  public String logIn(Duration deadline) throws IOException {
+  private String logIn(Duration deadline) throws IOException {
     for (String password : passwords) {
       if (takes(password, deadline)) {
         return requireNonNull(token.get());

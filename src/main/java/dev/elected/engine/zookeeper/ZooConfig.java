@@ -50,6 +50,7 @@ final class ZooConfig {
     config.put("admin.enableServer", false);
     listen(serverConfig.encryption(), config);
     if (serverConfig.auth() != AuthMode.OFF) {
+      config.put("authProvider.x509", "dev.elected.zookeeper.CertificateLogins");
       config.put("elected.usersKey", ServerConfig.USERS + "/users-key");
       config.put("elected.allowAnonymous", serverConfig.auth() == AuthMode.OPTIONAL);
     }

@@ -1,5 +1,6 @@
 package dev.elected.engine.zookeeper;
 
+import dev.elected.api.Refusal;
 import dev.elected.engine.Login;
 import dev.elected.engine.LoginStore;
 import dev.elected.support.Threads;
@@ -8,6 +9,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Id;
@@ -21,6 +25,9 @@ final class ZooKeeperLogins implements LoginStore {
   private static final List<ACL> CLOSED = List.of(new ACL(0, ZooDefs.Ids.ANYONE_ID_UNSAFE));
   private static final List<ACL> USERS_ONLY =
       List.of(new ACL(ZooDefs.Perms.ALL, new Id("digest", "@users:any")));
+
+  private static final Set<Code> OF_THE_PATH =
+      Set.of(Code.NOCHILDRENFOREPHEMERALS, Code.QUOTAEXCEEDED, Code.NONODE, Code.BADARGUMENTS);
 
   /** Opens a session as the superuser. */
   interface Connector {
@@ -70,7 +77,18 @@ final class ZooKeeperLogins implements LoginStore {
 
   @Override
   public void put(Login login) throws IOException {
-    make(login.path(), USERS_ONLY);
+    try {
+      // A group must go on working if auth is removed.
+      make(
+          login.path(),
+          Login.isWithin(login.path(), "/elected") ? ZooDefs.Ids.OPEN_ACL_UNSAFE : USERS_ONLY);
+    } catch (IOException e) {
+      if (e.getCause() instanceof KeeperException answer && OF_THE_PATH.contains(answer.code())) {
+        throw Refusal.invalid(
+            "The path %s cannot be made: %s.".formatted(login.path(), e.getMessage()));
+      }
+      throw e;
+    }
     write(login.username(), LoginRecord.of(login, key));
   }
 

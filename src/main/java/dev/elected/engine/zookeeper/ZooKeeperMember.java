@@ -18,6 +18,7 @@ import dev.elected.support.Threads;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -36,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 final class ZooKeeperMember implements MemberClient {
   private static final Pattern SERVER = Pattern.compile("(?m)^server\\.(\\d+)=([^:\\n]*):(.*)$");
 
+  private static final Duration BETWEEN_ROOT_CHECKS = Duration.ofMinutes(5);
   private static final int LONGEST_ANSWER = 1 << 18;
   private static final Set<KeeperException.Code> REFUSALS =
       Set.of(
@@ -48,7 +50,7 @@ final class ZooKeeperMember implements MemberClient {
   private final MemberAccess access;
   private final Optional<SSLContext> tls;
   private Map<String, MemberStatus> lastByModeAndEpoch = Map.of();
-  private boolean rootIsRight;
+  private long checkRootAt = System.nanoTime();
 
   ZooKeeperMember(ClusterAddresses addresses, InetSocketAddress server, MemberAccess access) {
     this.addresses = addresses;
@@ -107,12 +109,19 @@ final class ZooKeeperMember implements MemberClient {
         leads ? rootNeeds() : Set.of());
   }
 
-  /** A new password makes a new client, so one look that finds root as it should be is enough. */
+  /**
+   * It takes a session, so it is seldom done. A new password makes a new client, which looks at
+   * once.
+   */
   private Set<MaintenanceNeed> rootNeeds() {
-    if (!rootIsRight && access.root().exists() && access.loginTls().isPresent()) {
+    if (System.nanoTime() - checkRootAt >= 0
+        && access.root().exists()
+        && access.loginTls().isPresent()) {
       try (ZooKeeperLogins logins = logins()) {
-        rootIsRight = logins.has(Login.root(access.root().wanted()));
-        return rootIsRight ? Set.of() : Set.of(MaintenanceNeed.ROOT_PASSWORD);
+        if (!logins.has(Login.root(access.root().wanted()))) {
+          return Set.of(MaintenanceNeed.ROOT_PASSWORD);
+        }
+        checkRootAt = System.nanoTime() + BETWEEN_ROOT_CHECKS.toNanos();
       } catch (IOException e) {
         return Set.of(MaintenanceNeed.LOGIN_CHECK);
       }

@@ -1,5 +1,7 @@
 package dev.elected.engine.etcd.data;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.ByteString;
 import dev.elected.engine.data.MemberEndpoint;
 import dev.elected.engine.etcd.EtcdChannel;
@@ -30,12 +32,13 @@ final class SnapshotCall {
   static void save(MemberEndpoint member, Path file) throws IOException {
     try (var connection = new EtcdChannel(member.address(), member.tls(), member.host());
         OutputStream out = LocalFiles.create(file)) {
-      var login = new EtcdLogin(connection, List.of(member.password()), new AtomicReference<>(""));
-      // A linearizable read returns once this member has applied every acknowledged write.
+      List<String> passwords = member.password().isEmpty() ? List.of() : List.of(member.password());
+      var login = new EtcdLogin(connection, passwords, new AtomicReference<>(""));
+      // A linearizable read returns once this member has applied every acknowledged write. The
+      // password is sent only if the member asks for it.
       var read = RangeRequest.newBuilder().setKey(ByteString.copyFromUtf8("/")).setCountOnly(true);
-      String token = member.password().isEmpty() ? "" : login.logIn(DEADLINE);
-      connection.call(KVGrpc.getRangeMethod(), read.build(), DEADLINE, token);
-      Channel channel = connection.as(token);
+      login.call(KVGrpc.getRangeMethod(), read.build(), DEADLINE);
+      Channel channel = connection.as(requireNonNull(login.token().get()));
       var parts =
           MaintenanceGrpc.newBlockingStub(channel).snapshot(SnapshotRequest.getDefaultInstance());
       while (parts.hasNext()) {

@@ -36,8 +36,8 @@ final class ElectedPeer extends QuorumPeer {
   }
 
   /** Pings come this way too, so a revoked client cannot keep its session and its locks. */
-  private void unlessLapsed(Request request, Consumer<Request> submit) {
-    if (access.hasLapsed(request)) {
+  private void unlessRefused(Request request, Consumer<Request> submit) {
+    if (access.refuses(request)) {
       request.cnxn.close(ServerCnxn.DisconnectReason.SASL_AUTH_FAILURE);
     } else {
       submit.accept(request);
@@ -51,7 +51,7 @@ final class ElectedPeer extends QuorumPeer {
         new LeaderZooKeeperServer(log, this, getZkDb()) {
           @Override
           public void submitRequest(Request request) {
-            unlessLapsed(request, super::submitRequest);
+            unlessRefused(request, super::submitRequest);
           }
 
           @Override
@@ -76,7 +76,7 @@ final class ElectedPeer extends QuorumPeer {
         new FollowerZooKeeperServer(log, this, getZkDb()) {
           @Override
           public void submitRequest(Request request) {
-            unlessLapsed(request, super::submitRequest);
+            unlessRefused(request, super::submitRequest);
           }
 
           @Override

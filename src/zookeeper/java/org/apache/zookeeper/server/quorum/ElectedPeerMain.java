@@ -1,5 +1,6 @@
 package org.apache.zookeeper.server.quorum;
 
+import dev.elected.zookeeper.CertificateLogins;
 import dev.elected.zookeeper.DigestLogins;
 import dev.elected.zookeeper.SaslLogins;
 import dev.elected.zookeeper.Users;
@@ -26,6 +27,7 @@ public final class ElectedPeerMain extends QuorumPeerMain {
       ElectedPeer.requireHooks();
       var main = new ElectedPeerMain();
       SaslLogins.install(main.users);
+      CertificateLogins.install(main.users);
       main.initializeAndRun(arguments);
       ServiceUtils.requestSystemExit(0);
     } catch (Exception | LinkageError e) {
