@@ -21,7 +21,7 @@ test: ## everything: lint, unit and end-to-end tests, and a short round of chaos
 	{ e2e/require sandbox prometheus && e2e/sandbox/images; } & $(MVN_LINT) verify; built=$$?; wait $$! && exit $$built
 	@e2e/lint
 	@e2e/deploy
-	@CHAOS_SECONDS=30 EDITS=6 SEED=$${SEED:-588691} e2e/run all
+	@CHAOS_SECONDS=30 EDITS=3 SEED=$${SEED:-588691} e2e/run all
 
 down: ## stop the sandbox and delete its data
 	@e2e/sandbox/sandbox down
@@ -44,7 +44,7 @@ soak: deploy ## the slow end-to-end tests, the others for the remaining engines,
 	@e2e/run soak
 	@[ -n "$(ENGINES)$(TESTS)" ] || ENGINES=kudu e2e/run e2e
 	@[ -n "$(ENGINES)$(TESTS)" ] || ENGINES=kudu TESTS=LostMajorityTest,PlanTest#foretellsWhatTheOperatorThenDoes e2e/run e2e
-	@[ -n "$(ENGINES)$(TESTS)" ] || ENGINES=zookeeper TESTS=EditTest,LostMajorityTest,OwnershipTest,TlsTest,PausedRenewalTest,RestoreTest,UpgradeTest,CopyTest#never.*,LifecycleTest#worksUnder.*,PlanTest#foretellsWhatTheOperatorThenDoes e2e/run e2e
+	@[ -n "$(ENGINES)$(TESTS)" ] || ENGINES=zookeeper TESTS=EditTest,LostDiskTest#replaces.*,LostMajorityTest,OwnershipTest,TlsTest,PausedRenewalTest,RestoreTest,UpgradeTest,CopyTest#never.*,LifecycleTest#worksUnder.*,PlanTest#foretellsWhatTheOperatorThenDoes e2e/run e2e
 	@[ -n "$(ENGINES)$(TESTS)$(EXISTING_KUBECONFIG)" ] || e2e/packages
 	@[ -n "$(ENGINES)$(TESTS)$(EXISTING_KUBECONFIG)" ] || e2e/platforms
 

@@ -1,6 +1,7 @@
 package dev.elected.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.elected.e2e.support.Disks;
 import dev.elected.e2e.support.Engine;
@@ -24,6 +25,7 @@ class LostDiskTest extends OnSharedCluster {
   @Test
   @Order(1)
   void replacesMemberOneWhenItsClaimIsDeleted() {
+    assumeTrue(Engine.light().contains(engine));
     rebuildsOnly(1, () -> Disks.deleteClaim(cluster, 1));
   }
 
@@ -49,6 +51,7 @@ class LostDiskTest extends OnSharedCluster {
   @Test
   @Order(3)
   void replacesAMemberThatHangsForTheSetTime() {
+    assumeTrue(Engine.light().contains(engine));
     String claim = Kube.uid(cluster.claim(3).require());
     cluster.edit("replaceAfterSeconds: 8");
     rebuildsOnly(

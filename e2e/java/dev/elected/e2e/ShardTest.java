@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.e2e.group.Group;
 import dev.elected.e2e.group.Workloads;
+import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.EndToEnd;
 import dev.elected.e2e.support.Engine;
 import dev.elected.e2e.support.Kube;
@@ -14,12 +15,16 @@ import dev.elected.e2e.support.Operator;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Status;
 import dev.elected.e2e.support.Wait;
+import dev.elected.e2e.user.Client;
+import dev.elected.e2e.user.User;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 
@@ -80,7 +85,34 @@ class ShardTest {
         Kube.custom("ElectedGroup", scene.namespace(), "group-" + shard));
   }
 
-  private static void install(Scene scene, String shard) {
+  @Test
+  @Tag("soak")
+  void oneThatIsHeldToSomeNamespacesStillFollowsTheirLabels(Scene scene) {
+    scene.own(Operator.stop());
+    Scene tenant = scene.another();
+    install(scene, "a", tenant.namespace());
+    Cluster cluster =
+        scene.apply(Engine.ETCD, "replicas: 1, auth: {userNamespaces: {matchLabels: {tenant: a}}}");
+    cluster.kubectl("label", "ec", cluster.name(), "shard=a").succeeded();
+    User user = User.apply(tenant, "app", cluster, "");
+    user.awaitStalled("NamespaceNotAllowed");
+
+    Kube.kubectl("label", "namespace", tenant.namespace(), "tenant=a").succeeded();
+    Client client = Client.of(Engine.ETCD, user.awaitReady());
+    client.put(user.path(), "its own");
+    Kube.kubectl("label", "namespace", tenant.namespace(), "tenant-").succeeded();
+    Client.awaitDenied("the tenant", () -> client.get(user.path()));
+
+    assertThat(
+            User.apply(scene, "lost", new Cluster(Engine.ETCD, "default", "etcd"), "")
+                .awaitStalled("ClusterNotFound"))
+        .contains("watchNamespaces");
+  }
+
+  private static void install(Scene scene, String shard, String... otherNamespaces) {
+    String watched =
+        Stream.concat(Stream.of(scene.namespace()), Stream.of(otherNamespaces))
+            .collect(Collectors.joining(","));
     String[] image = Workloads.IMAGE.split(":(?=[^:]*$)", 2);
     Kube.helm(
             "install",
@@ -92,7 +124,7 @@ class ShardTest {
             "watchSelector=shard=" + shard,
             "--set",
             "replicas=1,crds.install=false,image.repository=%s,image.tag=%s,watchNamespaces={%s}"
-                .formatted(image[0], image[1], scene.namespace()))
+                .formatted(image[0], image[1], watched))
         .succeeded();
     scene.own(
         () -> Kube.helm("uninstall", "elected-" + shard, "-n", scene.namespace()).succeeded());

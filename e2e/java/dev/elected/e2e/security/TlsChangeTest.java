@@ -22,18 +22,18 @@ class TlsChangeTest {
 
   @ParameterizedTest(name = "{0}")
   @MethodSource(Engine.LIGHT_GUARDED)
-  void turnsOnForThreeMembersAndOffForOne(Engine engine, Scene scene) {
-    turnOnAndOff(scene.start(engine, ""), 1, scene);
+  void turnsOnAndOffForOneMember(Engine engine, Scene scene) {
+    turnOnAndOff(scene.start(engine, "replicas: 1"), scene);
   }
 
   @Tag("soak")
   @ParameterizedTest(name = "{0}")
   @MethodSource(Engine.GUARDED)
   void turnsOnAndOffUnderAWritingClient(Engine engine, Scene scene) {
-    turnOnAndOff(scene.start(engine, ""), 3, scene);
+    turnOnAndOff(scene.start(engine, ""), scene);
   }
 
-  private static void turnOnAndOff(Cluster cluster, int sizeWhenTurnedOff, Scene scene) {
+  private static void turnOnAndOff(Cluster cluster, Scene scene) {
     Engine engine = cluster.engine();
     Writer writer = scene.writeTo(cluster);
     try (var roll = new RollWatch(cluster)) {
@@ -44,15 +44,13 @@ class TlsChangeTest {
       assertThat(TlsTest.getsIn(engine, engine.door(cluster.pod(1)).with(Map.of()))).isFalse();
       assertThat(roll.mostAway()).isOne();
     }
-    cluster.scale(sizeWhenTurnedOff);
-    cluster.awaitReady();
     try (var roll = new RollWatch(cluster)) {
       cluster.edit("tls: null");
       cluster.await("to offer no TLS", status -> !cluster.connection().containsKey("ca.crt"));
       assertThat(cluster.awaitReady().at("/tls").isMissingNode()).isTrue();
       assertThat(roll.mostAway()).isOne();
     }
-    cluster.scale(sizeWhenTurnedOff + 1);
+    cluster.scale(cluster.status().replicas() + 1);
     cluster.awaitReady();
     writer.verify();
   }

@@ -209,12 +209,14 @@ class UserTest {
     client(Client.with(root, "password", "roots-second")).awaitValue(key(), "kept");
     assertDenied(() -> client(root).get(key()));
     cluster.awaitReady();
-    assertThat(
-            new Plugin(scene.namespace())
-                .run("client", "store", "--", "get", key())
-                .succeeded()
-                .lines())
-        .contains("kept");
+    if (engine.equals(Engine.ETCD)) { // ZooKeeperAccessTest runs the other client as root.
+      assertThat(
+              new Plugin(scene.namespace())
+                  .run("client", "store", "--", "get", key())
+                  .succeeded()
+                  .lines())
+          .contains("kept");
+    }
     Secrecy.verify(cluster, "roots-second");
     Secrecy.verify(cluster, second.get("password"));
   }

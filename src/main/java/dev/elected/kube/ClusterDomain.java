@@ -11,11 +11,11 @@ import java.util.regex.Pattern;
 /** The DNS domain of the Kubernetes cluster, such as cluster.local. */
 public final class ClusterDomain {
   private static final Pattern SEARCHED =
-      Pattern.compile("(?m)^search\\b.*?\\ssvc\\.([-.a-zA-Z0-9]*[a-zA-Z0-9])");
+      Pattern.compile("(?m)^search\\s+\\S+?\\.svc\\.([-.a-zA-Z0-9]*[a-zA-Z0-9])");
 
   private ClusterDomain() {}
 
-  /** Empty if it is not known. The kubelet puts it in every pod's search path. */
+  /** Empty if it is not known. The kubelet starts a pod's search path with NAMESPACE.svc.DOMAIN. */
   public static String of(OperatorConfig config) {
     try {
       return config.clusterDomain().isPresent()

@@ -41,7 +41,7 @@ public final class ReconcileTrigger<R extends HasMetadata> extends SimpleInbound
         "deletions",
         LOOK_FOR_DELETIONS,
         () -> {
-          for (ResourceID id : known) {
+          for (ResourceID id : Set.copyOf(known)) {
             if (!cache.contains(id) && known.remove(id)) {
               deleted.accept(id);
             }

@@ -30,7 +30,8 @@ public final class DigestLogins extends ServerAuthenticationProvider {
     if (id.getId().equals(System.getProperty(SUPER))) {
       server.getCnxn().addAuthInfo(new Id("super", ""));
     }
-    if (new Users(server.getZks()::getZKDatabase).disproves(id)) {
+    if (Users.nameIn(id).equals(User.ANY)
+        || new Users(server.getZks()::getZKDatabase).disproves(id)) {
       return Code.AUTHFAILED;
     }
     server.getCnxn().addAuthInfo(id);

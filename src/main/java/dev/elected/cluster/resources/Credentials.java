@@ -57,7 +57,7 @@ public final class Credentials {
   /** What the operator needs in order to reach the members. It writes nothing but root's Secret. */
   public ClusterKeys read(ClusterSnapshot snapshot, ClusterRecord record) {
     List<Refusal> refusals = new ArrayList<>();
-    attempt(refusals, () -> readGenerated(snapshot, record));
+    attempt(refusals, () -> readGenerated(snapshot));
     attempt(refusals, () -> root.refresh(snapshot, record));
     if (certificates.isEmpty() && !record.ledger().tlsPhase().equals(TlsPhase.PLAIN)) {
       String name = snapshot.names().certificates();
@@ -107,7 +107,7 @@ public final class Credentials {
   /**
    * New ones are stored with the other objects. They make a new revision, and so reach the members.
    */
-  private void readGenerated(ClusterSnapshot snapshot, ClusterRecord record) {
+  private void readGenerated(ClusterSnapshot snapshot) {
     if (!LoginCertificate.isNeeded(snapshot.engine())) {
       return;
     }

@@ -31,7 +31,7 @@ final class ElectedPeer extends QuorumPeer {
         "checkACL", ServerCnxn.class, List.class, int.class, List.class, String.class, List.class);
     ZooKeeperServer.class.getMethod("submitRequest", Request.class);
     for (String role : List.of("Leader", "Follower", "Observer")) {
-      QuorumPeer.class.getDeclaredMethod("make" + role, FileTxnSnapLog.class);
+      var unused = QuorumPeer.class.getDeclaredMethod("make" + role, FileTxnSnapLog.class);
     }
   }
 

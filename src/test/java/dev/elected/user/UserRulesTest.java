@@ -1,0 +1,120 @@
+package dev.elected.user;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.elected.api.Auth;
+import dev.elected.api.ElectedUser;
+import dev.elected.api.Refusal;
+import dev.elected.api.UserSpec;
+import dev.elected.api.UserStatus;
+import dev.elected.cluster.model.AuthCluster;
+import dev.elected.cluster.model.Binding;
+import dev.elected.cluster.model.ClientAddresses;
+import dev.elected.cluster.model.Specs;
+import dev.elected.engine.ClusterAddresses;
+import dev.elected.engine.Login;
+import dev.elected.engine.RootLogin;
+import dev.elected.engine.ServerConfigs;
+import dev.elected.support.CanonicalJson;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The cluster is shop/db, and its own user kafka has /kafka and /team/billing. */
+class UserRulesTest {
+
+  private static ElectedUser user(String namespace, String name, String fields) {
+    var spec =
+        (ObjectNode)
+            ServerConfigs.yaml(
+                "{clusterRef: {name: db, namespace: shop}, login: Password, access: ReadWrite}");
+    spec.setAll((ObjectNode) ServerConfigs.yaml("{" + fields + "}"));
+    var user = new ElectedUser();
+    user.setMetadata(new ObjectMetaBuilder().withNamespace(namespace).withName(name).build());
+    user.setSpec(CanonicalJson.MAPPER.convertValue(spec, UserSpec.class));
+    return user;
+  }
+
+  private static Login login(ElectedUser user) {
+    var addresses =
+        new ClientAddresses(
+            "zookeeper", new ClusterAddresses("shop", "db", ""), "", List.of(), false);
+    var cluster =
+        new AuthCluster(
+            Specs.NAMES.owner(),
+            "",
+            new Auth(null, null, null),
+            true,
+            new Binding(addresses, Map.of()),
+            RootLogin.NONE,
+            Optional.empty(),
+            Optional.empty());
+    List<ElectedUser> others =
+        List.of(
+            user("shop", "kafka", "path: /kafka"),
+            user("shop", "billing", "path: /team/billing"),
+            user("shop", "admin", "path: /"),
+            user("shop", "auditor", "path: /team, access: Read"));
+    return new UserRules(cluster, others).login(user, "secret");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "team      | \"\"                      | /team/app",
+        "team      | path: ''                | /team/app",
+        "team      | path: ' /team/other// ' | /team/other",
+        "team      | path: /team/billings    | /team/billings",
+        "zookeeper | \"\"                      | /zookeeper/app",
+        "shop      | path: //                | /",
+        "shop      | path: /team/app         | /team/app",
+      })
+  void takesAPathAsPeopleTypeIt(String namespace, String fields, String path) {
+    assertThat(login(user(namespace, "app", fields)).path()).isEqualTo(path);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "team      | path: /teams/app           | must be under /team/",
+        "team      | path: /                    | must be under /team/",
+        "team      | path: /team/../shop        | No part of it",
+        "team      | path: /team//app           | No part of it",
+        "team      | path: '/team/*'            | No part of it",
+        "team      | path: /team                | shop/billing",
+        "team      | path: /team/billing/a      | shop/billing",
+        "kafka     | \"\"                         | shop/kafka",
+        "elected   | path: /elected/shop/a      | ElectedGroups",
+        "zookeeper | path: /zookeeper/config    | belongs to the servers",
+        "shop      | path: /zookeeper/elected.users | belongs to the servers",
+        "shop      | path: kafka                | must start with /",
+        "team      | username: shop.kafka       | own namespace",
+        "shop      | username: root             | is root",
+        "shop      | username: super            | is super",
+      })
+  void refusesWhatIsAnothersOrMalformed(String namespace, String fields, String cause) {
+    assertThatThrownBy(() -> login(user(namespace, "app", fields)))
+        .isInstanceOf(Refusal.class)
+        .hasMessageContaining(cause);
+  }
+
+  @Test
+  void aTenantKeepsAPathOnlyIfThisClusterGaveIt() {
+    ElectedUser user = user("team", "app", "path: /team/billing");
+    user.setStatus(new UserStatus(1, null, "shop/db", "team.app", "/team/billing", List.of()));
+    assertThat(login(user).path()).isEqualTo("/team/billing");
+
+    user.setStatus(new UserStatus(1, null, "team/db", "team.app", "/team/billing", List.of()));
+    assertThatThrownBy(() -> login(user)).hasMessageContaining("shop/billing");
+  }
+}
