@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.e2e.group.Group;
 import dev.elected.e2e.group.Workloads;
+import dev.elected.e2e.ops.Plugin;
 import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.Command;
 import dev.elected.e2e.support.Door;
@@ -20,6 +21,7 @@ import dev.elected.e2e.support.Status;
 import dev.elected.e2e.support.Wait;
 import dev.elected.e2e.support.Writer;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -72,6 +74,47 @@ class EnableAuthTest {
       cluster.edit("auth: null");
       assertThat(cluster.awaitReady().at("/tls").isMissingNode()).isTrue();
       writer.verify();
+      assertThat(roll.mostAway()).isOne();
+    }
+  }
+
+  @Tag("soak")
+  @ParameterizedTest(name = "{0}")
+  @MethodSource(Engine.GUARDED)
+  void canBeRevertedMidwayAndGoesWithOrWithoutTls(Engine engine, Scene scene) {
+    Cluster cluster = scene.start(engine, "");
+    Client.of(engine, cluster.connection()).put("/old", "kept");
+    try (var roll = new RollWatch(cluster)) {
+      cluster.edit("auth: {}");
+      Wait.until("two members to be restarted", () -> roll.order().size() >= 2);
+      cluster.edit("auth: null");
+      assertThat(cluster.awaitReady().at("/tls").isMissingNode()).isTrue();
+      assertThat(
+              new Plugin(scene.namespace())
+                  .run("client", cluster.name(), "--", "get", "/old")
+                  .succeeded()
+                  .lines())
+          .contains("kept");
+
+      User user = User.apply(scene, "app", cluster, "path: /old");
+      for (String spec : List.of("tls: {}, auth: {}", "tls: null", "tls: {}")) {
+        cluster.edit(spec);
+        cluster.awaitReady();
+        boolean offered = !spec.equals("tls: null");
+        Wait.untilAsserted(
+            "the connection Secret",
+            () -> assertThat(cluster.connection().containsKey("ca.crt")).isEqualTo(offered));
+        Map<String, String> secret = user.awaitReady();
+        Map<String, String> login =
+            Client.with(
+                cluster.connection(),
+                "username",
+                secret.get("username"),
+                "password",
+                secret.get("password"));
+        assertThat(Client.of(engine, login).get("/old")).isEqualTo("kept");
+        assertDenied(() -> Client.of(engine, cluster.connection()).get("/old"));
+      }
       assertThat(roll.mostAway()).isOne();
     }
   }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
     fieldPath = ".passwordSecretRef")
 public record UserSpec(
     @Required @JsonPropertyDescription("The ElectedCluster, which must have spec.auth.")
-        ClusterRef clusterRef,
+        NamespacedRef clusterRef,
     @Default("Password")
         @Pattern("^(Password|Certificate)$")
         @JsonPropertyDescription(
@@ -41,7 +41,7 @@ public record UserSpec(
 
   /** A cluster in any namespace. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
-  public record ClusterRef(
+  public record NamespacedRef(
       @Required @Size(max = 253) @Pattern(LocalRef.NAME) @JsonPropertyDescription("Its name.")
           String name,
       @Size(max = 63)

@@ -12,10 +12,10 @@ public interface LoginStore extends AutoCloseable {
    * @param owner as in {@link Login}; empty if someone made it by hand
    * @param stamp its {@link Login#stamp}; empty unless it is whole
    */
-  record Entry(String owner, String stamp) {}
+  record StoredLogin(String owner, String stamp) {}
 
   /** By username, without root. */
-  Map<String, Entry> list() throws IOException;
+  Map<String, StoredLogin> list() throws IOException;
 
   /** Makes or changes the login, its path and its rights. The name must be free, or its owner's. */
   void put(Login login) throws IOException;

@@ -26,7 +26,7 @@ record AgentLogin(Kube kube, Group group) {
           .ifPresent(kube::delete);
       return Optional.empty();
     }
-    var cluster = new UserSpec.ClusterRef(group.spec().store().clusterRef().name(), null);
+    var cluster = new UserSpec.NamespacedRef(group.spec().store().clusterRef().name(), null);
     var spec = new UserSpec(cluster, "Password", "ReadWrite", group.loginPath(), null, null);
     List<Condition> conditions = new ArrayList<>();
     return Problem.of(

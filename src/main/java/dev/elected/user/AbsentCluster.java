@@ -9,6 +9,8 @@ import dev.elected.kube.ClusterScope;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Tells a user why no {@link LoginSync} sees to it. */
@@ -16,7 +18,8 @@ record AbsentCluster(ApiServer kube, ElectedUser user, ClusterScope scope) {
   private static final Duration LOOK_AGAIN = Duration.ofSeconds(25);
 
   /** Returns when to look again, if no event comes first. */
-  Duration explain(Predicate<String> watched) {
+  Duration explain(
+      Predicate<String> watched, Function<ResourceID, Optional<ElectedCluster>> clusters) {
     ResourceID id = UserRules.clusterOf(user);
     String namespace = id.getNamespace().orElseThrow();
     String named = "ElectedCluster " + namespace + "/" + id.getName();
@@ -32,12 +35,7 @@ record AbsentCluster(ApiServer kube, ElectedUser user, ClusterScope scope) {
       }
       return LOOK_AGAIN;
     }
-    ElectedCluster cluster =
-        kube.client()
-            .resources(ElectedCluster.class)
-            .inNamespace(namespace)
-            .withName(id.getName())
-            .get();
+    ElectedCluster cluster = clusters.apply(id).orElse(null);
     if (cluster == null || cluster.isMarkedForDeletion()) {
       status.stalled(
           new Refusal(
@@ -49,7 +47,7 @@ record AbsentCluster(ApiServer kube, ElectedUser user, ClusterScope scope) {
               Reason.AUTH_NOT_ENABLED,
               "The %s has no logins. Add auth: {} to its spec, if it is ZooKeeper or etcd."
                   .formatted(named)));
-    } else if (!status.wasReady() && scope.covers(cluster)) {
+    } else if (!status.hasAnswerOfItsCluster() && scope.covers(cluster)) {
       status.waiting(
           Reason.CLUSTER_UNAVAILABLE,
           "Waiting for the %s to take up spec.auth. See its status.".formatted(named));

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class KnownLogins {
   private static final Duration FRESH = Duration.ofSeconds(55);
 
-  private @Nullable Map<String, LoginStore.Entry> entries;
+  private @Nullable Map<String, LoginStore.StoredLogin> entries;
   private String data = "";
   private long listAt;
 
@@ -44,7 +44,7 @@ final class KnownLogins {
     }
 
     /** By username. */
-    Map<String, LoginStore.Entry> entries() throws IOException {
+    Map<String, LoginStore.StoredLogin> entries() throws IOException {
       if (entries == null) {
         throw requireNonNull(failure);
       }
@@ -65,8 +65,8 @@ final class KnownLogins {
       entries().remove(username);
     }
 
-    private LoginStore.Entry entryFor(Login login) {
-      return new LoginStore.Entry(login.owner(), login.stamp(cluster.root().usersKey()));
+    private LoginStore.StoredLogin entryFor(Login login) {
+      return new LoginStore.StoredLogin(login.owner(), login.stamp(cluster.root().usersKey()));
     }
 
     private void call(Call call) throws IOException {

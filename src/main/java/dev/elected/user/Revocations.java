@@ -55,7 +55,7 @@ record Revocations(
     if (user == null || UserRules.usernameOf(user).equals(username)) {
       return false;
     }
-    LoginStore.Entry next = logins.entries().get(UserRules.usernameOf(user));
+    LoginStore.StoredLogin next = logins.entries().get(UserRules.usernameOf(user));
     return next != null && next.owner().equals(UserRules.ownerOf(user)) && !next.stamp().isEmpty();
   }
 

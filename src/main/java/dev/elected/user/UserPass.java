@@ -102,7 +102,7 @@ record UserPass(
   }
 
   private void requireFree(Login login) throws IOException {
-    LoginStore.Entry taken = logins.entries().get(login.username());
+    LoginStore.StoredLogin taken = logins.entries().get(login.username());
     if (taken != null && !taken.owner().equals(login.owner())) {
       throw new Refusal(
           Reason.NAME_CONFLICT,

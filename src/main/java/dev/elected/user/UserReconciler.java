@@ -2,7 +2,11 @@ package dev.elected.user;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import dev.elected.api.ClusterLabels;
+import dev.elected.api.ElectedCluster;
 import dev.elected.api.ElectedUser;
 import dev.elected.api.UserStatus;
 import dev.elected.cluster.model.AuthClusters;
@@ -27,6 +31,7 @@ import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import io.quarkus.virtual.threads.VirtualThreads;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,6 +53,10 @@ public final class UserReconciler implements Reconciler<ElectedUser>, UserCache 
   private final AuthClusters clusters;
   private final JsonApi api;
   private final ClusterScope scope;
+
+  /** A new term asks about every user at once, and most share their cluster. */
+  private final LoadingCache<ResourceID, Optional<ElectedCluster>> justRead;
+
   private final ReconcileTrigger<ElectedUser> triggers = new ReconcileTrigger<>();
   private final Map<ResourceID, LoginSync> syncs = new ConcurrentHashMap<>();
   private final Map<ResourceID, ResourceID> lastClusters = new ConcurrentHashMap<>();
@@ -64,6 +73,18 @@ public final class UserReconciler implements Reconciler<ElectedUser>, UserCache 
     this.clusters = clusters;
     this.api = new KubernetesJsonApi(client, watchThreads);
     this.scope = new ClusterScope(client, config);
+    this.justRead =
+        CacheBuilder.newBuilder()
+            .expireAfterWrite(Duration.ofSeconds(1))
+            .build(
+                CacheLoader.from(
+                    id ->
+                        Optional.ofNullable(
+                            client
+                                .resources(ElectedCluster.class)
+                                .inNamespace(id.getNamespace().orElseThrow())
+                                .withName(id.getName())
+                                .get())));
   }
 
   static Owner ownerOf(ElectedUser user) {
@@ -105,6 +126,7 @@ public final class UserReconciler implements Reconciler<ElectedUser>, UserCache 
   }
 
   private synchronized void clusterChanged(ResourceID id, NamespaceLabels namespaces) {
+    justRead.invalidate(id);
     if (clusters.get(id).isPresent()) {
       syncs
           .computeIfAbsent(
@@ -132,7 +154,11 @@ public final class UserReconciler implements Reconciler<ElectedUser>, UserCache 
     UpdateControl<ElectedUser> control = UpdateControl.noUpdate();
     if (!syncs.containsKey(cluster)) {
       leaderOnly
-          .run(ownerOf(user), kube -> new AbsentCluster(kube, user, scope).explain(this::watches))
+          .run(
+              ownerOf(user),
+              kube ->
+                  new AbsentCluster(kube, user, scope)
+                      .explain(this::watches, justRead::getUnchecked))
           .ifPresent(control::rescheduleAfter);
     }
     return control;

@@ -22,7 +22,7 @@ record UserRules(AuthCluster cluster, List<ElectedUser> all) {
   }
 
   static ResourceID clusterOf(ElectedUser user) {
-    UserSpec.ClusterRef ref = user.getSpec().clusterRef();
+    UserSpec.NamespacedRef ref = user.getSpec().clusterRef();
     return new ResourceID(
         ref.name(), requireNonNullElse(ref.namespace(), user.getMetadata().getNamespace()));
   }

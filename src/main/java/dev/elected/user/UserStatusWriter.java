@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Writes one user's status, and an Event when its state changes. */
 record UserStatusWriter(Kube kube, ElectedUser user, Instant now) {
@@ -72,6 +73,19 @@ record UserStatusWriter(Kube kube, ElectedUser user, Instant now) {
   boolean wasReady() {
     return user.getStatus().observedGeneration() == generation()
         && ConditionType.READY.trueIn(user.getStatus().conditions()).isPresent();
+  }
+
+  /** Whether status says something of this very spec that only a running cluster could tell. */
+  boolean hasAnswerOfItsCluster() {
+    Set<String> absent =
+        Set.of(
+            Reason.CLUSTER_NOT_FOUND.title(),
+            Reason.AUTH_NOT_ENABLED.title(),
+            Reason.CLUSTER_UNAVAILABLE.title());
+    return user.getStatus().observedGeneration() == generation()
+        && user.getStatus().conditions().stream()
+            .map(Condition::getReason)
+            .noneMatch(absent::contains);
   }
 
   private void notReady(ConditionReason cause, boolean stalled) {

@@ -24,19 +24,19 @@ record EtcdLogins(EtcdAuthApi api, MemberAccess access) implements LoginStore {
   private static final Pattern ROLE = Pattern.compile("elected\\.dev:([^:]+):([^:]+)(?::([^:]+))?");
 
   @Override
-  public Map<String, Entry> list() throws IOException {
+  public Map<String, StoredLogin> list() throws IOException {
     Set<String> users = Set.copyOf(api.users());
-    Map<String, Entry> found = new HashMap<>();
+    Map<String, StoredLogin> found = new HashMap<>();
     // A stamp sorts after the role that it is for.
     for (String role : api.roles().stream().sorted().toList()) {
       Matcher parts = ROLE.matcher(role);
       if (parts.matches()) {
         String name = parts.group(2);
         boolean whole = parts.group(3) != null && users.contains(name) && found.containsKey(name);
-        found.put(name, new Entry(parts.group(1), whole ? parts.group(3) : ""));
+        found.put(name, new StoredLogin(parts.group(1), whole ? parts.group(3) : ""));
       }
     }
-    users.forEach(name -> found.putIfAbsent(name, new Entry("", "")));
+    users.forEach(name -> found.putIfAbsent(name, new StoredLogin("", "")));
     found.remove(Login.ROOT);
     return found;
   }

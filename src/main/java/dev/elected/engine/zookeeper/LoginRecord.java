@@ -41,16 +41,16 @@ final class LoginRecord {
   }
 
   /** What the operator needs to know of a login that is not revoked. */
-  record Summary(String owner, String stamp, String path) {}
+  record Fields(String owner, String stamp, String path) {}
 
-  static Optional<Summary> read(byte[] record) throws IOException {
+  static Optional<Fields> read(byte[] record) throws IOException {
     String[] lines = new String(record, UTF_8).split("\n", -1);
     if (lines[0].matches("v[0-9]+") && !lines[0].equals(FORMAT)) {
       throw new IOException("a later release of the operator wrote the users' records");
     }
     return lines.length < 6 || lines[3].equals("Revoked")
         ? Optional.empty()
-        : Optional.of(new Summary(lines[1], lines[2], lines[4]));
+        : Optional.of(new Fields(lines[1], lines[2], lines[4]));
   }
 
   private static String encrypt(String password, String key) {

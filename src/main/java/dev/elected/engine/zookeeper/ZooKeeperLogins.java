@@ -53,13 +53,14 @@ final class ZooKeeperLogins implements LoginStore {
 
   /** A user cannot make its own path, so one whose path has been deleted is not whole. */
   @Override
-  public Map<String, Entry> list() throws IOException {
-    Map<String, Entry> found = new HashMap<>();
+  public Map<String, StoredLogin> list() throws IOException {
+    Map<String, StoredLogin> found = new HashMap<>();
     for (String name : session().children(RECORDS)) {
-      LoginRecord.Summary record = read(name).orElse(null);
+      LoginRecord.Fields record = read(name).orElse(null);
       if (record != null && !name.equals(Login.ROOT)) {
         found.put(
-            name, new Entry(record.owner(), session().exists(record.path()) ? record.stamp() : ""));
+            name,
+            new StoredLogin(record.owner(), session().exists(record.path()) ? record.stamp() : ""));
       }
     }
     return found;
@@ -71,7 +72,7 @@ final class ZooKeeperLogins implements LoginStore {
         .isPresent();
   }
 
-  private Optional<LoginRecord.Summary> read(String name) throws IOException {
+  private Optional<LoginRecord.Fields> read(String name) throws IOException {
     return LoginRecord.read(session().data(RECORDS + "/" + name).orElse(EMPTY));
   }
 
