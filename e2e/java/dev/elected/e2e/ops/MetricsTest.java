@@ -1,5 +1,7 @@
 package dev.elected.e2e.ops;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.elected.e2e.user.User;
 import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.EndToEnd;
 import dev.elected.e2e.support.Engine;
@@ -37,7 +39,11 @@ class MetricsTest {
           "elected_member_leader" + ours.replace("}", ", member='" + after.leaderPod() + "'}"),
           "1");
 
+      User.apply(scene, "app", cluster, "");
       cluster.edit("version: 3.1.0");
+      String app = ours.replace("'etcd'", "'app'");
+      prometheus.await("ALERTS" + app.replace("}", ", alertname='ElectedStalled'}"), "1");
+      assertThat(prometheus.values("elected_has_leader" + app)).isEmpty();
       prometheus.await("ALERTS" + ours.replace("}", ", alertname='ElectedStalled'}"), "1");
 
       cluster.resource().delete();

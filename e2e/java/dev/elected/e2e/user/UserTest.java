@@ -180,6 +180,9 @@ class UserTest {
     shop.edit("passwordSecretRef: {name: old}");
     assertThat(shop.awaitStalled("SecretUnusable")).contains("does not exist");
     assertThat(client(second).get(key())).isEqualTo("kept");
+    // The login that stays in force still gets the cluster's addresses and certificates.
+    Kube.editSecret(tenant.namespace(), "shop-user", "endpoints", "outdated");
+    Wait.untilAsserted("the addresses", () -> assertThat(shop.secret()).isEqualTo(second));
     tenant.applyYaml(
         "{apiVersion: v1, kind: Secret, metadata: {name: old}, stringData: {password: \"echoed\\n\"}}");
     Wait.untilAsserted(

@@ -1,5 +1,6 @@
 package dev.elected.monitoring;
 
+import java.util.function.ToLongFunction;
 import dev.elected.api.BackupSummary;
 import dev.elected.api.ClusterStatus;
 import dev.elected.api.ElectedCluster;
@@ -27,11 +28,8 @@ record Gauges(PrometheusRegistry registry, StatusMetrics metrics, ReplicationLag
 
   void register() {
     ofClusters();
-    gauge(
-        "has_leader",
-        "1 while there is a leader.",
-        (one, sample) -> sample.of(bit(!one.leader().isEmpty())));
-    gauge("term", "The latest term.", (one, sample) -> sample.of((double) one.term()));
+    ofElection("has_leader", "1 while there is a leader.", one -> bit(!one.leader().isEmpty()));
+    ofElection("term", "The latest term.", StatusSample::term);
     gauge(
         "spec_pending",
         "1 while status does not answer the latest spec.",
@@ -125,6 +123,17 @@ record Gauges(PrometheusRegistry registry, StatusMetrics metrics, ReplicationLag
                 .map(entry)
                 .map(last -> seconds(last.completionTime()))
                 .orElse(null));
+  }
+
+  private void ofElection(String name, String help, ToLongFunction<StatusSample> value) {
+    gauge(
+        name,
+        help,
+        (one, sample) -> {
+          if (one.holdsElections()) {
+            sample.of((double) value.applyAsLong(one));
+          }
+        });
   }
 
   private void ofCluster(

@@ -86,7 +86,9 @@ final class StatusMetrics implements Metrics {
       forget(key);
     }
     Series history = histories.computeIfAbsent(key, unused -> new Series(now));
-    leaderChanges.initLabelValues(key.labels());
+    if (now.holdsElections()) {
+      leaderChanges.initLabelValues(key.labels());
+    }
     if (!now.leader().isEmpty()) {
       String reign = now.leader() + "/" + now.term();
       if (!history.reign.isEmpty() && !history.reign.equals(reign)) {

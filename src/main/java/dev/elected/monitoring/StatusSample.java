@@ -1,5 +1,6 @@
 package dev.elected.monitoring;
 
+import dev.elected.api.ElectedUser;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.api.ClusterStatus;
@@ -14,10 +15,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * What clusters and groups have in common, as status has it.
+ * What clusters and groups have in common, as status has it. A user has only its conditions.
  *
  * @param leader its pod; empty text if there is none
- * @param cluster absent for a group
+ * @param cluster absent for a group or a user
  */
 record StatusSample(
     ResourceKey key,
@@ -35,6 +36,8 @@ record StatusSample(
   static Optional<StatusSample> of(HasMetadata resource) {
     if (resource instanceof ElectedCluster cluster) {
       return Optional.of(of(cluster));
+    } else if (resource instanceof ElectedUser user) {
+      return Optional.of(of(user));
     }
     return resource instanceof ElectedGroup group ? Optional.of(of(group)) : Optional.empty();
   }
@@ -70,6 +73,22 @@ record StatusSample(
         status.conditions(),
         status.observedGeneration() == group.getMetadata().getGeneration(),
         Optional.empty());
+  }
+
+  private static StatusSample of(ElectedUser user) {
+    return new StatusSample(
+        ResourceKey.of(user),
+        user.getMetadata().getUid(),
+        "",
+        0,
+        List.of(),
+        user.getStatus().conditions(),
+        user.getStatus().observedGeneration() == user.getMetadata().getGeneration(),
+        Optional.empty());
+  }
+
+  boolean holdsElections() {
+    return !key.kind().equals(HasMetadata.getKind(ElectedUser.class));
   }
 
   /** Absent at rest. A group's only progress is to become Ready, which it cannot without pods. */

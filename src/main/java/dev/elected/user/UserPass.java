@@ -1,5 +1,6 @@
 package dev.elected.user;
 
+import java.util.List;
 import dev.elected.api.Auth;
 import dev.elected.api.ElectedUser;
 import dev.elected.api.Reason;
@@ -24,7 +25,7 @@ import java.util.Optional;
 
 /**
  * Makes one user what its spec says: first the login, then the Secret, so that no pod starts with a
- * login that does not work. A spec that is refused leaves the last login as it is.
+ * login that does not work. A spec that is refused leaves the last login in force.
  *
  * @param unstored by UID, generated passwords that no Secret holds yet, so that another try changes
  *     no login
@@ -58,6 +59,9 @@ record UserPass(
       return true;
     } catch (Refusal refusal) {
       status.stalled(refusal);
+      if (refusal.reason() != Reason.NAMESPACE_NOT_ALLOWED) {
+        refreshLastLogin(new UserSecret(kube, cached));
+      }
       return refusal.reason() != Reason.NAME_CONFLICT;
     } catch (IOException e) {
       if (rules.cluster().leader().isPresent() && !rules.cluster().loginsInForce()) {
@@ -123,17 +127,35 @@ record UserPass(
     }
   }
 
+  /** The Secret's owner can edit it, so only a login that the cluster has as this user's counts. */
+  private void refreshLastLogin(UserSecret secret) {
+    try {
+      for (Login.Access access : List.of(Login.Access.READ, Login.Access.READ_WRITE)) {
+        Login last = secret.login(UserRules.ownerOf(user), access);
+        if (logins.has(last)) {
+          secret.write(entries(last, secret));
+        }
+      }
+    } catch (IOException | Refusal | NotYet later) {
+      // Status has the cause that the user can do something about.
+    }
+  }
+
   private Wish wish(UserSecret secret) {
     return wish(secret, user.getSpec().usesCertificate() ? "" : password(secret));
   }
 
   private Wish wish(UserSecret secret, String password) {
     Login login = rules.login(user, password);
+    return new Wish(login, entries(login, secret));
+  }
+
+  private Map<String, String> entries(Login login, UserSecret secret) {
     Map<String, String> entries = rules.cluster().binding().entries(login);
-    if (user.getSpec().usesCertificate()) {
+    if (login.password().isEmpty()) {
       entries.putAll(certificate(secret, login.username()).entries());
     }
-    return new Wish(login, entries);
+    return entries;
   }
 
   private String password(UserSecret secret) {

@@ -1,5 +1,7 @@
 package dev.elected.user;
 
+import dev.elected.cluster.model.Passwords;
+import dev.elected.engine.Login;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.elected.api.UserStatus;
@@ -27,6 +29,11 @@ record UserSecret(Kube kube, Optional<Secret> stored) {
         .map(secret -> secret.getData().get(key))
         .map(encoded -> new String(Base64.getDecoder().decode(encoded), UTF_8))
         .orElse("");
+  }
+
+  /** The one that it holds, if that has this access. */
+  Login login(String owner, Login.Access access) {
+    return new Login(owner, value("username"), value(Passwords.KEY), value("path"), access);
   }
 
   boolean holds(Map<String, String> entries) {
