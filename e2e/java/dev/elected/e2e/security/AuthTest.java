@@ -1,5 +1,6 @@
 package dev.elected.e2e.security;
 
+import dev.elected.e2e.ops.Plugin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -48,6 +49,14 @@ class AuthTest {
     Client.assertDenied(() -> app.get("key"));
 
     cluster.edit("auth: null, replicas: 2");
+    assertThat(cluster.awaitReason("Stalled", "InvalidSpec")).contains("auth disable");
+    User.apply(scene, "meanwhile", cluster, "").awaitReady();
+    new Plugin(scene.namespace()).run("client", cluster.name(), "--", "auth", "disable").succeeded();
+    assertThat(cluster.awaitReady().replicas()).isEqualTo(2);
+    etcdctl.run("put", "other", "anyone's").succeeded();
+
+    // The data now has a root of its own, as if it had come from elsewhere.
+    etcdctl.run("auth", "enable").succeeded();
     assertThat(cluster.awaitReason("Degraded", "AuthenticationFailed")).contains("spec.auth");
     cluster.edit(spec.replace("replicas: 1", "replicas: 2"));
     cluster.awaitReady();

@@ -1,5 +1,6 @@
 package dev.elected.e2e.security;
 
+import dev.elected.e2e.ops.Plugin;
 import static dev.elected.e2e.support.Kube.API;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -112,17 +113,16 @@ class TlsTest {
     }
   }
 
-  private static void assertTheProbesPortTakesNoSession(Cluster cluster) throws IOException {
+  private static void assertTheProbesPortTakesNoSession(Cluster cluster) {
     Function<String, Command> inPod =
         script -> cluster.kubectl("exec", cluster.podName(1), "--", "bash", "-c", script);
     assertThat(inPod.apply("echo srvr | nc 127.0.0.1 2182").succeeded()).contains("Mode: leader");
     assertThat(inPod.apply("zkCli.sh -server 127.0.0.1:2182 ls /").output())
         .contains("KeeperErrorCode")
         .doesNotContain("[zookeeper", "zookeeper]");
-    String documented =
-        Files.readString(Path.of("docs/security.md"))
-            .replaceFirst("(?s).*kubectl elected exec zk -- (env CLIENT_JVMFLAGS.*?)```.*", "$1");
-    assertThat(inPod.apply(documented).succeeded()).contains("zookeeper]");
+    assertThat(
+            new Plugin(cluster.namespace()).run("client", cluster.name(), "--", "ls", "/").succeeded())
+        .contains("zookeeper]");
   }
 
   private static void awaitEntry(Engine engine, Door door) {

@@ -52,11 +52,52 @@ class EnableAuthTest {
       enable(cluster, scene);
       assertThat(roll.mostAway()).isOne();
     }
+    keepsTerm(group, term);
+    requireGroupsApart(cluster, group, scene);
+  }
+
+  /** No restart comes between the edit and the first refusal. */
+  @Tag("soak")
+  @Test
+  void withTlsEtcdRefusesNoClientThatHasItsLoginAndNoGroupLosesItsLeader(Scene scene) {
+    Cluster cluster = scene.apply(Engine.ETCD, "tls: {}");
+    Group group = startGroups(cluster, scene);
+    long term = group.status().term();
+    Client anonymous = Client.of(Engine.ETCD, cluster.connection());
+    anonymous.put("/old", "kept");
+
+    cluster.edit("auth: {}, config: {no-such-setting: x}");
+    cluster.awaitReason("Stalled", "InvalidSpec");
+    Wait.throughout(Duration.ofSeconds(12), "a refused spec", () -> anonymous.get("/old"));
+
+    cluster.kubectl("create", "secret", "generic", "own", "--from-literal=password=ahead").succeeded();
+    for (int user = 0; user < 20; user++) {
+      User.apply(scene, "app" + user, cluster, "path: /old, passwordSecretRef: {name: own}");
+    }
+    cluster.edit("config: null");
+    Client.awaitDenied("a client with no login", () -> anonymous.get("/old"));
+    assertThat(API.secrets().inNamespace(scene.namespace()).withLabel("elected.dev/user").list().getItems())
+        .hasSize(22);
+    cluster.awaitReady();
+
+    new User(scene.namespace(), "job-group").resource().delete();
+    keepsTerm(group, term);
+
+    cluster.edit("auth: null");
+    cluster.awaitReason("Stalled", "InvalidSpec");
+    keepsTerm(group, term);
+    new Plugin(scene.namespace()).run("client", cluster.name(), "--", "auth", "disable").succeeded();
+    cluster.awaitReady();
+    keepsTerm(group, term);
+    assertThat(anonymous.get("/old")).isEqualTo("kept");
+  }
+
+  private static void keepsTerm(Group group, long term) {
     Wait.throughout(
         Duration.ofSeconds(20),
         "the group's term",
         () -> assertThat(group.status().term()).isEqualTo(term));
-    requireGroupsApart(cluster, group, scene);
+    assertThat(group.status().is("Ready")).isTrue();
   }
 
   @Tag("soak")

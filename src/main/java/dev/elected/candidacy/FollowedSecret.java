@@ -16,12 +16,13 @@ final class FollowedSecret implements AutoCloseable {
   private final ListWatch<ConnectionSecret> watch;
   private volatile @Nullable ConnectionSecret last;
 
-  FollowedSecret(JsonApi kubernetes, String namespace, String name) {
+  /** Calls {@code usersChanged} whenever its cluster may have gained or lost its users. */
+  FollowedSecret(JsonApi kubernetes, String namespace, String name, Runnable usersChanged) {
     this.kubernetes = kubernetes;
     this.name = name;
     this.list =
         "/api/v1/namespaces/" + namespace + "/secrets?fieldSelector=metadata.name%3D" + name;
-    this.watch = new ListWatch<>(kubernetes, list, ConnectionSecret::in, () -> {});
+    this.watch = new ListWatch<>(kubernetes, list, ConnectionSecret::in, (one, other) -> one.hasUsers() == other.hasUsers(), usersChanged);
   }
 
   /** The last one that was seen, so that neither an outage nor a deleted Secret takes it away. */

@@ -21,17 +21,25 @@ final class StoreCluster implements AutoCloseable {
   private final Map<String, StoreProvider.StoreClient> clientsByEngine = new HashMap<>();
   private @Nullable FollowedSecret login;
 
-  StoreCluster(JsonApi kubernetes, String namespace, String connectionSecret, String loginSecret) {
-    this.connection = new FollowedSecret(kubernetes, namespace, connectionSecret);
-    this.followLogin = () -> new FollowedSecret(kubernetes, namespace, loginSecret);
+  StoreCluster(JsonApi kubernetes, String namespace, String connectionSecret, String loginSecret, Runnable usersChanged) {
+    this.connection = new FollowedSecret(kubernetes, namespace, connectionSecret, usersChanged);
+    this.followLogin = () -> new FollowedSecret(kubernetes, namespace, loginSecret, () -> {});
   }
 
   /** A cluster that is turning its logins on serves anyone until it has handed them out. */
   ConnectionSecret connection() {
     ConnectionSecret open = connection.require();
-    return open.hasUsers()
-        ? login().read().filter(own -> own.login().isPresent()).orElse(open)
-        : open;
+    if (!open.hasUsers()) {
+      forgetLogin();
+      return open;
+    }
+    return login().read().filter(own -> own.login().isPresent()).orElse(open);
+  }
+
+  /** If logins are turned on again, the members no longer take the old one's TLS. */
+  private synchronized void forgetLogin() {
+    Optional.ofNullable(login).ifPresent(FollowedSecret::close);
+    login = null;
   }
 
   private synchronized FollowedSecret login() {
@@ -51,8 +59,6 @@ final class StoreCluster implements AutoCloseable {
   public void close() {
     clientsByEngine.values().forEach(StoreProvider.StoreClient::close);
     connection.close();
-    synchronized (this) {
-      Optional.ofNullable(login).ifPresent(FollowedSecret::close);
-    }
+    forgetLogin();
   }
 }

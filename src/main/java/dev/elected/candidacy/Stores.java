@@ -1,5 +1,6 @@
 package dev.elected.candidacy;
 
+import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -21,22 +22,28 @@ public final class Stores {
 
   private final JsonApi kubernetes;
   private final Function<Group, String> user;
+  private final Consumer<String> usersChanged;
   private final Map<String, StoreCluster> clusters = new HashMap<>();
 
-  private Stores(JsonApi kubernetes, Function<Group, String> user) {
+  private Stores(JsonApi kubernetes, Function<Group, String> user, Consumer<String> usersChanged) {
+    this.usersChanged = usersChanged;
     this.kubernetes = kubernetes;
     this.user = user;
   }
 
-  /** It logs in as root, so that all groups can share one session. */
-  public static Stores ofOperator(JsonApi kubernetes) {
+  /**
+   * It logs in as root, so that all groups can share one session.
+   *
+   * @param usersChanged takes the NAMESPACE/NAME of a store that may have gained or lost its users
+   */
+  public static Stores ofOperator(JsonApi kubernetes, Consumer<String> usersChanged) {
     return new Stores(
-        kubernetes, group -> requireNonNull(group.spec().store()).clusterRef().name() + "-root");
+        kubernetes, group -> requireNonNull(group.spec().store()).clusterRef().name() + "-root", usersChanged);
   }
 
   /** It logs in as its group. */
   public static Stores ofAgent(JsonApi kubernetes) {
-    return new Stores(kubernetes, Group::userName);
+    return new Stores(kubernetes, Group::userName, store -> {});
   }
 
   /** The group's Lease, or with an address its place in that cluster. */
@@ -51,12 +58,13 @@ public final class Stores {
           : lease;
     }
     String secret = group.storeSecret().orElseThrow();
+    String name = namespace + "/" + requireNonNull(group.spec().store()).clusterRef().name();
     StoreCluster cluster =
         clusters.computeIfAbsent(
-            group.namespace() + "/" + secret,
+            name,
             unused ->
                 new StoreCluster(
-                    kubernetes, namespace, secret, UserStatus.secretOf(user.apply(group))));
+                    kubernetes, namespace, secret, UserStatus.secretOf(user.apply(group)), () -> usersChanged.accept(name)));
     cluster.groups.add(group.uid());
     StoreProvider.StoreClient client = cluster.client(address.engine());
     Store store = client.open(group.storePath());

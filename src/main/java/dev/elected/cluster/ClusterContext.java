@@ -34,6 +34,7 @@ record ClusterContext(
     PeerConnections peerConnections,
     FullDisks fullDisks,
     UnusedRevisions unusedRevisions,
+    LoginGrace loginGrace,
     UsersFeed users) {
 
   static ClusterContext of(
@@ -45,6 +46,7 @@ record ClusterContext(
       String domain,
       Consumer<Optional<AuthCluster>> users) {
     var objects = new OwnedObjects(kube, cache);
+    var loginGrace = new LoginGrace(clocks);
     return new ClusterContext(
         kube,
         clocks,
@@ -57,6 +59,7 @@ record ClusterContext(
         new PeerConnections(work -> Threads.start("reconnect", work)),
         new FullDisks(),
         new UnusedRevisions(),
-        new UsersFeed(users));
+        loginGrace,
+ new UsersFeed(users, loginGrace::loginSet));
   }
 }

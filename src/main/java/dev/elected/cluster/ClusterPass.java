@@ -1,5 +1,6 @@
 package dev.elected.cluster;
 
+import dev.elected.quorum.DesiredState;
 import dev.elected.api.ClusterSpec;
 import dev.elected.api.ClusterStatus;
 import dev.elected.api.ConditionType;
@@ -127,10 +128,11 @@ final class ClusterPass {
             .seen()
             .with(effective.record().ledger())
             .withKnownRevisions(effective.record().revisions().keySet());
-    Step step = new Planner(snapshot.engine().capabilities()).next(effective.desired(), seen);
+    var gate = new ClientGate(snapshot, seen, effective.spec(), keys, context.objects());
+    DesiredState desired = context.loginGrace().applyTo(effective.desired(), gate.isOpen());
+    Step step = new Planner(snapshot.engine().capabilities()).next(desired, seen);
     context.watchdog().follow(effective.desired(), answered.answers(), seen, observed.copy());
     errors.clear(Part.PASS);
-    var gate = new ClientGate(snapshot, seen, effective.spec(), keys, context.objects());
     var actuator = new Actuator(context, config, observed, effective, keys, gate);
     Supplier<ClusterConditions> conditions =
         () ->

@@ -20,10 +20,12 @@ import java.util.function.Function;
 /** Tells the reconciler of users what a pass has found of their cluster. */
 final class UsersFeed {
   private final Consumer<Optional<AuthCluster>> users;
+  private final Runnable loginSet;
   private List<MemberId> listed = List.of();
 
-  UsersFeed(Consumer<Optional<AuthCluster>> users) {
+  UsersFeed(Consumer<Optional<AuthCluster>> users, Runnable loginSet) {
     this.users = users;
+    this.loginSet = loginSet;
   }
 
   void publish(
@@ -35,6 +37,8 @@ final class UsersFeed {
     Auth auth = effective.spec().auth();
     if (auth == null || !keys.root().exists() || record.ledger().founders() == 0) {
       users.accept(Optional.empty());
+      return;
+    } else if (!Binding.isComplete(record, keys)) {
       return;
     }
     ClientAddresses addresses = ClientAddresses.of(observed.snapshot(), record, observed.domain());
@@ -63,6 +67,7 @@ final class UsersFeed {
                 Quorum.in(observed.seen())
                     .filter(unused -> record.ledger().rebootstrap().isEmpty())
                     .map(quorum -> clients.apply(quorum.leader())),
-                keys.userCertificates().filter(unused -> asksForCertificates))));
+                keys.userCertificates().filter(unused -> asksForCertificates),
+ loginSet)));
   }
 }

@@ -1,5 +1,9 @@
 package dev.elected.group;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import dev.elected.api.ElectedUser;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.api.ElectedGroup;
@@ -66,6 +70,7 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
   private final Map<ResourceID, GroupSession> sessions = new ConcurrentHashMap<>();
 
   private final Bulkhead<ResourceID> bulkhead = new Bulkhead<>(8, triggers::trigger);
+  private volatile Supplier<Stream<ElectedGroup>> cached = Stream::empty;
 
   GroupReconciler(
       LeaderOnly leaderOnly,
@@ -73,13 +78,14 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
       @VirtualThreads ExecutorService watchThreads) {
     this.leaderOnly = leaderOnly;
     this.api = new KubernetesJsonApi(client, watchThreads);
-    this.stores = Stores.ofOperator(api);
+    this.stores = Stores.ofOperator(api, this::promptGroupsOn);
   }
 
   @Override
   public List<EventSource<?, ElectedGroup>> prepareEventSources(
       EventSourceContext<ElectedGroup> context) {
     var groups = context.getPrimaryCache();
+    cached = groups::list;
     leaderOnly.onWin(triggers::triggerAll);
     // No event tells that the term has run out, or that someone removed a finalizer by hand.
     Repeating.start(
@@ -94,11 +100,25 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
                 }
               });
         });
-    var services =
-        InformerEventSourceConfiguration.from(Service.class, ElectedGroup.class)
+    return List.of(owned(Service.class, context), owned(ElectedUser.class, context), triggers);
+  }
+
+  private static <T extends HasMetadata> EventSource<T, ElectedGroup> owned(
+      Class<T> type, EventSourceContext<ElectedGroup> context) {
+    var configuration =
+        InformerEventSourceConfiguration.from(type, ElectedGroup.class)
             .withNamespacesInheritedFromController()
             .withLabelSelector(Group.LABEL);
-    return List.of(new InformerEventSource<>(services.build(), context), triggers);
+    return new InformerEventSource<>(configuration.build(), context);
+  }
+
+  /** Their agents need a login before the store requires one. */
+  private void promptGroupsOn(String store) {
+    cached
+        .get()
+        .filter(group -> storeOf(group).equals(store))
+        .map(ResourceID::fromResource)
+        .forEach(triggers::trigger);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.elected.plugin;
 
+import dev.elected.connect.ConnectionSecret;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.api.UserStatus;
 import dev.elected.engine.LoginProvider;
@@ -55,7 +56,7 @@ final class ClientCommand extends PluginCommand {
                     new CommandFailure("this is for ZooKeeper and etcd; use kubectl elected exec"));
     String namespace = login.contains("/") ? login.split("/", 2)[0] : cluster.namespace();
     Kubectl there = flags.kubectl().in(namespace);
-    String secret = login.isEmpty() ? rootOrConnection(cluster) : secretOfUser(there, cluster);
+    String secret = login.isEmpty() ? rootOrConnection(there, cluster) : secretOfUser(there, cluster);
     Set<String> keys = keysOf(there, secret);
     if (keys.contains("password") && !keys.contains("ca.crt")) {
       throw new CommandFailure(
@@ -69,12 +70,13 @@ final class ClientCommand extends PluginCommand {
     return runIn(there, pod, program.command());
   }
 
-  /** Authentication stays on in etcd when {@code spec.auth} is removed. */
-  private static String rootOrConnection(Resource cluster) {
-    return cluster.json().at("/spec/auth").isObject()
-            || cluster.condition("Degraded").reason().equals("AuthenticationFailed")
+  /** It goes by what runs, since the spec may have been refused. */
+  private static String rootOrConnection(Kubectl there, Resource cluster) {
+    String connection = cluster.name() + "-connection";
+    return cluster.condition("Degraded").reason().equals("AuthenticationFailed")
+            || keysOf(there, connection).contains(ConnectionSecret.AUTH)
         ? UserStatus.secretOf(cluster.name() + "-root")
-        : cluster.name() + "-connection";
+        : connection;
   }
 
   private String secretOfUser(Kubectl there, Resource cluster) {

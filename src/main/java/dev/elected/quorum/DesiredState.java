@@ -1,5 +1,6 @@
 package dev.elected.quorum;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -9,6 +10,7 @@ import java.util.Optional;
  * @param restartsFirst running members cannot be reconfigured until they run this revision
  * @param restore stands for the backup from which a new cluster is founded
  */
+@RecordBuilder
 public record DesiredState(
     int size,
     String revision,
@@ -18,7 +20,18 @@ public record DesiredState(
     Optional<MemberId> preferredLeader,
     boolean restartsFirst,
     TlsGoal tls,
-    Optional<String> restore) {
+    Optional<String> restore,
+    Logins logins)
+    implements DesiredStateBuilder.With {
+  /** How far {@code spec.auth} has got. */
+  public enum Logins {
+    OFF,
+    /** Clients that have been served without one are still being given theirs. */
+    HANDING_OUT,
+    DUE,
+    IN_FORCE
+  }
+
 
   /**
    * Whether TLS is wanted.

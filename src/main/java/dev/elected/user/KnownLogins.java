@@ -58,6 +58,7 @@ final class KnownLogins {
     void put(Login login) throws IOException {
       call(logins -> logins.put(login));
       entries().put(login.username(), entryFor(login));
+      cluster.loginSet().run();
     }
 
     void revoke(String owner, String username) throws IOException {

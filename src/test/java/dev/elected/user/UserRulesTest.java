@@ -54,7 +54,8 @@ class UserRulesTest {
             new Binding(addresses, Map.of()),
             RootLogin.NONE,
             Optional.empty(),
-            Optional.empty());
+            Optional.empty(),
+            () -> {});
     List<ElectedUser> others =
         List.of(
             user("shop", "kafka", "path: /kafka"),

@@ -13,6 +13,7 @@ import java.util.Optional;
  * @param data differs whenever the cluster's data may have gone back
  * @param leader absent while there is none
  * @param certificates absent unless the members ask clients for one
+ * @param loginSet to be called after each
  */
 public record AuthCluster(
     Owner owner,
@@ -22,4 +23,5 @@ public record AuthCluster(
     Binding binding,
     RootLogin root,
     Optional<MemberClient> leader,
-    Optional<UserCertificates> certificates) {}
+    Optional<UserCertificates> certificates,
+    Runnable loginSet) {}

@@ -19,6 +19,11 @@ public record Binding(ClientAddresses addresses, Map<String, String> tls) {
         addresses, record.ledger().tlsPhase().offersTls() ? keys.forClients() : Map.of());
   }
 
+  /** While the certificates that belong in it are not to be had, Secrets are left as they are. */
+  public static boolean isComplete(ClusterRecord record, ClusterKeys keys) {
+    return keys.certificates().isPresent() || !record.ledger().tlsPhase().offersTls();
+  }
+
   public LoginProvider provider() {
     return addresses.engine().loginProvider().orElseThrow();
   }

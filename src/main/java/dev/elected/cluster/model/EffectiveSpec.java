@@ -32,7 +32,15 @@ public record EffectiveSpec(
         record.goodRevision().filter(good -> hasOtherKeys(good, wanted)).isPresent(),
         new DesiredState.TlsGoal(record.wantsTls(spec), wanted.encryption().level()),
         Optional.ofNullable(spec.restoreFrom())
-            .map(source -> CanonicalJson.tag(16, source, record.clusterId(), wanted.image())));
+            .map(source -> CanonicalJson.tag(16, source, record.clusterId(), wanted.image())),
+        logins());
+  }
+
+  private DesiredState.Logins logins() {
+    if (spec.auth() == null) {
+      return DesiredState.Logins.OFF;
+    }
+    return record.loginsInForce() ? DesiredState.Logins.IN_FORCE : DesiredState.Logins.DUE;
   }
 
   /** The operator cannot log in to members that hold keys which it has lost. */

@@ -1,5 +1,6 @@
 package dev.elected.cluster.preview;
 
+import static java.util.Objects.requireNonNull;
 import dev.elected.api.ElectedCluster;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
@@ -130,6 +131,10 @@ public record PlanPreview(
       if (after.rebootstrap().isPresent()) {
         String unknown = "A restore or recovery comes first, and its steps depend on the data.";
         return new PlanPreview(stages, restarts, notes, false, Reason.REFOUNDING, unknown);
+      } else if (step.reason() == Reason.ENABLING_AUTHENTICATION) {
+        stages.add(loginsTakeEffect(effective, world));
+        record = effective.record().withLoginsInForce(true);
+        continue;
       } else if (step.waits() && !world.catchUp(after)) {
         return new PlanPreview(stages, restarts, notes, false, step.reason(), step.message());
       }
@@ -156,5 +161,14 @@ public record PlanPreview(
       }
     }
     throw new IllegalStateException("the plan does not end; it is at " + last);
+  }
+
+  private static PreviewStep loginsTakeEffect(EffectiveSpec effective, IdealCluster world) {
+    String message =
+        requireNonNull(effective.spec().auth()).allowsAnonymous()
+            ? "Logins work, and a client without one is still served."
+            : "From here on, a client without a login is refused.";
+    return new PreviewStep(
+        Reason.ENABLING_AUTHENTICATION, message, world.voters(), world.tolerates());
   }
 }

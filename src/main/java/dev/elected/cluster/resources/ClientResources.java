@@ -74,7 +74,7 @@ public record ClientResources(
   /** Gives root's Secret what a client needs. */
   public void rootSecret(
       RootSecret root, ClusterRecord record, ClusterKeys keys, Observation seen) {
-    if (record.hasUsers()) {
+    if (record.hasUsers() && Binding.isComplete(record, keys)) {
       root.publish(
           snapshot,
           Binding.of(ClientAddresses.of(snapshot, record, domain), record, keys),

@@ -43,7 +43,7 @@ public final class RootSecret {
 
   /** As it is stored. None once neither the spec nor any member has {@code auth}. */
   public RootLogin login(ClusterSnapshot snapshot, ClusterRecord record) {
-    return UserSecrets.auth(snapshot, record).isPresent() || record.serversKnowUsers()
+    return UserSecrets.auth(snapshot, record).isPresent() || record.hasUsers()
         ? login
         : RootLogin.NONE;
   }
@@ -75,12 +75,18 @@ public final class RootSecret {
         new RootLogin(
             Stream.concat(Stream.of(wanted), login.passwords().stream()).distinct().toList(),
             login.exists() ? login.usersKey() : Passwords.generate());
-    store(snapshot, next, Map.of("username", Login.ROOT, Passwords.KEY, wanted));
+    Map<String, String> entries = new TreeMap<>(stored());
+    entries.putAll(Map.of("username", Login.ROOT, Passwords.KEY, wanted));
+    store(snapshot, next, entries);
+  }
+
+  private Map<String, String> stored() {
+    return live.map(Secrets::text).orElse(Map.of());
   }
 
   /** The one that a person has put here; a new one if they have removed the key. */
   private String ownPassword(ClusterSnapshot snapshot) {
-    String given = live.map(secret -> Secrets.text(secret).get(Passwords.KEY)).orElse("");
+    String given = stored().getOrDefault(Passwords.KEY, "");
     if (given.isEmpty()) {
       return Passwords.generate();
     }
@@ -105,7 +111,7 @@ public final class RootSecret {
   }
 
   /**
-   * Adds what clients need.
+   * Adds what clients need, and takes out what they no longer do.
    *
    * @param confirmed the leader has taken the newest password
    */
@@ -113,6 +119,8 @@ public final class RootSecret {
     if (live.isPresent() && login.exists()) {
       Map<String, String> entries = binding.entries(Login.root(login.wanted()));
       entries.remove(Passwords.KEY);
+      Optional.ofNullable(stored().get(Passwords.KEY))
+          .ifPresent(given -> entries.put(Passwords.KEY, given));
       store(
           snapshot,
           confirmed ? new RootLogin(List.of(login.wanted()), login.usersKey()) : login,
@@ -122,8 +130,7 @@ public final class RootSecret {
 
   /** On the version that was read, so that a person's edit is never lost. */
   private void store(ClusterSnapshot snapshot, RootLogin next, Map<String, String> entries) {
-    Map<String, String> content = new TreeMap<>(live.map(Secrets::text).orElse(Map.of()));
-    content.putAll(entries);
+    Map<String, String> content = new TreeMap<>(entries);
     content.put(snapshot.names().rootPassword().key(), next.wanted());
     content.put(USERS_KEY, next.usersKey());
     content.put(

@@ -1,5 +1,8 @@
 package dev.elected.cluster.validate;
 
+import dev.elected.quorum.MaintenanceNeed;
+import dev.elected.quorum.Observation;
+import dev.elected.quorum.Quorum;
 import dev.elected.api.Auth;
 import dev.elected.api.ClusterSpec;
 import dev.elected.api.Reason;
@@ -78,6 +81,23 @@ record RevisionSecurity(ClusterSnapshot snapshot, ClusterKeys.Versions keys) {
         && !keys.login().isEmpty()
         && (record.goodRevision().filter(Revision::hasLoginCertificate).isPresent()
             || !record.revisions().containsKey(without.name()));
+  }
+
+  /**
+   * Where logins are part of the data, only a person turns them off. Until then, the operator,
+   * users and groups all go on needing theirs.
+   */
+  void refuseToDropLoginsInUse(ClusterRecord record, Observation seen) {
+    if (snapshot.spec().auth() == null
+        && record.loginsInForce()
+        && !snapshot.engine().loginProvider().orElseThrow().configuresLogins()
+        && Quorum.in(seen)
+            .filter(quorum -> quorum.status().needs().contains(MaintenanceNeed.AUTHENTICATION))
+            .isEmpty()) {
+      throw Refusal.invalid(
+          "spec.auth is gone or has no value, and %s still requires logins. Write auth: {} to keep them. To open the cluster to all, run kubectl elected client %s -- auth disable."
+              .formatted(snapshot.engine().name(), snapshot.names().name()));
+    }
   }
 
   /** Helm 3 sends a template's bare {@code tls:} or {@code auth:} as a removal, with no trace. */

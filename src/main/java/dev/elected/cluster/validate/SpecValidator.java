@@ -51,6 +51,7 @@ public record SpecValidator(
     ClusterRecord record = stored;
     try {
       record = followAdmission(record, seen);
+      new RevisionSecurity(snapshot, keys).refuseToDropLoginsInUse(record, seen);
       return accept(record);
     } catch (Refusal refusal) {
       return fallBack(record, record.accepted().orElseThrow(() -> refusal), refusal);

@@ -1,5 +1,7 @@
 package dev.elected.quorum.plan;
 
+import dev.elected.quorum.DesiredState.Logins;
+import java.util.EnumSet;
 import dev.elected.api.Reason;
 import dev.elected.quorum.Action;
 import dev.elected.quorum.Integrity;
@@ -91,18 +93,33 @@ final class Maintenance {
         : Optional.empty();
   }
 
-  /**
-   * From then on every member asks for the password, so each must take TLS. Clients have had the
-   * time of those restarts to take up their logins.
-   */
+  /** From then on every member asks for the password, so each must take TLS. */
   static Optional<Step> enableAuthentication(PlanContext now, QuorumCheck check) {
-    return Rollout.outdated(now).findAny().isEmpty()
+    return EnumSet.of(Logins.DUE, Logins.IN_FORCE).contains(now.desired().logins())
+            && Rollout.outdated(now).findAny().isEmpty()
             && now.ledger().tlsPhase().equals(now.desired().tls().goal())
             && check.quorum().status().needs().contains(MaintenanceNeed.AUTHENTICATION)
         ? Optional.of(
             Step.of(Reason.ENABLING_AUTHENTICATION, "Turning on user authentication.")
                 .doing(new Action.EnableAuthentication(check.quorum())))
         : Optional.empty();
+  }
+
+  /** A cluster that may still serve anyone is not what its spec says. */
+  static Optional<Step> awaitLogins(PlanContext now) {
+    return switch (now.desired().logins()) {
+      case OFF, IN_FORCE -> Optional.empty();
+      case HANDING_OUT ->
+          Optional.of(
+              Step.waitFor(
+                  Reason.ENABLING_AUTHENTICATION,
+                  "Users and groups are given their logins before those are required."));
+      case DUE ->
+          Optional.of(
+              Step.waitFor(
+                  Reason.ENABLING_AUTHENTICATION,
+                  "The leader has not yet confirmed that it requires logins and knows root."));
+    };
   }
 
   static Optional<Step> setRootPassword(QuorumCheck check) {

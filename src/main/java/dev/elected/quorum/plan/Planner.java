@@ -194,6 +194,7 @@ public record Planner(Capabilities capabilities, Safety safety) {
         .or(() -> integrity.objection().filter(unused -> !needsNoCheck))
         .or(now.check().get()::toAdd)
         .or(() -> unready)
+        .or(() -> Maintenance.awaitLogins(now))
         .orElse(Step.waitFor(Reason.SETTLED, "Every member serves."));
   }
 

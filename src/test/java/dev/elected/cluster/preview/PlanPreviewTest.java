@@ -93,6 +93,15 @@ class PlanPreviewTest {
     assertThat(preview.restarts()).hasSize(9);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"etcd", "zookeeper"})
+  void turningLoginsOnEndsByRefusingClientsThatHaveNone(String engine) {
+    PlanPreview preview = preview(engine, "auth: {}");
+    assertThat(preview.reason()).isEqualTo(Reason.SETTLED);
+    assertThat(preview.restarts()).hasSize(9);
+    assertThat(preview.steps().get(preview.steps().size() - 1).message()).contains("is refused");
+  }
+
   @Test
   void hibernationEndsTheQuorum() {
     PlanPreview preview = preview("zookeeper", "hibernate: true");

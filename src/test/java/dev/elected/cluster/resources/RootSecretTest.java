@@ -75,6 +75,22 @@ class RootSecretTest {
   }
 
   @Test
+  void losesTheCertificatesThatMembersNoLongerTakeAndKeepsThePassword() {
+    name("first");
+    var root = new RootSecret(kube);
+    refresh(root, named());
+    ClientAddresses addresses = ClientAddresses.of(named(), RECORD, "");
+    root.publish(named(), new Binding(addresses, Map.of("ca.crt", "old")), true);
+    assertThat(Secrets.text(secrets.get(NAME))).containsKeys("ca.crt", "tls-endpoints");
+
+    root.publish(named(), new Binding(addresses, Map.of()), true);
+
+    assertThat(Secrets.text(secrets.get(NAME)))
+        .containsEntry("password", "first")
+        .doesNotContainKeys("ca.crt", "tls-endpoints");
+  }
+
+  @Test
   void givesOutNoPasswordThatItCouldNotStore() {
     ClusterSnapshot generated = Specs.snapshot("auth: {}", Map.of());
     var root = new RootSecret(kube);

@@ -80,7 +80,7 @@ class RolloutTest {
                 Optional.empty(),
                 false,
                 new DesiredState.TlsGoal(false, 0),
-                Optional.empty()),
+                Optional.empty(), DesiredState.Logins.OFF),
             seen);
 
     assertThat(step.waits()).isTrue();

@@ -1,5 +1,6 @@
 package dev.elected.quorum.plan;
 
+import dev.elected.quorum.MaintenanceNeed;
 import dev.elected.quorum.Capabilities;
 import dev.elected.quorum.DesiredState;
 import dev.elected.quorum.Disk;
@@ -51,6 +52,7 @@ public final class Scenes {
     private Optional<Duration> runningFor = LONG;
     private boolean claimDeleted;
     private Duration downFor = Duration.ZERO;
+    private Set<MaintenanceNeed> needs = Set.of();
 
     private Draft(int id, Role role) {
       this.id = new MemberId(id);
@@ -84,6 +86,10 @@ public final class Scenes {
 
     Draft unawareOf(int peer) {
       return and(() -> forgets = peer);
+    }
+
+    Draft needing(MaintenanceNeed need) {
+      return and(() -> needs = Set.of(need));
     }
 
     Draft farBehind() {
@@ -135,7 +141,7 @@ public final class Scenes {
               Optional.of(new Membership(held, Set.of(), OptionalLong.of(configVersion), pending)),
               OptionalLong.of(position),
               "3.5.16",
-              Set.of());
+              needs);
       var pod =
           new PodState(
               "pod" + id,
@@ -204,7 +210,7 @@ public final class Scenes {
     return new Observation(ledger, members, 0, Duration.ZERO);
   }
 
-  static DesiredState voters(int size) {
+  public static DesiredState voters(int size) {
     return desired(size, "old");
   }
 
@@ -218,7 +224,7 @@ public final class Scenes {
         Optional.empty(),
         false,
         new DesiredState.TlsGoal(false, 0),
-        Optional.empty());
+        Optional.empty(), DesiredState.Logins.OFF);
   }
 
   static MemberId id(int value) {
