@@ -67,7 +67,8 @@ class GroupAgainTest {
   void aRestoredGroupTakesItsObjectsAndStateBackAboveEveryTermThatItHad(Scene scene) {
     Group group = Group.apply(scene, "job", "job", "mode: Agent");
     Status first = startAgents(scene, group);
-    var renewals = Kube.API.leases().inNamespace(scene.namespace()).withName("job-election-renewal");
+    var renewals =
+        Kube.API.leases().inNamespace(scene.namespace()).withName("job-election-renewal");
     Wait.until("the first renewal", () -> renewals.get() != null);
     List<JsonNode> backup = backUp(group, OWNED + ",electedgroups");
     Status last = group.moveTo(group.others(first.leaderPod()).get(0));

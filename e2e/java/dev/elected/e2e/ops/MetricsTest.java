@@ -1,13 +1,14 @@
 package dev.elected.e2e.ops;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.elected.e2e.user.User;
+
 import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.EndToEnd;
 import dev.elected.e2e.support.Engine;
 import dev.elected.e2e.support.Operator;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Status;
+import dev.elected.e2e.user.User;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

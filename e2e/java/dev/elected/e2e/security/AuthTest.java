@@ -1,10 +1,10 @@
 package dev.elected.e2e.security;
 
-import dev.elected.e2e.ops.Plugin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.e2e.ops.Plugin;
 import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.Command;
 import dev.elected.e2e.support.Door;
@@ -51,7 +51,9 @@ class AuthTest {
     cluster.edit("auth: null, replicas: 2");
     assertThat(cluster.awaitReason("Stalled", "InvalidSpec")).contains("auth disable");
     User.apply(scene, "meanwhile", cluster, "").awaitReady();
-    new Plugin(scene.namespace()).run("client", cluster.name(), "--", "auth", "disable").succeeded();
+    new Plugin(scene.namespace())
+        .run("client", cluster.name(), "--", "auth", "disable")
+        .succeeded();
     assertThat(cluster.awaitReady().replicas()).isEqualTo(2);
     etcdctl.run("put", "other", "anyone's").succeeded();
 

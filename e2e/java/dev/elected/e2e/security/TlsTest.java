@@ -1,11 +1,11 @@
 package dev.elected.e2e.security;
 
-import dev.elected.e2e.ops.Plugin;
 import static dev.elected.e2e.support.Kube.API;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.elected.e2e.ops.Plugin;
 import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.Command;
 import dev.elected.e2e.support.Door;
@@ -121,7 +121,9 @@ class TlsTest {
         .contains("KeeperErrorCode")
         .doesNotContain("[zookeeper", "zookeeper]");
     assertThat(
-            new Plugin(cluster.namespace()).run("client", cluster.name(), "--", "ls", "/").succeeded())
+            new Plugin(cluster.namespace())
+                .run("client", cluster.name(), "--", "ls", "/")
+                .succeeded())
         .contains("zookeeper]");
   }
 

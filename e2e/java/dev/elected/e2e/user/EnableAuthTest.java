@@ -70,13 +70,20 @@ class EnableAuthTest {
     cluster.awaitReason("Stalled", "InvalidSpec");
     Wait.throughout(Duration.ofSeconds(12), "a refused spec", () -> anonymous.get("/old"));
 
-    cluster.kubectl("create", "secret", "generic", "own", "--from-literal=password=ahead").succeeded();
+    cluster
+        .kubectl("create", "secret", "generic", "own", "--from-literal=password=ahead")
+        .succeeded();
     for (int user = 0; user < 20; user++) {
       User.apply(scene, "app" + user, cluster, "path: /old, passwordSecretRef: {name: own}");
     }
     cluster.edit("config: null");
     Client.awaitDenied("a client with no login", () -> anonymous.get("/old"));
-    assertThat(API.secrets().inNamespace(scene.namespace()).withLabel("elected.dev/user").list().getItems())
+    assertThat(
+            API.secrets()
+                .inNamespace(scene.namespace())
+                .withLabel("elected.dev/user")
+                .list()
+                .getItems())
         .hasSize(22);
     cluster.awaitReady();
 
@@ -86,7 +93,9 @@ class EnableAuthTest {
     cluster.edit("auth: null");
     cluster.awaitReason("Stalled", "InvalidSpec");
     keepsTerm(group, term);
-    new Plugin(scene.namespace()).run("client", cluster.name(), "--", "auth", "disable").succeeded();
+    new Plugin(scene.namespace())
+        .run("client", cluster.name(), "--", "auth", "disable")
+        .succeeded();
     cluster.awaitReady();
     keepsTerm(group, term);
     assertThat(anonymous.get("/old")).isEqualTo("kept");

@@ -22,7 +22,13 @@ final class FollowedSecret implements AutoCloseable {
     this.name = name;
     this.list =
         "/api/v1/namespaces/" + namespace + "/secrets?fieldSelector=metadata.name%3D" + name;
-    this.watch = new ListWatch<>(kubernetes, list, ConnectionSecret::in, (one, other) -> one.hasUsers() == other.hasUsers(), usersChanged);
+    this.watch =
+        new ListWatch<>(
+            kubernetes,
+            list,
+            ConnectionSecret::in,
+            (one, other) -> one.hasUsers() == other.hasUsers(),
+            usersChanged);
   }
 
   /** The last one that was seen, so that neither an outage nor a deleted Secret takes it away. */

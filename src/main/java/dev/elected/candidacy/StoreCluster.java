@@ -21,7 +21,12 @@ final class StoreCluster implements AutoCloseable {
   private final Map<String, StoreProvider.StoreClient> clientsByEngine = new HashMap<>();
   private @Nullable FollowedSecret login;
 
-  StoreCluster(JsonApi kubernetes, String namespace, String connectionSecret, String loginSecret, Runnable usersChanged) {
+  StoreCluster(
+      JsonApi kubernetes,
+      String namespace,
+      String connectionSecret,
+      String loginSecret,
+      Runnable usersChanged) {
     this.connection = new FollowedSecret(kubernetes, namespace, connectionSecret, usersChanged);
     this.followLogin = () -> new FollowedSecret(kubernetes, namespace, loginSecret, () -> {});
   }

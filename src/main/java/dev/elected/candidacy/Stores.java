@@ -1,6 +1,5 @@
 package dev.elected.candidacy;
 
-import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,6 +13,7 @@ import dev.elected.election.lease.LeaseRegister;
 import dev.elected.election.lease.LeaseStore;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +38,9 @@ public final class Stores {
    */
   public static Stores ofOperator(JsonApi kubernetes, Consumer<String> usersChanged) {
     return new Stores(
-        kubernetes, group -> requireNonNull(group.spec().store()).clusterRef().name() + "-root", usersChanged);
+        kubernetes,
+        group -> requireNonNull(group.spec().store()).clusterRef().name() + "-root",
+        usersChanged);
   }
 
   /** It logs in as its group. */
@@ -64,7 +66,11 @@ public final class Stores {
             name,
             unused ->
                 new StoreCluster(
-                    kubernetes, namespace, secret, UserStatus.secretOf(user.apply(group)), () -> usersChanged.accept(name)));
+                    kubernetes,
+                    namespace,
+                    secret,
+                    UserStatus.secretOf(user.apply(group)),
+                    () -> usersChanged.accept(name)));
     cluster.groups.add(group.uid());
     StoreProvider.StoreClient client = cluster.client(address.engine());
     Store store = client.open(group.storePath());

@@ -60,6 +60,6 @@ record ClusterContext(
         new FullDisks(),
         new UnusedRevisions(),
         loginGrace,
- new UsersFeed(users, loginGrace::loginSet));
+        new UsersFeed(users, loginGrace::loginSet));
   }
 }

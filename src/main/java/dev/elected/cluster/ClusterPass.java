@@ -1,6 +1,5 @@
 package dev.elected.cluster;
 
-import dev.elected.quorum.DesiredState;
 import dev.elected.api.ClusterSpec;
 import dev.elected.api.ClusterStatus;
 import dev.elected.api.ConditionType;
@@ -27,6 +26,7 @@ import dev.elected.cluster.validate.SpecValidator;
 import dev.elected.kube.Kube;
 import dev.elected.kube.KubeErrors;
 import dev.elected.kube.OperatorConfig;
+import dev.elected.quorum.DesiredState;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Quorum;
 import dev.elected.quorum.Step;

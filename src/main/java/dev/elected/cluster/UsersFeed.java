@@ -68,6 +68,6 @@ final class UsersFeed {
                     .filter(unused -> record.ledger().rebootstrap().isEmpty())
                     .map(quorum -> clients.apply(quorum.leader())),
                 keys.userCertificates().filter(unused -> asksForCertificates),
- loginSet)));
+                loginSet)));
   }
 }

@@ -1,12 +1,9 @@
 package dev.elected.group;
 
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import dev.elected.api.ElectedUser;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.api.ElectedGroup;
+import dev.elected.api.ElectedUser;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.Stores;
 import dev.elected.connect.JsonApi;
@@ -16,6 +13,7 @@ import dev.elected.kube.LeaderOnly;
 import dev.elected.kube.Owner;
 import dev.elected.kube.ReconcileTrigger;
 import dev.elected.support.Repeating;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -41,6 +39,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Keeps a {@link GroupSession} for each group while this replica leads. Pods are watched by each

@@ -1,6 +1,5 @@
 package dev.elected.monitoring;
 
-import java.util.function.ToLongFunction;
 import dev.elected.api.BackupSummary;
 import dev.elected.api.ClusterStatus;
 import dev.elected.api.ElectedCluster;
@@ -16,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Every gauge is read from status at each scrape, so none can outlast its resource or member. */

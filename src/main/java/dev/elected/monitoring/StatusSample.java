@@ -1,6 +1,5 @@
 package dev.elected.monitoring;
 
-import dev.elected.api.ElectedUser;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.api.ClusterStatus;
@@ -8,6 +7,7 @@ import dev.elected.api.ConditionType;
 import dev.elected.api.ElectedCluster;
 import dev.elected.api.ElectedGroup;
 import dev.elected.api.ElectedGroupStatus;
+import dev.elected.api.ElectedUser;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.elected.plugin;
 
-import dev.elected.connect.ConnectionSecret;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.api.UserStatus;
+import dev.elected.connect.ConnectionSecret;
 import dev.elected.engine.LoginProvider;
 import dev.elected.engine.all.Engines;
 import dev.elected.support.CanonicalJson;
@@ -56,7 +56,8 @@ final class ClientCommand extends PluginCommand {
                     new CommandFailure("this is for ZooKeeper and etcd; use kubectl elected exec"));
     String namespace = login.contains("/") ? login.split("/", 2)[0] : cluster.namespace();
     Kubectl there = flags.kubectl().in(namespace);
-    String secret = login.isEmpty() ? rootOrConnection(there, cluster) : secretOfUser(there, cluster);
+    String secret =
+        login.isEmpty() ? rootOrConnection(there, cluster) : secretOfUser(there, cluster);
     Set<String> keys = keysOf(there, secret);
     if (keys.contains("password") && !keys.contains("ca.crt")) {
       throw new CommandFailure(

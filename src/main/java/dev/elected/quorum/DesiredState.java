@@ -32,7 +32,6 @@ public record DesiredState(
     IN_FORCE
   }
 
-
   /**
    * Whether TLS is wanted.
    *

@@ -1,6 +1,5 @@
 package dev.elected.user;
 
-import java.util.List;
 import dev.elected.api.Auth;
 import dev.elected.api.ElectedUser;
 import dev.elected.api.Reason;
@@ -20,6 +19,7 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 

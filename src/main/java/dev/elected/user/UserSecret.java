@@ -1,10 +1,10 @@
 package dev.elected.user;
 
-import dev.elected.cluster.model.Passwords;
-import dev.elected.engine.Login;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.elected.api.UserStatus;
+import dev.elected.cluster.model.Passwords;
+import dev.elected.engine.Login;
 import dev.elected.kube.Kube;
 import dev.elected.kube.Secrets;
 import io.fabric8.kubernetes.api.model.OwnerReference;

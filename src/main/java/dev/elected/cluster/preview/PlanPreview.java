@@ -1,6 +1,7 @@
 package dev.elected.cluster.preview;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.elected.api.ElectedCluster;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;

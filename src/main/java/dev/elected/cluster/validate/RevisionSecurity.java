@@ -1,8 +1,5 @@
 package dev.elected.cluster.validate;
 
-import dev.elected.quorum.MaintenanceNeed;
-import dev.elected.quorum.Observation;
-import dev.elected.quorum.Quorum;
 import dev.elected.api.Auth;
 import dev.elected.api.ClusterSpec;
 import dev.elected.api.Reason;
@@ -14,6 +11,9 @@ import dev.elected.cluster.model.LoginCertificate;
 import dev.elected.cluster.model.Revision;
 import dev.elected.engine.AuthMode;
 import dev.elected.engine.Encryption;
+import dev.elected.quorum.MaintenanceNeed;
+import dev.elected.quorum.Observation;
+import dev.elected.quorum.Quorum;
 import dev.elected.quorum.TlsPhase;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,8 @@
 package dev.elected.quorum.plan;
 
-import dev.elected.quorum.DesiredState.Logins;
-import java.util.EnumSet;
 import dev.elected.api.Reason;
 import dev.elected.quorum.Action;
+import dev.elected.quorum.DesiredState.Logins;
 import dev.elected.quorum.Integrity;
 import dev.elected.quorum.MaintenanceNeed;
 import dev.elected.quorum.MemberId;
@@ -11,6 +10,7 @@ import dev.elected.quorum.MemberState;
 import dev.elected.quorum.ObservedMember;
 import dev.elected.quorum.Step;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.Optional;
 
 /**

@@ -99,7 +99,8 @@ class ConsensusStateTest {
                 Optional.empty(),
                 false,
                 new DesiredState.TlsGoal(false, 0),
-                Optional.empty(), DesiredState.Logins.OFF),
+                Optional.empty(),
+                DesiredState.Logins.OFF),
             new Observation(ledger, members, 0, Duration.ZERO));
   }
 

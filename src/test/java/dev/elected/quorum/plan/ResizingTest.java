@@ -145,7 +145,8 @@ class ResizingTest {
             Optional.empty(),
             false,
             new DesiredState.TlsGoal(false, 0),
-            Optional.empty(), DesiredState.Logins.OFF);
+            Optional.empty(),
+            DesiredState.Logins.OFF);
 
     assertThat(planner.next(voters(3), seen).waits()).isTrue();
     assertThat(phaseAfter(planner.next(impatient, seen), 3)).contains(Phase.LEAVING);

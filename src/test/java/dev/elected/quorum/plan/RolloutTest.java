@@ -80,7 +80,8 @@ class RolloutTest {
                 Optional.empty(),
                 false,
                 new DesiredState.TlsGoal(false, 0),
-                Optional.empty(), DesiredState.Logins.OFF),
+                Optional.empty(),
+                DesiredState.Logins.OFF),
             seen);
 
     assertThat(step.waits()).isTrue();

@@ -1,10 +1,10 @@
 package dev.elected.quorum.plan;
 
-import dev.elected.quorum.MaintenanceNeed;
 import dev.elected.quorum.Capabilities;
 import dev.elected.quorum.DesiredState;
 import dev.elected.quorum.Disk;
 import dev.elected.quorum.Ledger;
+import dev.elected.quorum.MaintenanceNeed;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberState;
 import dev.elected.quorum.MemberState.Phase;
@@ -224,7 +224,8 @@ public final class Scenes {
         Optional.empty(),
         false,
         new DesiredState.TlsGoal(false, 0),
-        Optional.empty(), DesiredState.Logins.OFF);
+        Optional.empty(),
+        DesiredState.Logins.OFF);
   }
 
   static MemberId id(int value) {

@@ -86,7 +86,8 @@ final class World {
         preferred.filter(id -> id.value() <= size),
         false,
         new DesiredState.TlsGoal(tls, level),
-        Optional.of("backup").filter(unused -> restores), DesiredState.Logins.OFF);
+        Optional.of("backup").filter(unused -> restores),
+        DesiredState.Logins.OFF);
   }
 
   /** A second passes, in which most things that can happen by themselves do. */
