@@ -66,7 +66,7 @@ class EnableAuthTest {
     Client anonymous = Client.of(Engine.ETCD, cluster.connection());
     anonymous.put("/old", "kept");
 
-    cluster.edit("auth: {}, config: {no-such-setting: x}");
+    cluster.edit("auth: {}, helperPodTemplate: {spec: {containers: [{name: typo}]}}");
     cluster.awaitReason("Stalled", "InvalidSpec");
     Wait.throughout(Duration.ofSeconds(12), "a refused spec", () -> anonymous.get("/old"));
 
@@ -76,7 +76,7 @@ class EnableAuthTest {
     for (int user = 0; user < 20; user++) {
       User.apply(scene, "app" + user, cluster, "path: /old, passwordSecretRef: {name: own}");
     }
-    cluster.edit("config: null");
+    cluster.edit("helperPodTemplate: null");
     Client.awaitDenied("a client with no login", () -> anonymous.get("/old"));
     assertThat(
             API.secrets()

@@ -44,7 +44,8 @@ import org.jspecify.annotations.Nullable;
  * Keeps a {@link LoginSync} for each cluster that has {@code spec.auth}, and prompts it when one of
  * its users changes. Itself, it only tells the other users what is wrong with their cluster.
  */
-@ControllerConfiguration(name = "users")
+// Metrics follow each change of status.
+@ControllerConfiguration(name = "users", generationAwareEventProcessing = false)
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 15_000)
 public final class UserReconciler implements Reconciler<ElectedUser>, UserCache {
   private static final String BY_CLUSTER = "cluster";
