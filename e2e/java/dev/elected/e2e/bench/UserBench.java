@@ -1,6 +1,8 @@
 package dev.elected.e2e.bench;
 
 import static dev.elected.e2e.support.Kube.API;
+import static io.etcd.jetcd.auth.Permission.Type.READWRITE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.Engine;
@@ -9,6 +11,10 @@ import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Wait;
 import dev.elected.e2e.user.User;
 import dev.elected.kube.Secrets;
+import io.etcd.jetcd.Auth;
+import io.etcd.jetcd.ByteSequence;
+import io.etcd.jetcd.Client;
+import io.etcd.jetcd.options.OptionsUtil;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.UUID;
@@ -23,6 +29,11 @@ class UserBench extends Bench {
 
   /** The logins are listed once in this time. */
   private static final Duration IDLE = Duration.ofSeconds(60);
+
+  /** etcd refuses a change while a member is this new. */
+  private static final Duration SETTLING = Duration.ofSeconds(6);
+
+  private static final String BY_HAND = "etcd with logins made by hand: 3 to 5";
 
   @ParameterizedTest(name = "{0}")
   @MethodSource(Engine.GUARDED)
@@ -61,6 +72,38 @@ class UserBench extends Bench {
     Figures.total(engine + " alone: idle operator", idleAlone, "cores", 0.25);
     Figures.total(crowded + ": idle operator", idle, "cores", idleAlone + 0.01);
     Figures.total(crowded + ": idle API writes", (double) (FleetBench.writes() - writes), "", 0);
+    if (engine.equals(Engine.ETCD)) {
+      cluster.resource().delete();
+      growWithLoginsMadeByHand(scene);
+      Figures.compare(crowded + ": 3 to 5", BY_HAND, "by hand", 1.2);
+    }
+  }
+
+  /** A new etcd member replays each change to the logins, whoever made it. */
+  private static void growWithLoginsMadeByHand(Scene scene) {
+    Cluster cluster = scene.apply(Engine.ETCD, "by-hand", "");
+    cluster.awaitReady();
+    try (Client etcd =
+        Client.builder().endpoints(cluster.connection().get("endpoints").split(",", -1)).build()) {
+      Auth auth = etcd.getAuthClient();
+      for (int number = 0; number < USERS; number++) {
+        ByteSequence name = ByteSequence.from("app" + number, UTF_8);
+        ByteSequence prefix = name.concat(ByteSequence.from("/", UTF_8));
+        auth.roleAdd(name).join();
+        auth.roleGrantPermission(name, name, ByteSequence.EMPTY, READWRITE).join();
+        auth.roleGrantPermission(name, prefix, OptionsUtil.prefixEndOf(prefix), READWRITE).join();
+        auth.userAdd(name, name).join();
+        auth.userGrantRole(name, name).join();
+      }
+    }
+    cluster.edit("auth: {}");
+    cluster.awaitReady();
+    for (int run = 0; run < Figures.REPEATS; run++) {
+      Wait.lasting(SETTLING);
+      Figures.time(BY_HAND, () -> resize(cluster, 5));
+      Wait.lasting(SETTLING);
+      resize(cluster, 3);
+    }
   }
 
   private static void round(Cluster cluster, String name, Scene scene) {
@@ -78,8 +121,7 @@ class UserBench extends Bench {
           });
       Figures.time(name + ": 3 to 5", () -> resize(cluster, 5));
       awaitSecrets(cluster, 5);
-      // etcd refuses a change while a member is this new.
-      Wait.lasting(Duration.ofSeconds(6));
+      Wait.lasting(SETTLING);
       Figures.time(name + ": 5 to 3", () -> resize(cluster, 3));
     }
   }
