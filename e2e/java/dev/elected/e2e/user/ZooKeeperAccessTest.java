@@ -168,6 +168,14 @@ class ZooKeeperAccessTest {
     }
   }
 
+  /** A stock server on Netty gets about one in a few hundred of these in the wrong order. */
+  @Test
+  @Order(3)
+  void aLoginSentWithTheConnectRequestIsAnsweredAfterIt() throws Exception {
+    String login = cluster.root().get("username") + ":" + cluster.root().get("password");
+    assertThat(PipelinedLogin.answeredOutOfOrder(cluster.endpointsFor(1), login, 2000)).isZero();
+  }
+
   @Test
   @Order(4)
   void denyingAnonymousClientsClosesEveryOpenZnode(Scene scene) {

@@ -9,6 +9,7 @@ import javax.security.sasl.SaslException;
 import org.apache.zookeeper.KeeperException.NoAuthException;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Id;
+import org.apache.zookeeper.server.ConnectionThread;
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.ServerCnxn;
 import org.apache.zookeeper.server.ZooKeeperServer;
@@ -50,6 +51,11 @@ final class ElectedPeer extends QuorumPeer {
         this,
         new LeaderZooKeeperServer(log, this, getZkDb()) {
           @Override
+          public void finishSessionInit(ServerCnxn to, boolean valid) {
+            ConnectionThread.run(to, () -> super.finishSessionInit(to, valid));
+          }
+
+          @Override
           public void submitRequest(Request request) {
             unlessRefused(request, super::submitRequest);
           }
@@ -74,6 +80,11 @@ final class ElectedPeer extends QuorumPeer {
     return new Follower(
         this,
         new FollowerZooKeeperServer(log, this, getZkDb()) {
+          @Override
+          public void finishSessionInit(ServerCnxn to, boolean valid) {
+            ConnectionThread.run(to, () -> super.finishSessionInit(to, valid));
+          }
+
           @Override
           public void submitRequest(Request request) {
             unlessRefused(request, super::submitRequest);
