@@ -310,6 +310,7 @@
         <version>${surefire.version}</version>
         <configuration>
           <excludes><exclude>dev/elected/e2e/**</exclude></excludes>
+          <forkCount>2</forkCount>
           <!-- The JDK reads this once, maybe in a test that runs before the agent sets it. -->
           <systemPropertyVariables><sun.net.httpserver.nodelay>true</sun.net.httpserver.nodelay></systemPropertyVariables>
         </configuration>

@@ -8,9 +8,12 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.KeeperException.Code;
+import org.apache.zookeeper.Watcher.Event.KeeperState;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.admin.ZooKeeperAdmin;
@@ -63,17 +66,33 @@ record ZooKeeperClient(Map<String, String> secret) implements Client {
     }
   }
 
-  static <T> T in(ZooKeeperAdmin session, Call<T> call) {
+  private <T> T in(ZooKeeperAdmin session, Call<T> call) throws InterruptedException {
     try {
       return call.on(session);
     } catch (KeeperException e) {
-      if (DENIALS.contains(e.code()) || session.getState() == ZooKeeper.States.AUTH_FAILED) {
+      if (DENIALS.contains(e.code()) || (e.code() == Code.CONNECTIONLOSS && isRefused(session))) {
         throw new Denied(e.getMessage());
       }
       throw new AssertionError(e);
-    } catch (InterruptedException e) {
-      throw new IllegalStateException(e);
     }
+  }
+
+  /**
+   * A server hangs up as it refuses a login, so a client that is still writing may never read why.
+   * It then connects again with nothing but its login, and reads the refusal.
+   */
+  private boolean isRefused(ZooKeeper session) throws InterruptedException {
+    if (!secret.containsKey("password") || session.getSessionId() == 0) {
+      return false;
+    }
+    var ended = new CountDownLatch(1);
+    session.register(
+        event -> {
+          if (event.getState() == KeeperState.AuthFailed) {
+            ended.countDown();
+          }
+        });
+    return session.getState() == ZooKeeper.States.AUTH_FAILED || ended.await(10, TimeUnit.SECONDS);
   }
 
   @Override

@@ -106,6 +106,12 @@ final class SimulatedMembers implements MemberSource {
       return server().mute ? Optional.of("NOAUTH") : Optional.empty();
     }
 
+    /** A simulated connection never outlives its peer. */
+    @Override
+    public int reconnect() {
+      return 0;
+    }
+
     /** Kudu shows nothing of its copies. */
     @Override
     public Optional<String> copyInFlight(int followers) {

@@ -14,12 +14,14 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Run other seeds with {@code -Dsimulation.from=N -Dsimulation.histories=M}. */
+@Tag("simulation")
 class SimulationTest {
   private static final long FROM = Long.getLong("simulation.from", 0);
   private static final long HISTORIES = Long.getLong("simulation.histories", 10_000);
