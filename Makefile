@@ -23,7 +23,7 @@ test: ## everything: lint, unit and end-to-end tests, and a short round of chaos
 	@e2e/lint
 	@e2e/deploy
 	@chrt --idle 0 $(MVN) surefire:test -Dgroups=simulation >target/simulation.log 2>&1 & \
-	  CHAOS_SECONDS=30 EDITS=3 SEED=$${SEED:-588691} e2e/run all; passed=$$?; \
+	  CHAOS_SECONDS=30 SEED=$${SEED:-588691} e2e/run all; passed=$$?; \
 	  if wait $$!; then echo "The simulation passed."; else cat target/simulation.log; exit 1; fi; exit $$passed
 
 down: ## stop the sandbox and delete its data
@@ -47,7 +47,7 @@ soak: deploy ## the slow end-to-end tests, the others for the remaining engines,
 	@e2e/run soak
 	@[ -n "$(ENGINES)$(TESTS)" ] || ENGINES=kudu e2e/run e2e
 	@[ -n "$(ENGINES)$(TESTS)" ] || ENGINES=kudu TESTS=LostMajorityTest,PlanTest#foretellsWhatTheOperatorThenDoes e2e/run e2e
-	@[ -n "$(ENGINES)$(TESTS)" ] || ENGINES=zookeeper TESTS=EditTest,LostDiskTest#replaces.*,LostMajorityTest,OwnershipTest,TlsTest,PausedRenewalTest,RestoreTest,UpgradeTest,CopyTest#never.*,LifecycleTest#worksUnder.*,PlanTest#foretellsWhatTheOperatorThenDoes e2e/run e2e
+	@[ -n "$(ENGINES)$(TESTS)" ] || ENGINES=zookeeper TESTS=EditTest,LostDiskTest,RunningClusterTest,LostMajorityTest,OwnershipTest,TlsTest,PausedRenewalTest,RestoreTest,UpgradeTest,CopyTest#never.*,LifecycleTest#worksUnder.*,PlanTest#foretellsWhatTheOperatorThenDoes e2e/run e2e
 	@[ -n "$(ENGINES)$(TESTS)$(EXISTING_KUBECONFIG)" ] || e2e/packages
 	@[ -n "$(ENGINES)$(TESTS)$(EXISTING_KUBECONFIG)" ] || e2e/platforms
 

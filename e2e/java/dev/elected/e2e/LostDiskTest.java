@@ -86,6 +86,7 @@ class LostDiskTest extends OnSharedCluster {
   @Test
   @Order(5)
   void followsATargetThatChangesMidway() {
+    assumeTrue(Engine.light().contains(engine));
     Map<String, String> lives = cluster.lives();
     cluster.scale(6);
     cluster.awaitEvents("Warning", "EvenSize");
@@ -98,6 +99,7 @@ class LostDiskTest extends OnSharedCluster {
   @Test
   @Order(6)
   void removesNothingWithoutAQuorum() {
+    assumeTrue(Engine.light().contains(engine));
     Map<String, String> claims = cluster.claims();
     Pods.freeze(cluster.pod(2))
         .during(

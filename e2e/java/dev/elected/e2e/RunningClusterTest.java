@@ -2,6 +2,7 @@ package dev.elected.e2e;
 
 import static dev.elected.e2e.support.Kube.API;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.elected.e2e.support.Command;
 import dev.elected.e2e.support.Door;
@@ -181,6 +182,7 @@ class RunningClusterTest extends OnSharedCluster {
   @Test
   @Order(9)
   void keepsItsHandsOffButStatusTrueWhilePaused() {
+    assumeTrue(Engine.light().contains(engine));
     cluster.edit("paused: true, replicas: 4");
     cluster.awaitReason("Progressing", "Paused");
     Status before = cluster.status();
@@ -194,6 +196,7 @@ class RunningClusterTest extends OnSharedCluster {
   @Test
   @Order(10)
   void hibernatesWithItsDataAndMembership() {
+    assumeTrue(Engine.light().contains(engine));
     Map<String, String> claims = cluster.claims();
     cluster.edit("hibernate: true");
     cluster.awaitReason("Progressing", "Hibernated");

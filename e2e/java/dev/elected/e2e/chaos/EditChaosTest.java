@@ -29,6 +29,7 @@ import org.junit.jupiter.api.Test;
  * heal.
  */
 @Tag("chaos")
+@Tag("soak")
 @EndToEnd
 class EditChaosTest {
   private static final Duration SILENCE = Duration.ofMinutes(2);

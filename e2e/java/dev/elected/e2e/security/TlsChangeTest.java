@@ -73,14 +73,14 @@ class TlsChangeTest {
 
   @ParameterizedTest(name = "{0}")
   @MethodSource(Engine.LIGHT_GUARDED)
-  void renewsItsCertificates(Engine engine, Scene scene) {
-    awaitRenewals(1, scene.start(engine, SHORT_LIVED), scene);
+  void renewsTheCertificatesOfOneMember(Engine engine, Scene scene) {
+    awaitRenewals(1, scene.start(engine, "replicas: 1, " + SHORT_LIVED), scene);
   }
 
   @Tag("soak")
   @ParameterizedTest(name = "{0}")
   @MethodSource(Engine.GUARDED)
-  void renewsTheirCaToo(Engine engine, Scene scene) {
+  void renewsThoseOfThreeAndTheirCaToo(Engine engine, Scene scene) {
     Cluster cluster = scene.start(engine, SHORT_LIVED);
     String firstCa = cluster.connection().get("ca.crt");
     awaitRenewals(3, cluster, scene);

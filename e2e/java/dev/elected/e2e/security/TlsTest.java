@@ -69,7 +69,7 @@ class TlsTest {
   }
 
   @ParameterizedTest(name = "{0}")
-  @MethodSource(Engine.GUARDED)
+  @MethodSource(Engine.LIGHT_GUARDED)
   void takesAUsersCaAndCanDoWithoutClientCertificates(
       Engine engine, Scene scene, @TempDir Path directory) throws IOException {
     Cluster cluster =
