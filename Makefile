@@ -22,7 +22,7 @@ test: ## everything: lint, unit and end-to-end tests, and a short round of chaos
 	{ e2e/require sandbox prometheus && e2e/sandbox/images; } & $(MVN_LINT) verify -DexcludedGroups=simulation; built=$$?; wait $$! && exit $$built
 	@e2e/lint
 	@e2e/deploy
-	@chrt --idle 0 $(MVN) surefire:test -Dgroups=simulation >target/simulation.log 2>&1 & \
+	@e2e/idle $(MVN) surefire:test -Dgroups=simulation >target/simulation.log 2>&1 & \
 	  CHAOS_SECONDS=30 SEED=$${SEED:-588691} e2e/run all; passed=$$?; \
 	  if wait $$!; then echo "The simulation passed."; else cat target/simulation.log; exit 1; fi; exit $$passed
 
