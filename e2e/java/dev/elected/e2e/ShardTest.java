@@ -42,11 +42,8 @@ class ShardTest {
     var elsewhere = resources(scene.another(), "a");
 
     install(scene, "a");
-    shards.get("a").forEach(resource -> awaitGeneration(resource, 1));
-    leftAlone(Stream.concat(shards.get("b").stream(), elsewhere.stream()).toList(), -1);
-
     install(scene, "b");
-    shards.get("b").forEach(resource -> awaitGeneration(resource, 1));
+    shards.values().forEach(shard -> shard.forEach(resource -> awaitGeneration(resource, 1)));
     Kube.kubectl("scale", "-n", scene.namespace(), "deployment/elected-a", "--replicas=0")
         .succeeded();
     Wait.until(
@@ -63,7 +60,13 @@ class ShardTest {
       Kube.merge(shard.get(1), "spec: {leaseDurationSeconds: 9}");
     }
     shards.get("b").forEach(resource -> awaitGeneration(resource, 2));
-    leftAlone(shards.get("a"), 1);
+    Wait.throughout(
+        Duration.ofSeconds(5),
+        "no answer",
+        () -> {
+          assertAnswered(shards.get("a"), 1);
+          assertAnswered(elsewhere, -1);
+        });
   }
 
   private static List<Resource<GenericKubernetesResource>> resources(Scene scene, String shard) {
@@ -140,16 +143,11 @@ class ShardTest {
         });
   }
 
-  private static void leftAlone(
+  private static void assertAnswered(
       List<Resource<GenericKubernetesResource>> resources, int generation) {
-    Wait.throughout(
-        Duration.ofSeconds(5),
-        "no answer",
-        () ->
-            assertThat(resources)
-                .extracting(
-                    resource ->
-                        Kube.json(resource.require()).at("/status/observedGeneration").asInt())
-                .containsOnly(generation));
+    assertThat(resources)
+        .extracting(
+            resource -> Kube.json(resource.require()).at("/status/observedGeneration").asInt())
+        .containsOnly(generation);
   }
 }

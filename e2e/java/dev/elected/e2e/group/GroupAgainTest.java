@@ -12,6 +12,7 @@ import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Status;
 import dev.elected.e2e.support.Wait;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A group that is deleted and applied again, or restored. */
@@ -64,6 +65,7 @@ class GroupAgainTest {
   }
 
   @Test
+  @Tag("soak")
   void aRestoredGroupTakesItsObjectsAndStateBackAboveEveryTermThatItHad(Scene scene) {
     Group group = Group.apply(scene, "job", "job", "mode: Agent");
     Status first = startAgents(scene, group);

@@ -12,6 +12,7 @@ import dev.elected.e2e.support.Sandbox;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Wait;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Status gives the real cause, in the words of whoever refused. */
@@ -42,6 +43,7 @@ class CauseTest {
   }
 
   @Test
+  @Tag("soak")
   void quotesTheKubeletOnAVolumeThatCannotBeMountedAndKeepsNoOldRevisions(Scene scene) {
     String missing =
         "podTemplate: {spec: {volumes: [{name: extra, secret: {secretName: %s}}], containers: [{name: etcd, volumeMounts: [{name: extra, mountPath: /extra}]}]}}";

@@ -13,6 +13,7 @@ import dev.elected.e2e.support.Store;
 import dev.elected.e2e.support.Wait;
 import java.io.IOException;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** An etcd member whose data differs from the others'. */
@@ -56,6 +57,7 @@ class CorruptionTest {
   }
 
   @Test
+  @Tag("soak")
   void deletesNothingWithoutAMajorityThatAgrees(Scene scene) throws IOException {
     Cluster cluster = scene.start(Engine.ETCD, "replicas: 2");
     writeCanary(cluster);

@@ -13,6 +13,7 @@ import dev.elected.e2e.support.Writer;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Kubernetes keeps pods from being made or started, and then stops doing so. */
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.Test;
 class MissingPodTest {
 
   @Test
+  @Tag("soak")
   void startsAgainBesideTheStoppingPodOfADeletedResource(Scene scene) {
     Cluster cluster =
         scene.start(

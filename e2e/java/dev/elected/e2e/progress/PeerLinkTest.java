@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** etcd members that lose some of their links to each other. */
+@Tag("soak")
 @EndToEnd
 class PeerLinkTest {
   private static final int PEER = 2380;
@@ -63,7 +64,6 @@ class PeerLinkTest {
   }
 
   @Test
-  @Tag("soak")
   void restartsOneFollowerWhenEveryVoterTakesAPeerForInactive(Scene scene) {
     Cluster cluster = scene.start(Engine.ETCD, "");
     Writer writer = scene.writeTo(cluster);
