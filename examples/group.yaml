@@ -22,4 +22,5 @@ spec:
         - name: app
           image: docker.io/library/busybox:1.37
           command: [sh, -c, 'cd /tmp && hostname >index.html && exec httpd -f -p 8080']
+          resources: {requests: {cpu: 20m}}
           securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}

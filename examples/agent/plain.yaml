@@ -14,4 +14,5 @@ spec:
         - name: app
           image: docker.io/library/busybox:1.37
           command: [sh, -c, 'trap exit TERM; while :; do echo working; sleep 1; done']
+          resources: {requests: {cpu: 100m}}
           securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}

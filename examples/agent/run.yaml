@@ -33,6 +33,7 @@ spec:
           image: docker.io/library/busybox:1.37
           command: [/elected/elected, run, --group, worker, --]
           args: [sh, -c, 'echo "member $ELECTED_MEMBER_ID works in term $ELECTED_TERM"; exec sleep infinity']
+          resources: {requests: {cpu: 100m}}
           readinessProbe: {httpGet: {path: /readyz, port: 7471}, periodSeconds: 2}
           securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
           volumeMounts: [{name: elected, mountPath: /elected, readOnly: true}]

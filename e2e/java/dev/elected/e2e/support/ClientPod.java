@@ -16,6 +16,7 @@ public record ClientPod(Scene scene, String app) {
           terminationGracePeriodSeconds: 0,
           securityContext: {runAsNonRoot: true, runAsUser: 1000, seccompProfile: {type: RuntimeDefault}},
           containers: [{name: app, image: 'busybox:1.37', command: [sleep, '3600'],
+            resources: {requests: {cpu: 20m}},
             securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}]}}"""
             .formatted(app));
   }
