@@ -1,7 +1,10 @@
 package dev.elected.kube;
 
+import static java.net.HttpURLConnection.HTTP_CONFLICT;
+
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -19,6 +22,21 @@ public interface Kube extends KubeReader {
 
   /** Throws unless the operator's term still stands. */
   void checkTerm();
+
+  /**
+   * Throws as a write that lost a race does, unless the resource still has that spec. Whatever was
+   * read before this call has then been edited under no later one.
+   */
+  default void requireLatestSpec(HasMetadata resource) {
+    ObjectMeta read = resource.getMetadata();
+    if (get(resource.getClass(), read.getName())
+        .map(HasMetadata::getMetadata)
+        .filter(live -> live.getUid().equals(read.getUid()))
+        .filter(live -> live.getGeneration().equals(read.getGeneration()))
+        .isEmpty()) {
+      throw new KubernetesClientException("its spec has just changed", HTTP_CONFLICT, null);
+    }
+  }
 
   List<Event> eventsAbout(HasMetadata object);
 

@@ -91,6 +91,10 @@ record UserPass(
       wish = wish(secret);
     }
     Login login = wish.login();
+    if (!login.password().equals(secret.value(Passwords.KEY))) {
+      // Someone may have dropped passwordSecretRef and then changed the password here.
+      kube.requireLatestSpec(user);
+    }
     if (!logins.has(login)) {
       requireFree(login);
       logins.put(login);

@@ -1,26 +1,14 @@
 package dev.elected.user;
 
+import static dev.elected.user.UserSpecs.user;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.api.Auth;
 import dev.elected.api.ElectedUser;
 import dev.elected.api.Refusal;
-import dev.elected.api.UserSpec;
 import dev.elected.api.UserStatus;
-import dev.elected.cluster.model.AuthCluster;
-import dev.elected.cluster.model.Binding;
-import dev.elected.cluster.model.ClientAddresses;
-import dev.elected.cluster.model.Specs;
-import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.Login;
-import dev.elected.engine.RootLogin;
-import dev.elected.engine.ServerConfigs;
-import dev.elected.support.CanonicalJson;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,40 +17,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The cluster is shop/db, and its own user kafka has /kafka and /team/billing. */
 class UserRulesTest {
 
-  private static ElectedUser user(String namespace, String name, String fields) {
-    var spec =
-        (ObjectNode)
-            ServerConfigs.yaml(
-                "{clusterRef: {name: db, namespace: shop}, login: Password, access: ReadWrite}");
-    spec.setAll((ObjectNode) ServerConfigs.yaml("{" + fields + "}"));
-    var user = new ElectedUser();
-    user.setMetadata(new ObjectMetaBuilder().withNamespace(namespace).withName(name).build());
-    user.setSpec(CanonicalJson.MAPPER.convertValue(spec, UserSpec.class));
-    return user;
-  }
-
   private static Login login(ElectedUser user) {
-    var addresses =
-        new ClientAddresses(
-            "zookeeper", new ClusterAddresses("shop", "db", ""), "", List.of(), false);
-    var cluster =
-        new AuthCluster(
-            Specs.NAMES.owner(),
-            "",
-            new Auth(null, null, null),
-            true,
-            new Binding(addresses, Map.of()),
-            RootLogin.NONE,
-            Optional.empty(),
-            Optional.empty(),
-            () -> {});
     List<ElectedUser> others =
         List.of(
             user("shop", "kafka", "path: /kafka"),
             user("shop", "billing", "path: /team/billing"),
             user("shop", "admin", "path: /"),
             user("shop", "auditor", "path: /team, access: Read"));
-    return new UserRules(cluster, others).login(user, "secret");
+    return new UserRules(UserSpecs.cluster(Optional.empty()), others).login(user, "secret");
   }
 
   @ParameterizedTest

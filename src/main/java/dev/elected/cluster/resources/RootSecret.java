@@ -71,6 +71,10 @@ public final class RootSecret {
   private void accept(ClusterSnapshot snapshot, ClusterRecord record) {
     Optional<String> named = UserSecrets.rootPassword(kube, snapshot, record, login.passwords());
     String wanted = named.orElseGet(() -> ownPassword(snapshot));
+    if (named.isPresent() && !wanted.equals(stored().get(Passwords.KEY))) {
+      // Someone may have dropped rootPasswordSecretRef and then changed the password here.
+      kube.requireLatestSpec(snapshot.resource());
+    }
     var next =
         new RootLogin(
             Stream.concat(Stream.of(wanted), login.passwords().stream()).distinct().toList(),

@@ -2,6 +2,7 @@ package dev.elected.cluster.resources;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchException;
 
 import dev.elected.cluster.model.Binding;
 import dev.elected.cluster.model.ClientAddresses;
@@ -9,16 +10,12 @@ import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.Specs;
 import dev.elected.engine.RootLogin;
-import dev.elected.kube.Kube;
+import dev.elected.kube.KubeErrors;
+import dev.elected.kube.MemoryKube;
 import dev.elected.kube.Secrets;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.lang.reflect.Proxy;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** Each {@link RootSecret} is an operator that has just started, unless it is kept. */
@@ -26,27 +23,18 @@ class RootSecretTest {
   private static final String NAME = "db-root-user";
   private static final ClusterRecord RECORD = ClusterRecord.unfounded("id");
 
-  private final Map<String, Secret> secrets = new HashMap<>();
-  private boolean refusesWrites;
+  private final MemoryKube kube = new MemoryKube(Specs.NAMES.owner());
 
-  private final Kube kube =
-      (Kube)
-          Proxy.newProxyInstance(
-              getClass().getClassLoader(),
-              new Class<?>[] {Kube.class},
-              (proxy, method, arguments) -> {
-                if (method.getName().equals("get")) {
-                  return Optional.ofNullable(secrets.get((String) arguments[1]));
-                } else if (refusesWrites) {
-                  throw new KubernetesClientException("refused");
-                }
-                var secret = (Secret) arguments[0];
-                secrets.put(secret.getMetadata().getName(), secret);
-                return secret;
-              });
+  RootSecretTest() {
+    kube.create(named().resource());
+  }
+
+  private Secret stored() {
+    return kube.get(Secret.class, NAME).orElseThrow();
+  }
 
   private void name(String password) {
-    secrets.put("own", Secrets.of(new ObjectMeta(), Map.of("password", password)));
+    kube.create(Secrets.of(Specs.NAMES.owner().meta("own"), Map.of("password", password)));
   }
 
   private static ClusterSnapshot named() {
@@ -81,11 +69,11 @@ class RootSecretTest {
     refresh(root, named());
     ClientAddresses addresses = ClientAddresses.of(named(), RECORD, "");
     root.publish(named(), new Binding(addresses, Map.of("ca.crt", "old")), true);
-    assertThat(Secrets.text(secrets.get(NAME))).containsKeys("ca.crt", "tls-endpoints");
+    assertThat(Secrets.text(stored())).containsKeys("ca.crt", "tls-endpoints");
 
     root.publish(named(), new Binding(addresses, Map.of()), true);
 
-    assertThat(Secrets.text(secrets.get(NAME)))
+    assertThat(Secrets.text(stored()))
         .containsEntry("password", "first")
         .doesNotContainKeys("ca.crt", "tls-endpoints");
   }
@@ -94,7 +82,7 @@ class RootSecretTest {
   void givesOutNoPasswordThatItCouldNotStore() {
     ClusterSnapshot generated = Specs.snapshot("auth: {}", Map.of());
     var root = new RootSecret(kube);
-    refusesWrites = true;
+    kube.refuseWrites();
 
     assertThatThrownBy(() -> root.refresh(generated, RECORD)).hasMessage("refused");
     assertThat(root.login(generated, RECORD).exists()).isFalse();
@@ -105,10 +93,26 @@ class RootSecretTest {
     name("first");
     var root = new RootSecret(kube);
     RootLogin before = refresh(root, named());
-    secrets.remove(NAME);
+    kube.delete(stored());
     name("echoed\n");
 
     assertThatThrownBy(() -> root.refresh(named(), RECORD)).hasMessageContaining("line break");
-    assertThat(RootSecret.in(secrets.get(NAME), Specs.NAMES)).contains(before);
+    assertThat(RootSecret.in(stored(), Specs.NAMES)).contains(before);
+  }
+
+  @Test
+  void aSpecThatIsOutOfDateDoesNotBringItsPasswordBack() {
+    name("first");
+    var root = new RootSecret(kube);
+    refresh(root, named());
+    ClusterSnapshot generated = Specs.snapshot("auth: {}", Map.of());
+    generated.resource().getMetadata().setGeneration(2L);
+    kube.update(generated.resource());
+    stored().getData().remove("password");
+
+    Exception stale = catchException(() -> root.refresh(named(), RECORD));
+
+    assertThat(refresh(root, generated).wanted()).matches("[0-9a-f]{64}");
+    assertThat(stale).matches(KubeErrors::raced);
   }
 }
