@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.elected.election.ElectionWorld.Guard;
 import java.util.Optional;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -13,6 +14,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * Each history is a minute of pauses, drift, partitions, stalls and restarts. Even seeds are
  * Failsafe.
  */
+@Tag("simulation")
 class ElectionSimulationTest {
   private static final int HISTORIES = Integer.getInteger("histories", 2000);
 

@@ -15,12 +15,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * {@code kubectl elected plan} and the real pass, on one simulated cluster, must give one answer.
  */
+@Tag("simulation")
 class PreviewAgreesTest {
   private record AllRights(KubeReader api) implements PreviewReader {
     @Override
