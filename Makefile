@@ -16,7 +16,7 @@ demo: deploy plugin ## create, resize and fail over ZooKeeper and etcd
 deploy: build ## start the sandbox, build the image and install the chart
 	@e2e/deploy
 
-# The simulation reads no clock, so it can run on whatever CPU time the end-to-end tests leave.
+# The simulations read no clock, so they can run on whatever CPU time the end-to-end tests leave.
 test: ## everything: lint, unit and end-to-end tests, and a short round of chaos
 	@e2e/require java mvn shellcheck
 	{ e2e/require sandbox prometheus && e2e/sandbox/images; } & $(MVN_LINT) verify -DexcludedGroups=simulation; built=$$?; wait $$! && exit $$built
@@ -24,7 +24,7 @@ test: ## everything: lint, unit and end-to-end tests, and a short round of chaos
 	@e2e/deploy
 	@e2e/idle $(MVN) surefire:test -Dgroups=simulation >target/simulation.log 2>&1 & \
 	  CHAOS_SECONDS=30 SEED=$${SEED:-588691} e2e/run all; passed=$$?; \
-	  if wait $$!; then echo "The simulation passed."; else cat target/simulation.log; exit 1; fi; exit $$passed
+	  if wait $$!; then echo "The simulations passed."; else cat target/simulation.log; exit 1; fi; exit $$passed
 
 down: ## stop the sandbox and delete its data
 	@e2e/sandbox/sandbox down
