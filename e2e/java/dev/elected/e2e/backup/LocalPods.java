@@ -46,6 +46,9 @@ final class LocalPods {
   /** If set, the operator's containers are processes with these JVM options. */
   List<String> forkWith = List.of();
 
+  /** Where the programs of etcd's image are. */
+  String etcdImage = Programs.etcd("");
+
   /** The highest resident memory of those processes. */
   long peakKib;
 
@@ -152,15 +155,16 @@ final class LocalPods {
     }
   }
 
-  private static int tool(List<String> command, Path root) throws Exception {
+  private int tool(List<String> command, Path root) throws Exception {
     Path scratch = root.resolve("tmp");
     Process process =
         Programs.start(
             command.stream()
                 .map(
                     word ->
-                        word.replace("/tmp/", scratch + "/")
-                            .replace("/usr/local/bin/", Programs.etcd("") + "/"))
+                        word.replace("$$", "$")
+                            .replace("/tmp/", scratch + "/")
+                            .replace("/usr/local/bin/", etcdImage + "/"))
                 .toList(),
             scratch);
     try {

@@ -124,6 +124,30 @@ class LocalRecoveryTest {
     }
   }
 
+  /** By itself, the examples' release ends every second replay with an error. */
+  @Test
+  void everyAttemptWithARecentEtcdSucceeds(@TempDir Path home) throws Exception {
+    var pods = new LocalPods(home);
+    pods.etcdImage = Programs.HOME.resolve("tools/go").toString();
+    try (var member = new LocalEtcd("3.5.16", home.resolve("1"), 1, false)) {
+      LocalMember.found(member);
+      try (var client = member.connect()) {
+        client.commit(Map.of("kept", ""), Map.of());
+      }
+      member.close();
+
+      for (int attempt = 0; attempt < 6; attempt++) {
+        assertThat(pods.refound(member, "t" + attempt))
+            .returns(TaskResult.Ending.DONE, TaskResult::ending);
+      }
+
+      member.resume();
+      try (var client = member.connect()) {
+        assertThat(client.read()).containsKey("kept");
+      }
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {0, 300})
   void aRestoreKeepsNodesWithATtlOrIsRefused(int writesAfter, @TempDir Path home) throws Exception {

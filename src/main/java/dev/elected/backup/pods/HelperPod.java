@@ -6,6 +6,7 @@ import dev.elected.api.Auth;
 import dev.elected.api.BackupDestination;
 import dev.elected.api.LocalRef;
 import dev.elected.backup.job.Task;
+import dev.elected.engine.data.EngineData;
 import dev.elected.engine.data.Mounts;
 import dev.elected.kube.RestrictedPods;
 import dev.elected.support.Json;
@@ -112,10 +113,10 @@ final class HelperPod {
     return this;
   }
 
-  HelperPod runTool(String image, List<String> command) {
+  HelperPod runTool(String image, EngineData.Tool tool) {
     containers.add(
-        container(String.valueOf(Path.of(command.get(0)).getFileName()), image)
-            .withCommand(command.stream().map(HelperPod::literal).toList())
+        container(tool.name(), image)
+            .withCommand(tool.command().stream().map(HelperPod::literal).toList())
             .withVolumeMounts(mounts.get(0))
             .build());
     return this;

@@ -7,6 +7,7 @@ import dev.elected.api.ClusterSpec;
 import dev.elected.backup.job.Task;
 import dev.elected.cluster.model.Revision;
 import dev.elected.engine.all.Engines;
+import dev.elected.engine.data.EngineData;
 import dev.elected.kube.KubeReader;
 import dev.elected.kube.MeshOptOut;
 import io.fabric8.kubernetes.api.model.Container;
@@ -61,7 +62,9 @@ public record HelperTemplate(
   /** A pod like any helper's, for a dry run. */
   public PodTemplateSpec trial(String image, Map<String, String> labels) {
     return fit(
-        new HelperPod(image).runTool(image, List.of("trial")).build(), labels, ScratchNeed.NONE);
+        new HelperPod(image).runTool(image, new EngineData.Tool("trial", List.of("trial"))).build(),
+        labels,
+        ScratchNeed.NONE);
   }
 
   /** With another user or SELinux level, mounting a member's disk would take its files from it. */

@@ -7,6 +7,7 @@ import dev.elected.api.BackupDestination;
 import dev.elected.api.RestoreSource;
 import dev.elected.backup.job.Task;
 import dev.elected.engine.all.Engines;
+import dev.elected.engine.data.EngineData;
 import dev.elected.engine.data.RestoreTarget;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import java.util.List;
@@ -53,8 +54,8 @@ public final class RestorePods {
   /** The new cluster gets that password for root, whichever the data has. */
   private static PodSpec finish(
       HelperPod pod, RestoreTarget target, Optional<Auth.SecretKey> root, boolean fromSurvivor) {
-    List<List<String>> tools = Engines.data(target.engine()).tools(target, fromSurvivor);
-    tools.forEach(command -> pod.runTool(target.engineImage(), command));
+    List<EngineData.Tool> tools = Engines.data(target.engine()).tools(target, fromSurvivor);
+    tools.forEach(tool -> pod.runTool(target.engineImage(), tool));
     if (!tools.isEmpty()) {
       root.ifPresent(pod::mountPassword);
       pod.run(

@@ -51,8 +51,11 @@ public interface EngineData {
   /** Begins the draft from the member's own disks. */
   void draftFromSurvivor(Mounts mounts, RestoreTarget target) throws IOException;
 
-  /** Commands of the engine's image that go on with the draft, in order. */
-  default List<List<String>> tools(RestoreTarget target, boolean fromSurvivor) {
+  /** A command for the engine's image, and the name of its container. */
+  record Tool(String name, List<String> command) {}
+
+  /** Those that go on with the draft, in order. */
+  default List<Tool> tools(RestoreTarget target, boolean fromSurvivor) {
     return List.of();
   }
 

@@ -7,6 +7,7 @@ import dev.elected.api.Refusal;
 import dev.elected.backup.job.Task;
 import dev.elected.cluster.model.Specs;
 import dev.elected.engine.ServerConfigs;
+import dev.elected.engine.data.EngineData;
 import dev.elected.kube.KubeReader;
 import dev.elected.support.CanonicalJson;
 import dev.elected.support.Json;
@@ -41,7 +42,7 @@ class HelperTemplateTest {
                 (proxy, method, arguments) -> List.of(range));
     PodSpec pod =
         new HelperPod("elected")
-            .runTool("etcd", List.of("etcdutl"))
+            .runTool("etcd", new EngineData.Tool("etcdutl", List.of("etcdutl")))
             .run(Task.erase(null, List.of()))
             .build();
     return new HelperTemplate(Specs.spec(spec), MEMBER, List.of("operators"), kube)

@@ -100,13 +100,14 @@ public final class EtcdData implements EngineData {
   }
 
   @Override
-  public List<List<String>> tools(RestoreTarget target, boolean fromSurvivor) {
+  public List<Tool> tools(RestoreTarget target, boolean fromSurvivor) {
     Mounts mounts = Mounts.IN_A_POD;
     Disks draft = mounts.draft(target.logDisk());
     String name = target.addresses().member(target.member());
-    List<String> restore =
+    String program = target.release().isBefore(3, 5, 0) ? "etcdctl" : "etcdutl";
+    List<String> command =
         List.of(
-            "/usr/local/bin/" + (target.release().isBefore(3, 5, 0) ? "etcdctl" : "etcdutl"),
+            "/usr/local/bin/" + program,
             "snapshot",
             "restore",
             source(mounts, fromSurvivor).toString(),
@@ -119,7 +120,10 @@ public final class EtcdData implements EngineData {
             "--initial-cluster-token=" + target.token(),
             "--bump-revision=1",
             "--mark-compacted");
-    return fromSurvivor ? List.of(replay(mounts).command(), restore) : List.of(restore);
+    var restore = new Tool(program, command);
+    return fromSurvivor
+        ? List.of(new Tool("etcd", replay(mounts).command()), restore)
+        : List.of(restore);
   }
 
   @Override

@@ -12,11 +12,7 @@ import java.util.List;
  * both would lose acknowledged writes that this disk holds.
  *
  * <p>The copy of the log calls every entry committed, and ends with the member's own removal, upon
- * which etcd exits with code 0; its image has no shell that could stop it. The copy also names
- * another cluster, so that no old member will talk to it.
- *
- * <p>Later releases, 3.5.33 among them, choose at random between that exit and one with code 1,
- * "server is stopping". The pod has then changed nothing, and is tried again.
+ * which etcd exits. The copy also names another cluster, so that no old member will talk to it.
  */
 record Replay(Path directory) {
   private static final int CONF_CHANGE = 1;
@@ -27,12 +23,29 @@ record Replay(Path directory) {
   /** Raft cannot remove a last voter, so one is added first. It also shows that all was applied. */
   private static final long WITNESS = 0xe1ec7ed;
 
+  /**
+   * Once they have stopped, releases such as 3.5.33 choose at random between exit code 0 and that
+   * error, which would fail the pod. {@link #requireFinished} tells whether the work was done.
+   */
+  private static final String EITHER_EXIT =
+      """
+      said=$("$@" 2>&1) && exit
+      code=$?
+      case $said in *'"server is stopping"'*) exit 0 ;; esac
+      printf '%s\\n' "$said" >&2
+      exit $code""";
+
+  private PortableShell shell() {
+    return new PortableShell(directory.resolveSibling("shell"));
+  }
+
   Path database() {
     return directory.resolve("member/snap/db");
   }
 
   void prepare(Path snap, List<Path> wal) throws IOException {
     LocalFiles.copy(snap, directory.resolve("member/snap"));
+    shell().install();
     var log = new RaftLog();
     try (var copy =
         new Wal.RecordWriter(directory.resolve("member/wal").resolve(wal.get(0).getFileName()))) {
@@ -64,15 +77,17 @@ record Replay(Path directory) {
 
   /** It listens only on sockets in its working directory. */
   List<String> command() {
-    return List.of(
-        "/usr/local/bin/etcd",
-        "--data-dir=" + directory,
-        "--listen-peer-urls=unix://peer:0",
-        "--listen-client-urls=unix://client:0",
-        "--advertise-client-urls=unix://client:0",
-        "--quota-backend-bytes=-1",
-        "--logger=zap",
-        "--log-level=error");
+    return shell()
+        .command(
+            EITHER_EXIT,
+            "/usr/local/bin/etcd",
+            "--data-dir=" + directory,
+            "--listen-peer-urls=unix://peer:0",
+            "--listen-client-urls=unix://client:0",
+            "--advertise-client-urls=unix://client:0",
+            "--quota-backend-bytes=-1",
+            "--logger=zap",
+            "--log-level=error");
   }
 
   /** etcd also exits with code 0 when it is told to stop. */
