@@ -140,7 +140,8 @@ final class Rollout {
 
   /**
    * An etcd member can take a healthy peer for disconnected until one of the two restarts. Where
-   * every voter does, and so declines a change, one follower restarts, once.
+   * every voter does, and so declines a change, one follower restarts, once. A member that is being
+   * removed still votes meanwhile.
    */
   static Optional<Step> beginToReconnect(PlanContext now, QuorumCheck check) {
     FailureHistory failures = now.seen().failures();
@@ -150,7 +151,7 @@ final class Rollout {
         failures.everyVoterKeepsDeclining()
             && now.restartsFirst()
             && now.ledger().restart().isEmpty()
-            && voters.size() > 2
+            && check.voters().size() > 2
             && voters.stream().allMatch(voter -> lasted(voter.runningFor(), stuckFor));
     return voters.stream()
         .filter(voter -> due && !voter.id().equals(check.quorum().leader()))

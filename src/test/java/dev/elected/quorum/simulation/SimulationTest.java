@@ -17,6 +17,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -68,6 +69,12 @@ class SimulationTest {
   @EnumSource(Model.class)
   void theRealPassRevertsALockOutBesideALostDisk(Model model) {
     new Trials(PassHistory.settled(model)).revertBesideALostDisk();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3, 2", "4, 3", "5, 3"})
+  void theRealPassShrinksThoughEveryVoterDeclines(int from, int to) {
+    new Trials(PassHistory.settled(Model.ETCD)).allDeclineAShrink(from, to);
   }
 
   private static void keepEveryRule(long histories, LongFunction<Outcome> history) {

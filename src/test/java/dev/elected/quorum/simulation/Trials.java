@@ -204,6 +204,13 @@ record Trials(PassHistory history) {
     }
   }
 
+  /** The member that is leaving still votes, so one of those that stay can restart. */
+  void allDeclineAShrink(int from, int to) {
+    resize(from);
+    world().engine.running.forEach(server -> server.declines = true);
+    resize(to);
+  }
+
   private void damage() {
     if (world().engine.model == Model.ETCD && world().size > 2) {
       Kubernetes.Pod pod = world().kube.pods.get(world().anyId());
