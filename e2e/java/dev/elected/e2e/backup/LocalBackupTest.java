@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterEach;
@@ -43,6 +44,8 @@ class LocalBackupTest {
   private static final BackupDestination ALTERED = LocalPods.onClaim("altered");
 
   private static final String GROUP = "/elected/ns/group/" + new UUID(1, 1);
+  private static final Pattern MISMATCH =
+      Pattern.compile("Digests are not matching.*Value:([0-9]+)");
 
   @TempDir static Path top;
   @Parameter String server;
@@ -115,9 +118,19 @@ class LocalBackupTest {
           .isGreaterThan(point + TokenFloor.REVISION_MARGIN);
     }
     assertThat(target.voters()).isOne();
-    assertThat(target.home.resolve("output"))
-        .content()
-        .doesNotContainIgnoringCase("digests are not matching");
+    assertDigestsMatch(Files.readString(target.home.resolve("output")));
+  }
+
+  /**
+   * ZooKeeper checks the whole tree against each transaction's digest. A snapshot's own digest is
+   * that of the last finished transaction, though it may hold half of the next, so it decides only
+   * where no transaction follows.
+   */
+  private void assertDigestsMatch(String output) {
+    assertThat(output).doesNotContain("First digest mismatch on txn");
+    assertThat(MISMATCH.matcher(output).results().map(found -> Long.valueOf(found.group(1))))
+        .as("the zxids at which a digest did not match")
+        .allMatch(zxid -> zxid < point);
   }
 
   @Test
