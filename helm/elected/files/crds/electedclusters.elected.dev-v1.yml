@@ -239,6 +239,16 @@ spec:
                   rule: "self.lowerAscii() in ['zookeeper', 'etcd', 'kudu']"
                 - message: "cannot change, because the data belongs to the engine"
                   rule: "self.lowerAscii() == oldSelf.lowerAscii()"
+              firstMemberID:
+                default: 1
+                description: "The lowest member ID. The members have this ID and the\
+                  \ following ones, all within 1 to 255. It cannot change."
+                maximum: 255.0
+                minimum: 1.0
+                type: "integer"
+                x-kubernetes-validations:
+                - message: "cannot change, because a member's ID never does"
+                  rule: "self == oldSelf"
               helperPodTemplate:
                 description: "Merged over the pods that back up, restore and recover,\
                   \ as podTemplate is over the members'. A container named helper\
@@ -330,10 +340,10 @@ spec:
                 type: "integer"
               replicas:
                 default: 3
-                description: "The number of voting members. Their IDs run from 1 to\
-                  \ this number. At most 7 for Kudu. Scaling down deletes the removed\
-                  \ members' PVCs, and Kubernetes then deletes their volumes unless\
-                  \ the storage class retains them."
+                description: "The number of voting members. Their IDs begin at firstMemberID.\
+                  \ At most 7 for Kudu. Scaling down deletes the removed members'\
+                  \ PVCs, and Kubernetes then deletes their volumes unless the storage\
+                  \ class retains them."
                 maximum: 255.0
                 minimum: 1.0
                 type: "integer"
@@ -498,8 +508,8 @@ spec:
                 description: "Each member's PersistentVolumeClaims (PVCs)."
                 properties:
                   log:
-                    description: "A second PVC, for the write-ahead log. It cannot\
-                      \ be added or removed later."
+                    description: "A second PVC, for the write-ahead log. Adding or\
+                      \ removing it rebuilds the members one at a time."
                     nullable: true
                     properties:
                       size:
@@ -507,7 +517,8 @@ spec:
                         - type: "integer"
                         - type: "string"
                         default: "8Gi"
-                        description: "The PVC's size. It can grow, and cannot shrink."
+                        description: "The PVC's size. It changes as the data PVC's\
+                          \ does."
                         pattern: "^([0-9]{1,19}([.][0-9]{1,9})?|[.][0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                         x-kubernetes-int-or-string: true
                       storageClassName:
@@ -520,13 +531,15 @@ spec:
                     - type: "integer"
                     - type: "string"
                     default: "8Gi"
-                    description: "The size of the data PVC. It can grow, and cannot\
-                      \ shrink."
+                    description: "The size of the data PVC. A larger size grows it\
+                      \ in place if its class allows that. Any other change rebuilds\
+                      \ the members one at a time, on new PVCs."
                     pattern: "^([0-9]{1,19}([.][0-9]{1,9})?|[.][0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                     x-kubernetes-int-or-string: true
                   storageClassName:
                     description: "The data PVC's storage class; the default class\
-                      \ if absent. It cannot change once a PVC is bound."
+                      \ if absent. A change rebuilds the members one at a time, on\
+                      \ new PVCs."
                     type: "string"
                   whenDeleted:
                     default: "Retain"
@@ -604,8 +617,14 @@ spec:
             type: "object"
             x-kubernetes-validations:
             - fieldPath: ".preferredLeaderID"
-              message: "must name a member, so it cannot be above spec.replicas"
-              rule: "!has(self.preferredLeaderID) || self.preferredLeaderID <= self.replicas"
+              message: "must name a member: one of the spec.replicas IDs that begin\
+                \ at spec.firstMemberID"
+              rule: "!has(self.preferredLeaderID) || (self.preferredLeaderID >= self.firstMemberID\
+                \ && self.preferredLeaderID < self.firstMemberID + self.replicas)"
+            - fieldPath: ".replicas"
+              message: "is too many: the members' IDs begin at spec.firstMemberID,\
+                \ and none may be above 255"
+              rule: "self.firstMemberID + self.replicas <= 256"
             - fieldPath: ".replicas"
               message: "cannot be above 7 for Kudu, whose tablet servers are given\
                 \ seven masters' names"
@@ -776,6 +795,42 @@ spec:
                       type: "string"
                   type: "object"
                 type: "array"
+              move:
+                description: "The move of members to new PVCs. Absent when none is\
+                  \ under way."
+                properties:
+                  copy:
+                    description: "The copy of the data that is under way."
+                    properties:
+                      copiedBytes:
+                        description: "About how much it has received. Absent where\
+                          \ its engine does not tell."
+                        type: "integer"
+                      memberID:
+                        description: "The member that receives it: the spare, or the\
+                          \ one that is being moved."
+                        type: "integer"
+                      totalBytes:
+                        description: "About how much there is. Absent where the engine\
+                          \ does not tell."
+                        type: "integer"
+                    type: "object"
+                  memberID:
+                    description: "The member that is being moved, or is next. Absent\
+                      \ once only the spare is left to go."
+                    type: "integer"
+                  node:
+                    description: "The node that was asked for it."
+                    type: "string"
+                  spareID:
+                    description: "The member that keeps the voters' number up meanwhile."
+                    type: "integer"
+                  waitingIDs:
+                    description: "The members that are still on their old PVCs."
+                    items:
+                      type: "integer"
+                    type: "array"
+                type: "object"
               observedGeneration:
                 default: -1
                 description: "The metadata.generation that this status describes."

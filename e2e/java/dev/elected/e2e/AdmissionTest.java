@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.Command;
 import dev.elected.e2e.support.EndToEnd;
 import dev.elected.e2e.support.Engine;
@@ -114,6 +115,25 @@ class AdmissionTest {
     scene.apply(Engine.ZOOKEEPER, "paused: true");
     assertThat(tryToApply(scene, Engine.ZOOKEEPER.example("paused: true, engine: etcd")).failed())
         .contains("spec.engine");
+  }
+
+  @Test
+  void keepsMemberIdsWithin255AndTheFirstAsItIs(Scene scene) {
+    assertThat(tryToApply(scene, Engine.ETCD.example("firstMemberID: 254")).failed())
+        .contains("spec.replicas", "above 255");
+    assertThat(tryToApply(scene, Engine.ETCD.example("firstMemberID: 0")).failed())
+        .contains("spec.firstMemberID");
+    assertThat(
+            tryToApply(scene, Engine.ETCD.example("firstMemberID: 11, preferredLeaderID: 1"))
+                .failed())
+        .contains("spec.preferredLeaderID");
+    Cluster cluster =
+        scene.apply(Engine.ETCD, "paused: true, firstMemberID: 253, preferredLeaderID: 255");
+
+    assertThat(cluster.kubectl("scale", "ec", cluster.name(), "--replicas=4").failed())
+        .contains("above 255");
+    assertThat(tryToApply(scene, Engine.ETCD.example("paused: true")).failed())
+        .contains("spec.firstMemberID", "cannot change");
   }
 
   @Test

@@ -50,7 +50,7 @@ class EditTest extends OnSharedCluster {
 
   @Test
   @Order(2)
-  void growsClaimsInPlaceAndRefusesToShrinkThem() {
+  void growsClaimsInPlace() {
     Map<String, String> claims = cluster.claims();
     Map<String, String> lives = cluster.lives();
     cluster.edit("storage: {size: 20Gi}");
@@ -65,9 +65,6 @@ class EditTest extends OnSharedCluster {
                             .asText())
                 .containsOnly("20Gi"));
 
-    cluster.edit("storage: {size: 10Gi}");
-    assertThat(cluster.awaitReason("Stalled", "StorageShrink")).contains("10Gi");
-    cluster.edit("storage: {size: 20Gi}");
     cluster.awaitReady();
     assertThat(cluster.claims()).isEqualTo(claims);
     assertThat(cluster.lives()).isEqualTo(lives);

@@ -12,7 +12,7 @@ import dev.elected.e2e.support.Sandbox;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Store;
 import dev.elected.e2e.support.Wait;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.Ids;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
@@ -91,7 +91,7 @@ class RecoveryTest {
     assertThat(cluster.events())
         .extracting(Event::getMessage)
         .anyMatch(message -> message.contains("member 2 has the newest data"));
-    assertThat(MemberId.upTo(5))
+    assertThat(Ids.upTo(5))
         .allSatisfy(id -> assertThat(cluster.keysOn(id.value())).containsAll(written));
     scene.writeTo(cluster).verify();
   }

@@ -103,15 +103,7 @@ record Baseline(Engine engine, String namespace, String name, boolean ownService
                         ? name + "-" + id + "=http://" + host(id) + ":2380"
                         : "server." + id + "=" + host(id) + ":2888:3888")
             .collect(Collectors.joining(etcd ? "," : " "));
-    String manifest =
-        (Workloads.read("e2e/resources/bench/common.yaml")
-                + Workloads.read("e2e/resources/bench/" + engine + ".yaml"))
-            .replace("NAME", name)
-            .replace("REPLICAS", "" + size)
-            .replace("PARTITION", "" + partition)
-            .replace("STATE", state)
-            .replace("SUFFIX", suffix())
-            .replace("LIST", list);
+    String manifest = manifest(size, state, partition, list);
     if (ownServices) {
       IntStream.rangeClosed(1, size)
           .forEach(
@@ -124,7 +116,18 @@ record Baseline(Engine engine, String namespace, String name, boolean ownService
         .serverSideApply();
   }
 
-  private Service service(String pod) {
+  String manifest(int size, String state, int partition, String list) {
+    return (Workloads.read("e2e/resources/bench/common.yaml")
+            + Workloads.read("e2e/resources/bench/" + engine + ".yaml"))
+        .replace("NAME", name)
+        .replace("REPLICAS", "" + size)
+        .replace("PARTITION", "" + partition)
+        .replace("STATE", state)
+        .replace("SUFFIX", suffix())
+        .replace("LIST", list);
+  }
+
+  Service service(String pod) {
     var spec =
         new ServiceBuilder()
             .withNewMetadata()

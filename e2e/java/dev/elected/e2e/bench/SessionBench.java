@@ -4,6 +4,7 @@ import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.Engine;
 import dev.elected.e2e.support.Fleet;
 import dev.elected.e2e.support.Scene;
+import dev.elected.e2e.support.Session;
 import dev.elected.e2e.support.Settings;
 import java.util.List;
 import java.util.Map;

@@ -9,10 +9,12 @@ import dev.elected.e2e.support.Fleet;
 import dev.elected.e2e.support.Operator;
 import dev.elected.e2e.support.Sandbox;
 import dev.elected.e2e.support.Scene;
+import dev.elected.e2e.support.Session;
 import dev.elected.e2e.support.Settings;
 import dev.elected.e2e.support.Wait;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -23,16 +25,24 @@ import org.junit.jupiter.api.parallel.Isolated;
 @Isolated
 @EndToEnd
 class ChaosTest {
+  /** Longer than any outage of a round. */
+  private static final int SESSION_SECONDS = 60;
+
   private final long seed = Settings.number("SEED", new Random().nextInt(1_000_000));
   private final long wanted = Settings.number("FAULTS", Long.MAX_VALUE);
   private final boolean counting = wanted != Long.MAX_VALUE;
   private final long seconds = Settings.number("CHAOS_SECONDS", counting ? Long.MAX_VALUE : 300);
 
   @Test
-  void losesNoWriteAndAlwaysReturnsToReady(Scene scene) {
+  void losesNoWriteOrSessionAndAlwaysReturnsToReady(Scene scene) {
     System.out.println("chaos: SEED=" + seed);
     var fleet = new Fleet(scene, Engine.every());
     var injector = new Injector(fleet);
+    List<Session> sessions =
+        fleet.clusters().stream()
+            .filter(cluster -> !cluster.engine().equals(Engine.KUDU))
+            .map(cluster -> scene.own(Session.of(cluster, SESSION_SECONDS)))
+            .toList();
     var schedule = new Schedule(seed, Sandbox.nodes().size());
     long start = System.nanoTime();
     try {
@@ -41,7 +51,9 @@ class ChaosTest {
         System.out.printf(
             "chaos: %4d s  size %d  %s%n", secondsSince(start), round.size(), round.faults());
         play(round, injector);
+        fleet.each(Cluster::awaitMoves);
         fleet.verify();
+        sessions.forEach(Session::verify);
         fleet.each(cluster -> scene.leadersOf(cluster).verify());
       }
       Operator.awaitLeader();

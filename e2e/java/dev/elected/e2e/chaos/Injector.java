@@ -1,5 +1,6 @@
 package dev.elected.e2e.chaos;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.Disks;
 import dev.elected.e2e.support.Fleet;
@@ -64,6 +65,9 @@ final class Injector {
       case RESIZE -> cluster.scale(round.size());
       case RESTART_ANNOTATION -> cluster.ask("restart").accepted();
       case SWITCHOVER -> cluster.ask("switchover").accepted();
+      case MOVE_STORAGE -> moveStorage(cluster, round.aimsAtLeader());
+      case MOVE_MEMBER ->
+          cluster.askToReplace(victim, "node=" + Sandbox.nodes().get(round.node())).accepted();
       case DELETE_POD -> delete(cluster, List.of(victim));
       case DELETE_MANY_PODS -> delete(cluster, victims.subList(0, round.many()));
       case KILL_CONTAINER -> cluster.signalOnceRunning(victim, "KILL");
@@ -71,6 +75,16 @@ final class Injector {
       case BLANK_DISK -> Disks.blank(cluster, victim);
       default -> throw new IllegalArgumentException(fault + " is not a fault of one cluster");
     }
+  }
+
+  private static void moveStorage(Cluster cluster, boolean log) {
+    JsonNode storage = cluster.status().resource().at("/spec/storage");
+    String otherClass =
+        storage.path("storageClassName").asText().equals("fast") ? "standard" : "fast";
+    cluster.edit(
+        log
+            ? "storage: {log: %s}".formatted(storage.has("log") ? "null" : "{size: 1Gi}")
+            : "storage: {storageClassName: %s}".formatted(otherClass));
   }
 
   private static void delete(Cluster cluster, List<Integer> ids) {

@@ -54,7 +54,12 @@ final class Schedule {
         Math.min(staying, 2 + random.nextInt(staying)),
         random.nextBoolean(),
         random.nextInt(nodes),
-        Duration.ofMillis(random.nextInt(2500)),
+        // A move has many steps, and a fault should meet any of them.
+        Duration.ofMillis(
+            random.nextInt(
+                faults.contains(Fault.MOVE_STORAGE) || faults.contains(Fault.MOVE_MEMBER)
+                    ? 25_000
+                    : 2500)),
         Duration.ofSeconds(3 + random.nextInt(6)));
   }
 

@@ -15,6 +15,7 @@ import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Wait;
 import dev.elected.engine.Release;
 import dev.elected.quorum.Capabilities.Joining;
+import dev.elected.quorum.Ids;
 import dev.elected.quorum.Layout.Boot;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberStatus;
@@ -66,9 +67,9 @@ class EngineContractTest {
     Quorum quorum = run.await("a leader", any -> true);
 
     assertThat(quorum.term()).isPositive();
-    assertThat(quorum.membership().voters()).isEqualTo(MemberId.upTo(3));
+    assertThat(quorum.membership().voters()).isEqualTo(Ids.upTo(3));
     assertThat(quorum.membership().foreignPeers()).isEmpty();
-    for (MemberId id : MemberId.upTo(3)) {
+    for (MemberId id : Ids.upTo(3)) {
       MemberStatus status = run.status(id).orElseThrow();
       assertThat(status.role()).isEqualTo(id.equals(quorum.leader()) ? Role.LEADER : Role.FOLLOWER);
       assertThat(status.membership()).contains(quorum.membership());
@@ -104,7 +105,7 @@ class EngineContractTest {
   void aJoinerFollowsWithoutAVoteUntilItIsPromoted() {
     withFirstFourth = joinFourth();
 
-    assertThat(withFirstFourth.voters()).isEqualTo(MemberId.upTo(4));
+    assertThat(withFirstFourth.voters()).isEqualTo(Ids.upTo(4));
   }
 
   @Test
@@ -140,8 +141,7 @@ class EngineContractTest {
     Quorum quorum = run.await("a leader", any -> true);
     assertThatThrownBy(() -> run.call(quorum, leader -> leader.remove(FOURTH, withFirstFourth)))
         .isInstanceOf(IOException.class);
-    assertThat(run.await("a leader", any -> true).membership().voters())
-        .isEqualTo(MemberId.upTo(4));
+    assertThat(run.await("a leader", any -> true).membership().voters()).isEqualTo(Ids.upTo(4));
   }
 
   @Test
@@ -190,8 +190,7 @@ class EngineContractTest {
       return run.await("its vote", now -> now.membership().isVoter(FOURTH)).membership();
     }
     assertThat(joined.role()).isEqualTo(Role.LEARNER);
-    assertThat(run.await("a leader", any -> true).membership().voters())
-        .isEqualTo(MemberId.upTo(3));
+    assertThat(run.await("a leader", any -> true).membership().voters()).isEqualTo(Ids.upTo(3));
     return run.change(
             "its vote",
             now -> now.membership().isVoter(FOURTH),

@@ -19,9 +19,11 @@ import dev.elected.engine.ServerConfig;
 import dev.elected.engine.Settings;
 import dev.elected.engine.all.Engines;
 import dev.elected.quorum.Disk;
+import dev.elected.quorum.Ids;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.Layout.Boot;
 import dev.elected.quorum.Ledger;
+import dev.elected.quorum.LogDisks;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberStatus;
 import dev.elected.quorum.Membership;
@@ -66,7 +68,6 @@ final class HandRun {
             List.of(),
             OptionalLong.empty(),
             OptionalLong.empty(),
-            false,
             Encryption.NONE,
             false,
             AuthMode.OFF);
@@ -106,7 +107,7 @@ final class HandRun {
 
   Optional<Quorum> quorum() {
     Map<MemberId, ObservedMember> members = new TreeMap<>();
-    MemberId.upTo(4)
+    Ids.upTo(4)
         .forEach(
             id ->
                 members.put(
@@ -148,10 +149,19 @@ final class HandRun {
   /** Members 1 to 3 resume. Member 4 runs only if it is told how to start. */
   void arrangeFourth(Optional<Boot> boot) {
     SortedMap<MemberId, Boot> boots = new TreeMap<>();
-    MemberId.upTo(3).forEach(id -> boots.put(id, Boot.RESUME));
+    Ids.upTo(3).forEach(id -> boots.put(id, Boot.RESUME));
     boot.ifPresent(how -> boots.put(new MemberId(4), how));
     Map<String, String> files =
-        engine.files(serverConfig, new Layout(boots.size(), "", boots, 3, 0, PeerRoute.PLAIN));
+        engine.files(
+            serverConfig,
+            new Layout(
+                Ids.range(boots.size()),
+                "",
+                boots,
+                Ids.range(3),
+                0,
+                PeerRoute.PLAIN,
+                LogDisks.NONE));
     String revision = cluster.pod(1).getMetadata().getLabels().get("elected.dev/revision");
     API.configMaps()
         .inNamespace(cluster.namespace())

@@ -17,8 +17,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 @EndToEnd
-class PlanTest {
-  static Plugin.Run plan(String namespace, Engine engine, String spec) {
+public class PlanTest {
+  public static Plugin.Run plan(String namespace, Engine engine, String spec) {
     return new Plugin(namespace)
         .feed(engine.example(spec).toString(), "plan", "-f", "-", "-o", "json");
   }

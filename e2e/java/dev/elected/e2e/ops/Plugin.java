@@ -45,7 +45,7 @@ public record Plugin(String namespace) {
       return err();
     }
 
-    JsonNode json() {
+    public JsonNode json() {
       return Kube.yaml(succeeded());
     }
 

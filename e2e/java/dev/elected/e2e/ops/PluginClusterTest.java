@@ -7,6 +7,7 @@ import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.EndToEnd;
 import dev.elected.e2e.support.Engine;
 import dev.elected.e2e.support.Kube;
+import dev.elected.e2e.support.Pods;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Status;
 import java.util.List;
@@ -105,8 +106,13 @@ class PluginClusterTest {
         .extracting(JsonNode::asText)
         .hasSize(3)
         .endsWith(before.leaderPod());
-    shrink.failed();
-    assertThat(shrink.out()).contains("StorageShrink");
+    assertThat(PlanTest.steps(shrink.json()))
+        .containsSubsequence(
+            "3/1 Adding member 4 as a spare.",
+            "4/1 Giving member 4 its vote.",
+            "3/1 Taking member %d out of the configuration.".formatted(before.leaderId()),
+            "3/1 Taking member 4 out of the configuration.")
+        .allMatch(step -> step.matches("[34]/1 .*"));
     assertThat(cluster.status().resource().path("spec")).isEqualTo(before.resource().path("spec"));
   }
 
@@ -126,10 +132,15 @@ class PluginClusterTest {
   @Test
   void replacesAMemberOnceItsNameIsTyped() {
     int id = follower();
+    String node = Pods.node(cluster.pod(3));
     String disk = Kube.uid(cluster.claim(id).require());
-    assertThat(plugin.feed("etcd-" + id + "\r\n", "replace", "etcd", "" + id).succeeded())
+    assertThat(
+            plugin
+                .feed("etcd-" + id + "\r\n", "replace", "etcd", "" + id, "--node", node)
+                .succeeded())
         .contains("serves on a new disk");
     assertThat(Kube.uid(cluster.claim(id).require())).isNotEqualTo(disk);
+    assertThat(Pods.node(cluster.pod(id))).isEqualTo(node);
     assertThat(cluster.status().at("/readyReplicas").asInt()).isEqualTo(3);
   }
 

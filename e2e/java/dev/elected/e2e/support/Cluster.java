@@ -82,12 +82,13 @@ public record Cluster(Engine engine, String namespace, String name) {
     return awaitAnswer(request(action, arguments));
   }
 
-  public Answer askToReplace(int id) {
-    return ask(
-        "replace",
-        "member=" + id,
-        "uid=" + Kube.uid(resource().require()),
-        "incarnation=" + status().incarnation());
+  public Answer askToReplace(int id, String... more) {
+    Stream<String> named =
+        Stream.of(
+            "member=" + id,
+            "uid=" + Kube.uid(resource().require()),
+            "incarnation=" + status().incarnation());
+    return ask("replace", Stream.concat(named, Stream.of(more)).toArray(String[]::new));
   }
 
   public Answer askToRecover() {
@@ -124,9 +125,24 @@ public record Cluster(Engine engine, String namespace, String name) {
         });
   }
 
+  /** Waits for each member of a move in turn, since each is as much work as another change. */
+  public void awaitMoves() {
+    JsonNode move =
+        await("to see its spec", status -> !status.condition("Ready").reason().isEmpty())
+            .at("/move/waitingIDs");
+    while (!move.isMissingNode()) {
+      JsonNode waiting = move;
+      move =
+          await(
+                  "to move one of " + waiting,
+                  status -> !status.at("/move/waitingIDs").equals(waiting))
+              .at("/move/waitingIDs");
+    }
+  }
+
   /** Like {@link #awaitReady}, but not fooled by a status from before a fault. */
   public Status awaitRecovery() {
-    IntStream.rangeClosed(1, status().wantedReplicas()).forEach(this::keysOn);
+    status().wantedIds().forEach(this::keysOn);
     return awaitReady();
   }
 
@@ -204,7 +220,7 @@ public record Cluster(Engine engine, String namespace, String name) {
     return pods().stream().collect(Collectors.toMap(Pods::name, Pods::life));
   }
 
-  SharedIndexInformer<Pod> watchPods(Consumer<Pod> seen) {
+  public SharedIndexInformer<Pod> watchPods(Consumer<Pod> seen) {
     return API.pods().inNamespace(namespace).withLabel(LABEL, name).inform(new Changes<>(seen));
   }
 

@@ -1,7 +1,9 @@
 package dev.elected.e2e.support;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** One reading of a resource's status. Absent numbers read as 0, and absent text as empty. */
 public record Status(JsonNode resource) {
@@ -33,6 +35,12 @@ public record Status(JsonNode resource) {
 
   public int wantedReplicas() {
     return resource.at("/spec/replicas").asInt();
+  }
+
+  /** The member IDs that the spec asks for. */
+  public List<Integer> wantedIds() {
+    int first = resource.at("/spec/firstMemberID").asInt(1);
+    return IntStream.range(first, first + wantedReplicas()).boxed().toList();
   }
 
   public int replicas() {

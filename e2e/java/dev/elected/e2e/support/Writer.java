@@ -82,8 +82,7 @@ public final class Writer implements AutoCloseable {
   public void verify() {
     awaitProgress();
     Set<String> expected = Set.copyOf(acknowledged);
-    int size = cluster.status().wantedReplicas();
-    for (int id = 1; id <= size; id++) {
+    for (int id : cluster.status().wantedIds()) {
       Set<String> lost = new TreeSet<>(expected);
       lost.removeAll(cluster.keysOn(id));
       assertThat(lost)

@@ -21,9 +21,15 @@ import org.jspecify.annotations.Nullable;
 /** What a user asks of an {@link ElectedCluster}. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 @ValidationRule(
-    value = "!has(self.preferredLeaderID) || self.preferredLeaderID <= self.replicas",
-    message = "must name a member, so it cannot be above spec.replicas",
+    value =
+        "!has(self.preferredLeaderID) || (self.preferredLeaderID >= self.firstMemberID && self.preferredLeaderID < self.firstMemberID + self.replicas)",
+    message = "must name a member: one of the spec.replicas IDs that begin at spec.firstMemberID",
     fieldPath = ".preferredLeaderID")
+@ValidationRule(
+    value = "self.firstMemberID + self.replicas <= 256",
+    message =
+        "is too many: the members' IDs begin at spec.firstMemberID, and none may be above 255",
+    fieldPath = ".replicas")
 @ValidationRule(
     value = "self.engine.lowerAscii() != 'kudu' || self.replicas <= 7",
     message = "cannot be above 7 for Kudu, whose tablet servers are given seven masters' names",
@@ -74,8 +80,17 @@ public record ClusterSpec(
         @Min(1)
         @Max(255)
         @JsonPropertyDescription(
-            "The number of voting members. Their IDs run from 1 to this number. At most 7 for Kudu. Scaling down deletes the removed members' PVCs, and Kubernetes then deletes their volumes unless the storage class retains them.")
+            "The number of voting members. Their IDs begin at firstMemberID. At most 7 for Kudu. Scaling down deletes the removed members' PVCs, and Kubernetes then deletes their volumes unless the storage class retains them.")
         int replicas,
+    @Default("1")
+        @Min(1)
+        @Max(255)
+        @ValidationRule(
+            value = "self == oldSelf",
+            message = "cannot change, because a member's ID never does")
+        @JsonPropertyDescription(
+            "The lowest member ID. The members have this ID and the following ones, all within 1 to 255. It cannot change.")
+        int firstMemberID,
     @Pattern("^\\S*$")
         @JsonPropertyDescription(
             "A container image to use instead of the upstream one. It must have the release in spec.version, at the same paths.")
@@ -136,6 +151,11 @@ public record ClusterSpec(
     @JsonPropertyDescription(
             "Stops all pods, so the cluster does not serve. The PVCs and the membership are kept.")
         boolean hibernate) {
+
+  public ClusterSpec {
+    // A spec that was stored in format 1 names none.
+    firstMemberID = Math.max(1, firstMemberID);
+  }
 
   /** The schema of an object that the API server stores as it comes. */
   record FreeForm() {}

@@ -42,6 +42,8 @@ public record ClusterStatus(
     @JsonPropertyDescription("The certificates in use. Absent without TLS.")
         @Nullable TlsStatus tls,
     @JsonPropertyDescription("How the scheduled backups went.") @Nullable BackupSummary backup,
+    @JsonPropertyDescription("The move of members to new PVCs. Absent when none is under way.")
+        @Nullable Move move,
     @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonPropertyDescription("Each member, by ID.")
         List<Member> members,
     @JsonSetter(nulls = Nulls.AS_EMPTY)
@@ -61,7 +63,7 @@ public record ClusterStatus(
 
   static final ClusterStatus NONE =
       new ClusterStatus(
-          -1, null, null, null, 0, 0, null, null, null, null, null, null, null, List.of(),
+          -1, null, null, null, 0, 0, null, null, null, null, null, null, null, null, List.of(),
           List.of(), List.of(), null, null);
 
   /** The member that leads. */
@@ -76,6 +78,33 @@ public record ClusterStatus(
   /** The certificates that members hold. */
   public record TlsStatus(
       @JsonPropertyDescription("When the first of them expires.") String expiryTime) {}
+
+  /** How far a move has come. */
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  public record Move(
+      @JsonPropertyDescription(
+              "The member that is being moved, or is next. Absent once only the spare is left to go.")
+          @Nullable Integer memberID,
+      @JsonPropertyDescription("The node that was asked for it.") @Nullable String node,
+      @JsonPropertyDescription("The member that keeps the voters' number up meanwhile.")
+          @Nullable Integer spareID,
+      @JsonSetter(nulls = Nulls.AS_EMPTY)
+          @JsonPropertyDescription("The members that are still on their old PVCs.")
+          List<Integer> waitingIDs,
+      @JsonPropertyDescription("The copy of the data that is under way.")
+          @Nullable DataCopy copy) {}
+
+  /** A copy of the data to a member that joins. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record DataCopy(
+      @JsonPropertyDescription(
+              "The member that receives it: the spare, or the one that is being moved.")
+          int memberID,
+      @JsonPropertyDescription(
+              "About how much it has received. Absent where its engine does not tell.")
+          @Nullable Long copiedBytes,
+      @JsonPropertyDescription("About how much there is. Absent where the engine does not tell.")
+          @Nullable Long totalBytes) {}
 
   /** One member. */
   @JsonInclude(JsonInclude.Include.NON_EMPTY)

@@ -16,6 +16,7 @@ public enum Reason implements ApiName {
   PROMOTING_MEMBER,
   REMOVING_MEMBER,
   DISCARDING_DISK,
+  MOVING_MEMBER,
   RESTARTING_MEMBER,
   MOVING_LEADERSHIP,
   SWITCHING_TLS,
@@ -54,6 +55,8 @@ public enum Reason implements ApiName {
   MEMBER_CANNOT_START,
   MEMBER_UNOBSERVABLE,
   POD_REFUSED,
+  SPARE_CANNOT_START,
+  NO_ROOM_FOR_SPARE,
   BACKUP_REFUSED,
 
   // Why a cluster is Degraded.

@@ -13,10 +13,11 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Storage(
     @Default("\"8Gi\"")
-        @JsonPropertyDescription("The size of the data PVC. It can grow, and cannot shrink.")
+        @JsonPropertyDescription(
+            "The size of the data PVC. A larger size grows it in place if its class allows that. Any other change rebuilds the members one at a time, on new PVCs.")
         Quantity size,
     @JsonPropertyDescription(
-            "The data PVC's storage class; the default class if absent. It cannot change once a PVC is bound.")
+            "The data PVC's storage class; the default class if absent. A change rebuilds the members one at a time, on new PVCs.")
         @Nullable String storageClassName,
     @Default("Retain")
         @Pattern("^(Retain|Delete)$")
@@ -24,14 +25,14 @@ public record Storage(
             "Retain keeps the PVCs when this resource is deleted. Delete deletes them too, which destroys all of the cluster's data.")
         String whenDeleted,
     @JsonPropertyDescription(
-            "A second PVC, for the write-ahead log. It cannot be added or removed later.")
+            "A second PVC, for the write-ahead log. Adding or removing it rebuilds the members one at a time.")
         @Nullable Volume log) {
 
   /** One claim of each member. */
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
   public record Volume(
       @Default("\"8Gi\"")
-          @JsonPropertyDescription("The PVC's size. It can grow, and cannot shrink.")
+          @JsonPropertyDescription("The PVC's size. It changes as the data PVC's does.")
           Quantity size,
       @JsonPropertyDescription("The PVC's storage class; the default class if absent.")
           @Nullable String storageClassName) {}

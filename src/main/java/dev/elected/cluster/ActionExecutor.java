@@ -3,7 +3,7 @@ package dev.elected.cluster;
 import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.PassErrors;
 import dev.elected.cluster.observe.ObservedCluster;
-import dev.elected.cluster.resources.Workload;
+import dev.elected.cluster.resources.StatefulSets;
 import dev.elected.engine.MemberClient;
 import dev.elected.kube.KubeErrors;
 import dev.elected.kube.PodPatch;
@@ -137,7 +137,7 @@ record ActionExecutor(
     Pod pod = observed.snapshot().inventory().pod(delete.member()).orElse(null);
     if (pod != null
         && pod.getMetadata().getUid().equals(delete.uid())
-        && Workload.isInForce(applied)) {
+        && StatefulSets.isInForce(applied)) {
       switch (delete.manner()) {
         case EVICT -> context.kube().evict(pod);
         case DELETE -> context.kube().delete(pod);

@@ -6,6 +6,7 @@ import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.EffectiveSpec;
 import dev.elected.cluster.model.PassErrors;
 import dev.elected.cluster.model.PassErrors.Part;
+import dev.elected.cluster.model.StorageEdit;
 import dev.elected.cluster.observe.ObservedCluster;
 import dev.elected.cluster.recovery.RecoveryPods;
 import dev.elected.cluster.resources.ClaimSizes;
@@ -16,11 +17,14 @@ import dev.elected.cluster.resources.RootSecret;
 import dev.elected.cluster.resources.Workload;
 import dev.elected.kube.OperatorConfig;
 import dev.elected.quorum.MaintenanceNeed;
+import dev.elected.quorum.Placement;
 import dev.elected.quorum.Quorum;
 import dev.elected.quorum.Step;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Optional;
 
 /**
  * The act stage of a pass. Each part fails on its own and ends in status, so none holds up another.
@@ -32,6 +36,9 @@ record Actuator(
     EffectiveSpec effective,
     ClusterKeys keys,
     ClientGate gate) {
+  /** Longer than any election. */
+  private static final Duration OUTAGE = Duration.ofSeconds(30);
+
   Workload workload() {
     return new Workload(observed.snapshot(), context.objects(), effective.spec());
   }
@@ -42,11 +49,11 @@ record Actuator(
   }
 
   /** Takes the step, whose ledger is stored already. Returns the record without what was pruned. */
-  ClusterRecord act(Step step, ClusterRecord record) {
+  ClusterRecord act(Step step, ClusterRecord record, Optional<Placement> placement) {
     PassErrors errors = context.errors();
     boolean wasOpen = gate.isOpen();
     if (clientResources().networkPolicy(record, gate, errors)
-        && errors.attempt(Part.STEP, () -> take(step, record))) {
+        && errors.attempt(Part.STEP, () -> take(step, record, placement))) {
       gate.openIfSafe();
     }
     rootSecret(record);
@@ -58,7 +65,9 @@ record Actuator(
     }
     errors.attempt(
         Part.STORAGE,
-        () -> new ClaimSizes(observed.snapshot(), effective.spec().storage()).grow(context.kube()));
+        () ->
+            new ClaimSizes(observed.snapshot(), effective.spec().storage())
+                .grow(context.kube(), observed.seen().leaderlessFor().compareTo(OUTAGE) < 0));
     errors.attempt(
         Part.FULL_DISKS,
         () -> context.fullDisks().restartIfGrown(observed.snapshot(), context.kube()));
@@ -91,20 +100,22 @@ record Actuator(
   }
 
   /** The objects come before the action, so that members start safely wherever this breaks off. */
-  private void take(Step step, ClusterRecord record) {
+  private void take(Step step, ClusterRecord record, Optional<Placement> placement) {
     var recoveryPods = new RecoveryPods(observed.snapshot(), context.kube());
     if (record.ledger().rebootstrap().isPresent()
         || (step.reason() != Reason.SETTLED && record.incarnation() > 1)) {
       recoveryPods.deleteStale(record.ledger());
     }
-    StatefulSet applied = workload().apply(record, keys, observed.podOverdue(), context.errors());
+    StatefulSet applied =
+        workload().apply(record, keys, placement, observed.podOverdue(), context.errors());
     var executor =
         new ActionExecutor(
             context, observed, applied, id -> recoveryPods.start(id, record, effective, config));
     step.action().ifPresent(executor::perform);
   }
 
-  private ClusterRecord cleanUp(ClusterRecord record, boolean applied) {
+  private ClusterRecord cleanUp(ClusterRecord stored, boolean applied) {
+    ClusterRecord record = applied ? stored.withStorageEdit(StorageEdit.NONE) : stored;
     return context
         .errors()
         .resultOf(
@@ -120,7 +131,9 @@ record Actuator(
   void actWhilePaused() {
     PassErrors errors = context.errors();
     errors.keepOnly(Part.LABELS);
-    var claims = new Claims(observed.snapshot(), context.kube(), effective.spec().storage());
+    var claims =
+        new Claims(
+            observed.snapshot(), context.kube(), effective.spec().storage(), observed.record());
     errors.attempt(Part.STORAGE, claims::releaseIfRetained);
     rootSecret(observed.record());
     errors.attempt(Part.STEP, this::setRootPassword);

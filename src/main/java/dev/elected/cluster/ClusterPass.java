@@ -127,10 +127,12 @@ final class ClusterPass {
         observed
             .seen()
             .with(effective.record().ledger())
-            .withKnownRevisions(effective.record().revisions().keySet());
+            .withKnownRevisions(effective.record().revisions().keySet())
+            .withMisfits(effective.misfits());
     var gate = new ClientGate(snapshot, seen, effective.spec(), keys, context.objects());
     DesiredState desired = context.loginGrace().applyTo(effective.desired(), gate.isOpen());
-    Step step = new Planner(snapshot.engine().capabilities()).next(desired, seen);
+    var planner = new Planner(snapshot.engine().capabilities());
+    Step step = planner.next(desired, seen);
     context.watchdog().follow(effective.desired(), answered.answers(), seen, observed.copy());
     errors.clear(Part.PASS);
     var actuator = new Actuator(context, config, observed, effective, keys, gate);
@@ -151,7 +153,8 @@ final class ClusterPass {
     ClusterRecord record = record(step, observed, effective.record());
 
     // Act.
-    status.draft(actuator.act(step, record));
+    status.draft(
+        actuator.act(step, record, planner.placement(desired, seen.with(record.ledger()))));
     // Ready would say that this generation is applied.
     leftToNextPass = errors.raced() && step.reason() == Reason.SETTLED && isNewGeneration();
     boolean advanced = !record.ledger().equals(known.ledger());

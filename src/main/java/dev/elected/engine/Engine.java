@@ -6,6 +6,7 @@ import dev.elected.engine.settings.SettingCatalog;
 import dev.elected.quorum.Capabilities;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberRange;
 import dev.elected.quorum.PeerRoute;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -35,6 +36,16 @@ public interface Engine {
    * only once. The connection Secret lists them as {@code all-endpoints}.
    */
   default int precreatedServices() {
+    return 0;
+  }
+
+  /** The IDs that members with those settings can have, in a cluster that begins at that one. */
+  default MemberRange allowedIds(ServerConfig serverConfig, MemberId first) {
+    return MemberRange.upTo(MemberId.LOWEST, MemberId.HIGHEST);
+  }
+
+  /** The bytes that a server sets aside for its log at its first start. */
+  default long logReserve() {
     return 0;
   }
 

@@ -48,6 +48,18 @@ public interface MemberClient extends AutoCloseable {
     return 0;
   }
 
+  /**
+   * Asked of the leader: about how many bytes a copy of the data has, or 0 if that does not show.
+   */
+  default long dataBytes() throws IOException {
+    return 0;
+  }
+
+  /** Asked of a member that does not serve yet: about how many of those it has, or 0. */
+  default long bytesCopied() throws IOException {
+    return 0;
+  }
+
   /** The minor release that the cluster's data is in, if it has one of its own, as X.Y.0. */
   default Optional<Release> dataRelease() throws IOException {
     return Optional.empty();

@@ -19,7 +19,6 @@ public record ServerConfig(
     List<String> jvmOptions,
     OptionalLong memoryRequest,
     OptionalLong memoryLimit,
-    boolean logDisk,
     Encryption encryption,
     boolean loginTls,
     AuthMode auth) {
@@ -41,10 +40,6 @@ public record ServerConfig(
 
   /** The environment variable that holds the pod's name. */
   public static final String POD_NAME = "POD_NAME";
-
-  public String logRoot() {
-    return logDisk ? LOG : DATA;
-  }
 
   public void refuseJvmOptions(String engine) {
     if (!jvmOptions.isEmpty()) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.elected.quorum.Layout;
+import dev.elected.quorum.MemberId;
 import io.fabric8.kubernetes.api.model.Probe;
 import io.fabric8.kubernetes.api.model.ProbeBuilder;
 import java.io.IOException;
@@ -60,7 +61,7 @@ public final class StartScripts {
         lines(layout.boots().keySet().stream().map(id -> id + " " + layout.boots().get(id))));
     files.put("cluster-id", serverConfig.addresses().clusterId());
     files.put("namespace", serverConfig.addresses().namespace());
-    files.put("log-root", serverConfig.logRoot());
+    files.put("log-disks", lines(layout.logDisks().members().stream().map(MemberId::toString)));
     return files;
   }
 

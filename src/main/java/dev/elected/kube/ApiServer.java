@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.policy.v1.EvictionBuilder;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -17,6 +18,7 @@ import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.dsl.FieldValidateable;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -85,6 +87,12 @@ public record ApiServer(KubernetesClient client, Leadership leadership, Owner ow
   }
 
   @Override
+  public void dryRunUpdate(HasMetadata object) {
+    String path = KubeReader.path(owner.namespace(), object.getClass());
+    client.raw(path + "/" + object.getMetadata().getName() + "?dryRun=All", "PUT", object);
+  }
+
+  @Override
   public void checkTerm() {
     leadership.check();
   }
@@ -142,6 +150,22 @@ public record ApiServer(KubernetesClient client, Leadership leadership, Owner ow
   @Override
   public void delete(HasMetadata object) {
     send(object, "DELETE", "", onlyThis(object).withPropagationPolicy("Background").build());
+  }
+
+  @Override
+  public void orphan(StatefulSet set, Collection<Pod> pods) {
+    for (Pod pod : pods) {
+      checkTerm();
+      owner.requireOwns(pod);
+      ObjectNode patch = Json.object();
+      patch
+          .putObject("metadata")
+          .put("uid", pod.getMetadata().getUid())
+          .putArray("ownerReferences")
+          .add(Json.tree(owner.reference().edit().withController(null).build()));
+      client.resource(pod).patch(PatchContext.of(PatchType.STRATEGIC_MERGE), patch.toString());
+    }
+    send(set, "DELETE", "", onlyThis(set).withPropagationPolicy("Orphan").build());
   }
 
   @Override

@@ -6,8 +6,10 @@ import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -72,6 +74,9 @@ public interface Kube extends KubeReader {
   void patch(PodPatch patch);
 
   void delete(HasMetadata object);
+
+  /** Deletes a StatefulSet and leaves its pods running. Those still go when the resource does. */
+  void orphan(StatefulSet set, Collection<Pod> pods);
 
   void forceDelete(Pod pod);
 

@@ -15,6 +15,9 @@ public interface KubeReader {
   /** The object as admission would leave it. Throws unless it could be created. */
   JsonNode dryRun(HasMetadata object);
 
+  /** Throws unless the object could be updated to this. */
+  void dryRunUpdate(HasMetadata object);
+
   static String path(String namespace, Class<? extends HasMetadata> type) {
     String version = HasMetadata.getApiVersion(type);
     String root = version.contains("/") ? "/apis/" : "/api/";

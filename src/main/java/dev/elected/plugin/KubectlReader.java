@@ -70,9 +70,12 @@ final class KubectlReader implements PreviewReader {
   }
 
   private List<JsonNode> items(Class<? extends HasMetadata> type, String query) {
+    return items(KubeReader.path(namespace, type) + query);
+  }
+
+  private List<JsonNode> items(String path) {
     return answers.computeIfAbsent(
-        KubeReader.path(namespace, type) + query,
-        path -> kubectl.raw(path).path("items").valueStream().toList());
+        path, unused -> kubectl.raw(path).path("items").valueStream().toList());
   }
 
   /** Admission would miss what the file has yet to create, so the pod is tried without it. */
@@ -96,15 +99,15 @@ final class KubectlReader implements PreviewReader {
     if (object instanceof Pod pod) {
       dropWhatIsInFile(pod.getSpec());
     }
+    return send(
+        object,
+        "create",
+        KubeReader.path(namespace, object.getClass()) + "?dryRun=All&fieldValidation=Strict");
+  }
+
+  private JsonNode send(HasMetadata object, String verb, String path) {
     try {
-      return Json.parse(
-          kubectl.run(
-              CanonicalJson.write(object),
-              "create",
-              "--raw",
-              KubeReader.path(namespace, object.getClass()) + "?dryRun=All&fieldValidation=Strict",
-              "-f",
-              "-"));
+      return Json.parse(kubectl.run(CanonicalJson.write(object), verb, "--raw", path, "-f", "-"));
     } catch (CommandFailure failure) {
       String cause =
           failure
@@ -117,6 +120,36 @@ final class KubectlReader implements PreviewReader {
           failure,
           rejected ? new KubernetesClientException(cause, 422, null) : failure);
       return Json.object();
+    }
+  }
+
+  @Override
+  public void dryRunUpdate(HasMetadata object) {
+    String path =
+        KubeReader.path(namespace, object.getClass()) + "/" + object.getMetadata().getName();
+    // A preview asks again at each of its steps.
+    answers.computeIfAbsent(path, unused -> List.of(send(object, "replace", path + "?dryRun=All")));
+  }
+
+  @Override
+  public <T extends HasMetadata> Optional<List<T>> listGlobal(Class<T> type) {
+    String kind = HasMetadata.getKind(type);
+    try {
+      return Optional.of(kind)
+          .filter(unused -> !forbidden.contains(kind))
+          .map(
+              unused ->
+                  Stream.concat(
+                          applied.stream().filter(item -> item.path("kind").asText().equals(kind)),
+                          items(
+                              KubeReader.path(namespace, type)
+                                  .replace("/namespaces/" + namespace, ""))
+                              .stream())
+                      .map(item -> CanonicalJson.MAPPER.convertValue(item, type))
+                      .toList());
+    } catch (CommandFailure failure) {
+      noteIfForbidden(kind, failure, failure);
+      return Optional.empty();
     }
   }
 

@@ -7,12 +7,16 @@ import java.util.Optional;
 /**
  * What the spec asks for.
  *
+ * @param spare the ID for one, if any is left
+ * @param logDisk new members keep their log on a disk of its own
  * @param restartsFirst running members cannot be reconfigured until they run this revision
  * @param restore stands for the backup from which a new cluster is founded
  */
 @RecordBuilder
 public record DesiredState(
-    int size,
+    MemberRange members,
+    Optional<MemberId> spare,
+    boolean logDisk,
     String revision,
     boolean hibernate,
     Duration minReady,
@@ -45,6 +49,10 @@ public record DesiredState(
   }
 
   public boolean includes(MemberId id) {
-    return id.value() <= size;
+    return members.includes(id);
+  }
+
+  public int size() {
+    return members.size();
   }
 }

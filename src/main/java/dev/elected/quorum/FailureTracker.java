@@ -21,24 +21,24 @@ public final class FailureTracker {
 
   private final Map<String, Tries> tries = new HashMap<>();
   private List<MemberState> states = List.of();
-  private int size;
+  private MemberRange lastWanted = new MemberRange(MemberId.LOWEST, 0);
   private long changedAt;
   private int failedJoins;
 
-  public FailureHistory follow(Ledger ledger, int wantedSize, boolean copying, long now) {
+  public FailureHistory follow(Ledger ledger, MemberRange wanted, boolean copying, long now) {
     boolean changed = !ledger.members().equals(states);
     if (changed) {
       tries.clear();
       countJoins(ledger);
     }
     boolean asWanted =
-        ledger.members().size() == wantedSize
-            && ledger.ids(MemberState::votes).equals(MemberId.upTo(wantedSize));
-    if (changed || wantedSize != size || copying || asWanted || ledger.hibernated()) {
+        ledger.members().stream().allMatch(MemberState::votes)
+            && ledger.ids(state -> state.type() == MemberState.Type.REGULAR).equals(wanted.ids());
+    if (changed || !wanted.equals(lastWanted) || copying || asWanted || ledger.hibernated()) {
       changedAt = now;
     }
     states = ledger.members();
-    size = wantedSize;
+    lastWanted = wanted;
     tries.values().removeIf(old -> now - old.last() > MEMORY);
     Map<String, FailureHistory.Failure> failures = new HashMap<>();
     tries.forEach((key, made) -> failures.put(key, made.asOf(now)));
@@ -52,7 +52,8 @@ public final class FailureTracker {
             ledger.stateOf(state.id()).map(MemberState::phase).orElse(MemberState.Phase.RETIRED);
         if (next == MemberState.Phase.JOINED) {
           failedJoins = 0;
-        } else if (next != MemberState.Phase.JOINING && state.id().value() <= size) {
+        } else if (next != MemberState.Phase.JOINING
+            && (lastWanted.includes(state.id()) || state.standsIn())) {
           failedJoins++;
         }
       }

@@ -7,18 +7,19 @@ import java.util.TreeMap;
  * What Kubernetes must hold for a ledger. With it in place, members start safely without the
  * operator.
  *
- * @param pods the StatefulSet's replicas
+ * @param pods the StatefulSet's ordinals
  * @param revision the StatefulSet's template
  * @param boots how each member may start; one that is absent may not
  * @param minAvailable the disruption budget
  */
 public record Layout(
-    int pods,
+    MemberRange pods,
     String revision,
     SortedMap<MemberId, Boot> boots,
-    int founders,
+    MemberRange founders,
     int minAvailable,
-    PeerRoute route) {
+    PeerRoute route,
+    LogDisks logDisks) {
 
   /** What a member may do if its disk is blank. */
   public enum Boot {
@@ -33,7 +34,7 @@ public record Layout(
   public static Layout of(Ledger ledger) {
     SortedMap<MemberId, Boot> boots = new TreeMap<>();
     ledger.members().stream()
-        .filter(state -> state.mayStart() && ledger.rebootstrap().isEmpty())
+        .filter(state -> state.needsPod() && ledger.rebootstrap().isEmpty())
         .forEach(state -> boots.put(state.id(), bootOf(state)));
     String revision =
         ledger
@@ -45,20 +46,19 @@ public record Layout(
     // It stays through a recovery, whose pods may outlast the pass that begins it.
     int tolerated = Math.max(0, (ledger.ids(MemberState::votes).size() - 1) / 2);
     return new Layout(
-        ledger.hibernated() || ledger.rebootstrap().isPresent() ? 0 : pods(ledger),
+        ledger.hibernated() || ledger.rebootstrap().isPresent()
+            ? new MemberRange(ledger.firstId(), 0)
+            : pods(ledger),
         revision,
         boots,
-        ledger.founders(),
-        Math.max(0, ledger.ids(MemberState::mayStart).size() - tolerated),
-        ledger.tlsPhase().route());
+        ledger.founderIds(),
+        Math.max(0, ledger.ids(MemberState::needsPod).size() - tolerated),
+        ledger.tlsPhase().route(),
+        ledger.logDisks());
   }
 
-  public static int pods(Ledger ledger) {
-    return ledger.members().stream()
-        .filter(MemberState::mayStart)
-        .mapToInt(state -> state.id().value())
-        .max()
-        .orElse(0);
+  public static MemberRange pods(Ledger ledger) {
+    return new MemberRange(ledger.firstId(), 0).spanning(ledger.ids(MemberState::needsPod));
   }
 
   private static Boot bootOf(MemberState state) {

@@ -1,5 +1,7 @@
 package dev.elected.quorum;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Comparator;
@@ -13,12 +15,16 @@ import java.util.stream.Stream;
  * anything is done about it.
  *
  * @param sequence rises with each stored change, so that an older ledger never undoes a newer one
+ * @param firstId the lowest of the founders, and of the members that any spec asks for
  * @param founders how many members founded the cluster; 0 until then
  * @param goodRevision what a pod runs if it is recreated for any reason but a planned restart
+ * @param storedLogDisks absent in format 1, until it has been read from the claims
+ * @param spareHasServed the present spare has stood in for a member
  */
 @RecordBuilder
 public record Ledger(
     long sequence,
+    MemberId firstId,
     int founders,
     @JsonProperty("seats") List<MemberState> members,
     String goodRevision,
@@ -27,11 +33,20 @@ public record Ledger(
     @JsonProperty("asleep") boolean hibernated,
     @JsonProperty("wiring") TlsPhase tlsPhase,
     Optional<MemberId> defragmenting,
-    @JsonProperty("refounding") Optional<Rebootstrap> rebootstrap)
+    @JsonProperty("refounding") Optional<Rebootstrap> rebootstrap,
+    @JsonProperty("logDisks") Optional<LogDisks> storedLogDisks,
+    List<Replacement> replacements,
+    boolean spareHasServed)
     implements LedgerBuilder.With {
 
   public static final Ledger UNFOUNDED =
       LedgerBuilder.builder().members(List.of()).goodRevision("").tlsPhase(TlsPhase.PLAIN).build();
+
+  public Ledger {
+    // Format 1 has neither.
+    firstId = requireNonNullElse(firstId, MemberId.LOWEST);
+    replacements = requireNonNullElse(replacements, List.of());
+  }
 
   /**
    * The one restart in flight.
@@ -56,6 +71,27 @@ public record Ledger(
     return Optional.empty();
   }
 
+  public MemberRange founderIds() {
+    return new MemberRange(firstId, founders);
+  }
+
+  public Optional<MemberState> spare() {
+    return members.stream().filter(MemberState::standsIn).findFirst();
+  }
+
+  public LogDisks logDisks() {
+    return storedLogDisks.orElse(LogDisks.NONE);
+  }
+
+  public Optional<Replacement> replacementOf(MemberId id) {
+    return replacements.stream().filter(asked -> asked.member().equals(id)).findFirst();
+  }
+
+  /** The node that a person has named for that member. */
+  public Optional<String> destinationOf(MemberId id) {
+    return replacementOf(id).flatMap(Replacement::node);
+  }
+
   /** The restart in flight, if it is that member's. */
   public Optional<Restart> restartOf(MemberId id) {
     return restart.filter(one -> one.member().equals(id));
@@ -72,13 +108,21 @@ public record Ledger(
 
   public Ledger with(MemberState state) {
     return withMembers(
-        Stream.concat(without(state.id()).members.stream(), Stream.of(state))
+        Stream.concat(others(state.id()), Stream.of(state))
             .sorted(Comparator.comparing(MemberState::id))
             .toList());
   }
 
+  public Ledger with(LogDisks next) {
+    return withStoredLogDisks(Optional.of(next));
+  }
+
   public Ledger without(MemberId id) {
-    return withMembers(members.stream().filter(state -> !state.id().equals(id)).toList());
+    return withMembers(others(id).toList()).with(logDisks().with(id, false));
+  }
+
+  private Stream<MemberState> others(MemberId id) {
+    return members.stream().filter(state -> !state.id().equals(id));
   }
 
   /** A restore or recovery ends whatever else was in flight. */
@@ -86,6 +130,7 @@ public record Ledger(
     return withRestart(Optional.empty())
         .withSwitchover(Optional.empty())
         .withDefragmenting(Optional.empty())
+        .withReplacements(List.of())
         .withRebootstrap(work);
   }
 

@@ -2,13 +2,12 @@ package dev.elected.quorum;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** A member's number: its pod's ordinal, and never anything else. */
 public record MemberId(@JsonValue int value) implements Comparable<MemberId> {
   public static final int HIGHEST = 255;
+  public static final MemberId LOWEST = new MemberId(1);
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public MemberId {
@@ -22,11 +21,6 @@ public record MemberId(@JsonValue int value) implements Comparable<MemberId> {
     return text.matches("[1-9][0-9]{0,2}") && Integer.parseInt(text) <= HIGHEST
         ? Optional.of(new MemberId(Integer.parseInt(text)))
         : Optional.empty();
-  }
-
-  /** The IDs of a cluster of that size. */
-  public static List<MemberId> upTo(int size) {
-    return IntStream.rangeClosed(1, size).mapToObj(MemberId::new).toList();
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.elected.quorum;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Set;
 
@@ -12,10 +14,25 @@ import java.util.Set;
  */
 public record MemberState(
     MemberId id,
+    Type type,
     Phase phase,
     @JsonProperty("condemned") boolean markedForReplacement,
     String oldPodUid,
     Set<String> oldClaimUids) {
+
+  public MemberState {
+    type = requireNonNullElse(type, Type.REGULAR); // Format 1 has no other.
+  }
+
+  /** Why a member is in the cluster. */
+  public enum Type {
+    /** The spec asks for it, or did. */
+    REGULAR,
+    /** It keeps the voters' number up while others are rebuilt. */
+    SPARE,
+    /** Someone else runs it. It counts toward the quorum, and has no pod or claim of ours. */
+    EXTERNAL
+  }
 
   /** A member moves down this list, and back only where a removal turns out to cost the quorum. */
   public enum Phase {
@@ -35,24 +52,51 @@ public record MemberState(
   }
 
   public static MemberState of(MemberId id, Phase phase) {
-    return new MemberState(id, phase, false, "", Set.of());
+    return of(id, Type.REGULAR, phase);
   }
 
-  public static MemberState joining(ObservedMember member) {
-    return new MemberState(member.id(), Phase.JOINING, false, member.podUid(), Set.of());
+  public static MemberState of(MemberId id, Type type, Phase phase) {
+    return new MemberState(id, type, phase, false, "", Set.of());
   }
 
-  public static MemberState retired(ObservedMember member) {
+  public MemberState joining(ObservedMember member) {
     return new MemberState(
-        member.id(), Phase.RETIRED, false, member.podUid(), member.disk().claimUids());
+        id, type, Phase.JOINING, markedForReplacement, member.podUid(), Set.of());
+  }
+
+  public MemberState retired(ObservedMember member) {
+    return new MemberState(
+        id, type, Phase.RETIRED, false, member.podUid(), member.disk().claimUids());
   }
 
   public MemberState in(Phase next) {
-    return new MemberState(id, next, markedForReplacement, "", Set.of());
+    return new MemberState(id, type, next, markedForReplacement, "", Set.of());
+  }
+
+  public MemberState as(Type next) {
+    return new MemberState(id, next, phase, markedForReplacement, oldPodUid, oldClaimUids);
   }
 
   public MemberState markForReplacement() {
-    return new MemberState(id, phase, true, oldPodUid, oldClaimUids);
+    return new MemberState(id, type, phase, true, oldPodUid, oldClaimUids);
+  }
+
+  public MemberState unmarked() {
+    return new MemberState(id, type, phase, false, oldPodUid, oldClaimUids);
+  }
+
+  public boolean standsIn() {
+    return type == Type.SPARE;
+  }
+
+  /** Whether its pod and claims are the operator's to make and delete. */
+  public boolean runsHere() {
+    return type != Type.EXTERNAL;
+  }
+
+  /** Whether the operator keeps a pod for it. */
+  public boolean needsPod() {
+    return runsHere() && mayStart();
   }
 
   public boolean mayStart() {

@@ -2,6 +2,7 @@ package dev.elected.quorum;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,6 +11,7 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
@@ -17,6 +19,7 @@ import java.util.stream.Collectors;
  *
  * @param members every ID that has a pod or a claim
  * @param lastTerm the highest term that was ever published
+ * @param dataSize known only where a move needs it
  */
 @RecordBuilder
 public record Observation(
@@ -26,14 +29,22 @@ public record Observation(
     Duration leaderlessFor,
     Map<MemberId, DiskTask> diskTasks,
     FailureHistory failures,
-    Integrity integrity)
+    Integrity integrity,
+    Optional<DataSize> dataSize)
     implements ObservationBuilder.With {
 
   /** With no disk task under way, and nothing known to have failed. */
   public Observation(
       Ledger ledger, Map<MemberId, ObservedMember> members, long lastTerm, Duration leaderlessFor) {
     this(
-        ledger, members, lastTerm, leaderlessFor, Map.of(), FailureHistory.NONE, Integrity.UNKNOWN);
+        ledger,
+        members,
+        lastTerm,
+        leaderlessFor,
+        Map.of(),
+        FailureHistory.NONE,
+        Integrity.UNKNOWN,
+        Optional.empty());
   }
 
   public Optional<DiskTask> diskTask(MemberId id) {
@@ -58,7 +69,7 @@ public record Observation(
 
   /** The members that should have a running pod. */
   public List<ObservedMember> expected() {
-    return membersWhere(MemberState::mayStart);
+    return membersWhere(MemberState::needsPod);
   }
 
   /** Whether a voter that serves has seen this member's removal commit. */
@@ -86,6 +97,32 @@ public record Observation(
             state.votes() && (state.markedForReplacement() || member(state.id()).disk().deleted()));
   }
 
+  /** The voters that are to get new disks, for whatever cause. */
+  public List<MemberId> votersToRebuild() {
+    List<MemberId> asked = votersToReplace();
+    return ledger.ids(
+        state ->
+            state.votes()
+                && state.type() == MemberState.Type.REGULAR
+                && (asked.contains(state.id()) || member(state.id()).disk().misfit().isPresent()));
+  }
+
+  /** Disks that are about to go come first, then those that a person named, and the leader last. */
+  public Comparator<MemberId> rebuildOrder(Optional<MemberId> leader) {
+    return Comparator.comparing(this::rebuildRank)
+        // A spare that is pinned to one member's node is of no use to another.
+        .thenComparing(id -> ledger.destinationOf(id).orElse(""))
+        .thenComparing(id -> leader.equals(Optional.of(id)));
+  }
+
+  /** Lower is more urgent. */
+  public int rebuildRank(MemberId id) {
+    if (member(id).disk().deleted()) {
+      return 0;
+    }
+    return ledger.stateOf(id).filter(MemberState::markedForReplacement).isPresent() ? 1 : 2;
+  }
+
   /** What was known of the data does not vouch for a replacement that is asked for just now. */
   public Observation with(Ledger next) {
     boolean sameWork = next.rebootstrap().equals(ledger.rebootstrap());
@@ -101,15 +138,33 @@ public record Observation(
                 : integrity);
   }
 
+  /** With what is wrong with each of those members' disks. */
+  public Observation withMisfits(Map<MemberId, String> misfits) {
+    return withEach(
+        member ->
+            member.withDisk(
+                member.disk().withMisfit(Optional.ofNullable(misfits.get(member.id())))));
+  }
+
+  /** With the zones of those nodes. */
+  public Observation withZones(Map<String, String> zones) {
+    return withEachPod(
+        pod ->
+            pod.withLocation(pod.location().inZone(zones.getOrDefault(pod.location().node(), ""))));
+  }
+
   /** A pod that an earlier resource left may run a revision from which no other can be made. */
   public Observation withKnownRevisions(Set<String> revisions) {
+    return withEachPod(pod -> revisions.contains(pod.revision()) ? pod : pod.withRevision(""));
+  }
+
+  private Observation withEachPod(UnaryOperator<PodState> change) {
+    return withEach(member -> member.withPod(member.pod().map(change)));
+  }
+
+  private Observation withEach(UnaryOperator<ObservedMember> change) {
     Map<MemberId, ObservedMember> next = new TreeMap<>(members);
-    next.replaceAll(
-        (id, member) ->
-            member.withPod(
-                member
-                    .pod()
-                    .map(pod -> revisions.contains(pod.revision()) ? pod : pod.withRevision(""))));
+    next.replaceAll((id, member) -> change.apply(member));
     return withMembers(next);
   }
 
@@ -118,7 +173,16 @@ public record Observation(
    * while, but the members that are left then say that they follow nobody.
    */
   public boolean quorumMayServe() {
-    List<ObservedMember> voters = voters();
+    // A member that is leaving votes until its removal commits.
+    return mayServe(voters())
+        || mayServe(
+            membersWhere(
+                state ->
+                    state.votes()
+                        || (state.phase() == MemberState.Phase.LEAVING && !hasLeft(state))));
+  }
+
+  private static boolean mayServe(List<ObservedMember> voters) {
     long serving = voters.stream().filter(ObservedMember::serves).count();
     long unobservable = voters.stream().filter(ObservedMember::unobservable).count();
     boolean denied =

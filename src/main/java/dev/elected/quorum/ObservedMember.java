@@ -89,4 +89,8 @@ public record ObservedMember(
   public String podUid() {
     return pod.map(PodState::uid).orElse("");
   }
+
+  public PodState.Location location() {
+    return pod.map(PodState::location).orElse(PodState.Location.NOWHERE);
+  }
 }

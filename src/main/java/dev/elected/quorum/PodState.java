@@ -11,6 +11,7 @@ import java.util.Optional;
  * @param runningFor absent unless the server's container is running
  * @param readyFor absent unless the pod is Ready
  * @param fault why the server cannot start, if Kubernetes knows
+ * @param location where it runs, and how it was made
  */
 @RecordBuilder
 public record PodState(
@@ -19,8 +20,31 @@ public record PodState(
     Life life,
     Optional<Duration> runningFor,
     Optional<Duration> readyFor,
-    Optional<Fault> fault)
+    Optional<Fault> fault,
+    Location location)
     implements PodStateBuilder.With {
+  /**
+   * A pod's place and volumes.
+   *
+   * @param node empty until it is scheduled
+   * @param zone empty if it is not known
+   * @param placedFor the member whose {@link Placement} it was made with
+   * @param pinnedTo the node of that placement
+   * @param logVolume it has its member's log claim
+   */
+  public record Location(
+      String node,
+      String zone,
+      Optional<MemberId> placedFor,
+      Optional<String> pinnedTo,
+      boolean logVolume) {
+    public static final Location NOWHERE =
+        new Location("", "", Optional.empty(), Optional.empty(), false);
+
+    public Location inZone(String known) {
+      return new Location(node, known, placedFor, pinnedTo, logVolume);
+    }
+  }
 
   /** Why a server cannot start. */
   public record Fault(FaultKind kind, String cause) {}

@@ -57,7 +57,12 @@ public final class ProgressTracker {
     ledger.defragmenting().ifPresent(id -> found.add(id + " defragments"));
     for (MemberState state : ledger.members()) {
       ObservedMember member = seen.member(state.id());
-      found.add(state.id() + " " + state.phase());
+      // Each member that is moved may take a spare of its own.
+      found.add(
+          state.id()
+              + " "
+              + state.phase()
+              + (state.standsIn() ? " for " + seen.votersToRebuild() : ""));
       String running = state.id() + " on " + member.pod().map(PodState::revision).orElse("nothing");
       found.add(running);
       if (member.serves()) {

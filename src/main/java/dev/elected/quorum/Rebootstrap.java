@@ -28,7 +28,7 @@ public record Rebootstrap(String token, Stage stage, Optional<MemberId> founder)
     return new Rebootstrap(origin, Stage.COPIED, Optional.empty());
   }
 
-  public static Rebootstrap restore(String token) {
-    return new Rebootstrap(token, Stage.RESTORING, Optional.of(new MemberId(1)));
+  public static Rebootstrap restore(String token, MemberId founder) {
+    return new Rebootstrap(token, Stage.RESTORING, Optional.of(founder));
   }
 }

@@ -113,6 +113,11 @@ public interface Safety {
     return holders.size() >= quorum.majority();
   }
 
+  /** A member that serves is given up only for one that is as ready to. */
+  default boolean enoughVotersStayReady(MemberId target, Set<MemberId> ready, int wanted) {
+    return others(target, ready) >= wanted;
+  }
+
   default boolean noOtherChangeInFlight(Ledger ledger) {
     return ledger.members().stream()
         .noneMatch(state -> state.joins() || state.phase() == MemberState.Phase.LEAVING);

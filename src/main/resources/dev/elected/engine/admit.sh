@@ -12,8 +12,9 @@ refuse() {
 # One version of the files, even if the kubelet swaps them meanwhile.
 files=$(readlink -f /etc/elected/..data)
 data=/data
-log_root=$(<"$files/log-root")
 id=${POD_NAME##*-}
+log_root=$data
+! grep -qx "$id" "$files/log-disks" || log_root=/log
 cluster=$(<"$files/cluster-id")
 
 # A pod that was restored into another namespace comes with the original's files, and would join it.

@@ -11,6 +11,7 @@ import dev.elected.kube.Kube;
 import dev.elected.kube.ObjectCache;
 import dev.elected.kube.OperatorConfig;
 import dev.elected.quorum.Ledger;
+import dev.elected.quorum.MemberRange;
 import dev.elected.support.Clocks;
 import java.time.Duration;
 import java.util.List;
@@ -81,5 +82,10 @@ public final class Passes {
 
   public static int revisionsIn(ClusterStatus status) {
     return ClusterRecord.in(status).map(record -> record.revisions().size()).orElse(0);
+  }
+
+  public static MemberRange acceptedMembersIn(ClusterStatus status) {
+    return ClusterRecord.membersOf(
+        ClusterRecord.in(status).flatMap(ClusterRecord::acceptedSpec).orElseThrow());
   }
 }

@@ -22,7 +22,6 @@ class PastedSettingsTest {
         given.jvmOptions(),
         given.memoryRequest(),
         given.memoryLimit(),
-        false,
         Encryption.NONE,
         false,
         AuthMode.OFF);

@@ -2,7 +2,9 @@ package dev.elected.engine;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.elected.quorum.Ids;
 import dev.elected.quorum.Layout;
+import dev.elected.quorum.LogDisks;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.PeerRoute;
 import java.io.IOException;
@@ -34,7 +36,6 @@ public final class ServerConfigs {
         List.of(jvmOptions),
         OptionalLong.empty(),
         OptionalLong.of(1 << 30),
-        false,
         Encryption.NONE,
         false,
         AuthMode.OFF);
@@ -42,7 +43,8 @@ public final class ServerConfigs {
 
   public static Layout layout(Layout.Boot... boots) {
     SortedMap<MemberId, Layout.Boot> byId = new TreeMap<>();
-    MemberId.upTo(boots.length).forEach(id -> byId.put(id, boots[id.value() - 1]));
-    return new Layout(boots.length, "revision", byId, 2, 0, PeerRoute.PLAIN);
+    Ids.upTo(boots.length).forEach(id -> byId.put(id, boots[id.value() - 1]));
+    return new Layout(
+        Ids.range(boots.length), "revision", byId, Ids.range(2), 0, PeerRoute.PLAIN, LogDisks.NONE);
   }
 }

@@ -4,8 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -95,6 +97,16 @@ public final class MemoryKube implements Kube {
 
   @Override
   public void evict(Pod pod) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void orphan(StatefulSet set, Collection<Pod> pods) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void dryRunUpdate(HasMetadata object) {
     throw new UnsupportedOperationException();
   }
 }

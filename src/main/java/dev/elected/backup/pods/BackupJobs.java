@@ -69,7 +69,10 @@ public record BackupJobs(ElectedBackup backup, OperatorConfig config, KubeReader
             requireNonNullElse(cluster.getStatus().version(), cluster.getSpec().version()),
             namespace + "/" + name,
             member.getMetadata().getName() + "." + namespace + ".svc",
-            disks.size() > 1);
+            disks.size() > 1
+                && ClusterRecord.in(cluster.getStatus())
+                    .filter(record -> record.keepsLogWithData(member))
+                    .isEmpty());
     HelperPod pod =
         new HelperPod(config.image())
             .mountStore(location(), false)

@@ -11,7 +11,7 @@ import dev.elected.certificates.TrustDomain;
 import dev.elected.connect.ClientTls;
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.kube.Secrets;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberRange;
 import dev.elected.support.CanonicalJson;
 import dev.elected.support.StoredFormat;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -64,7 +64,7 @@ public record Certificates(
    * What the spec calls for now.
    *
    * @param domain that of the Kubernetes cluster; empty if it is not known
-   * @param members the highest member ID that is in use or wanted
+   * @param members the IDs that are in use or wanted
    */
   public static Certificates after(
       Optional<Certificates> last,
@@ -72,12 +72,14 @@ public record Certificates(
       Optional<CertifiedKey> given,
       ClusterAddresses addresses,
       String domain,
-      int members,
+      MemberRange members,
       boolean rolledOut,
       Instant now) {
     List<String> extra = extraNamesIn(tls);
     List<String> hosts =
-        MemberId.upTo(Math.max(members, NAMED_IN_ADVANCE)).stream().map(addresses::host).toList();
+        members.spanning(MemberRange.upTo(members.first(), NAMED_IN_ADVANCE).ids()).ids().stream()
+            .map(addresses::host)
+            .toList();
     List<String> names = new ArrayList<>();
     for (String service : List.of(addresses.name(), addresses.name() + "-leader")) {
       String qualified = service + "." + addresses.namespace();

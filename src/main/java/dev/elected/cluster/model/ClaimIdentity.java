@@ -1,9 +1,12 @@
 package dev.elected.cluster.model;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.elected.api.Refusal;
+import dev.elected.quorum.LogDisks;
+import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberState;
 import dev.elected.quorum.Rebootstrap;
 import dev.elected.quorum.TlsPhase;
@@ -30,11 +33,13 @@ public record ClaimIdentity(
     String engine,
     int incarnation,
     long sequence,
+    MemberId firstId,
     int founders,
     @JsonProperty("seats") List<MemberState> members,
     String version,
     @JsonProperty("wiring") TlsPhase tlsPhase,
-    @JsonProperty("refounding") Optional<Rebootstrap> rebootstrap)
+    @JsonProperty("refounding") Optional<Rebootstrap> rebootstrap,
+    Optional<LogDisks> logDisks)
     implements ClaimIdentityBuilder.With {
   public static final String ANNOTATION = "elected.dev/identity";
   static final StoredFormat<ClaimIdentity> FORMAT =
@@ -42,6 +47,7 @@ public record ClaimIdentity(
 
   public ClaimIdentity {
     requireNonNull(members, "it has no members");
+    firstId = requireNonNullElse(firstId, MemberId.LOWEST);
   }
 
   public static Optional<ClaimIdentity> on(PersistentVolumeClaim claim) {

@@ -3,6 +3,7 @@ package dev.elected.cluster.model;
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.Engine;
 import dev.elected.engine.all.Engines;
+import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberState;
 import java.util.List;
@@ -15,7 +16,7 @@ import java.util.stream.Collectors;
  * @param engineName as in the spec
  * @param suffix the Kubernetes cluster's domain with a dot before it, or empty
  * @param members a leaving member is dropped before its removal, and a joiner is listed only once
- *     it votes
+ *     it votes. A move changes nothing here
  */
 public record ClientAddresses(
     String engineName,
@@ -29,8 +30,18 @@ public record ClientAddresses(
         snapshot.engine().name(),
         record.addresses(snapshot.names()),
         domain.isEmpty() ? "" : "." + domain,
-        record.ledger().ids(MemberState::votes),
+        listed(snapshot, record),
         record.offersTls());
+  }
+
+  /** Clients that must know the leader's name beforehand are told of the spare too. */
+  private static List<MemberId> listed(ClusterSnapshot snapshot, ClusterRecord record) {
+    Ledger ledger = record.ledger();
+    if (ledger.spare().filter(MemberState::votes).isEmpty()
+        || snapshot.engine().precreatedServices() > 0) {
+      return ledger.ids(MemberState::votes);
+    }
+    return ClusterRecord.membersOf(record.acceptedSpec().orElse(snapshot.spec())).ids();
   }
 
   public Engine engine() {

@@ -20,6 +20,14 @@ public record ClusterNames(Owner owner) {
   /** Every Service selects by it. A pod is born with "true", so it needs no running operator. */
   public static final String IN_SERVICE = "elected.dev/in-service";
 
+  public static final String POD_NAME = "statefulset.kubernetes.io/pod-name";
+
+  /** On a pod that was made with a member's placement: that member's ID. */
+  public static final String PLACED_FOR = "elected.dev/placed-for";
+
+  /** Beside it: the node that was asked for. */
+  public static final String PINNED_TO = "elected.dev/pinned-to";
+
   public static ClusterNames of(ElectedCluster resource) {
     return new ClusterNames(
         Owner.byLabels(resource, ClusterLabels.of(resource.getMetadata().getName())));

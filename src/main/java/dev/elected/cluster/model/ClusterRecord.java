@@ -1,6 +1,7 @@
 package dev.elected.cluster.model;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,6 +13,8 @@ import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.Encryption;
 import dev.elected.engine.Engine;
 import dev.elected.quorum.Ledger;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberRange;
 import dev.elected.quorum.TlsPhase;
 import dev.elected.support.CanonicalJson;
 import dev.elected.support.StoredFormat;
@@ -48,7 +51,8 @@ public record ClusterRecord(
     Optional<Accepted> accepted,
     SortedMap<String, Revision> revisions,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean authenticatesMembers,
-    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean loginsInForce)
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean loginsInForce,
+    StorageEdit storageEdit)
     implements ClusterRecordBuilder.With {
   /** Format 2 only adds to the first: fields that may be absent, and the stage COPIED. */
   static final StoredFormat<ClusterRecord> FORMAT =
@@ -57,6 +61,7 @@ public record ClusterRecord(
   public ClusterRecord {
     requireNonNull(ledger, "it has no ledger");
     requireNonNull(ledger.tlsPhase(), "it has no TLS phase");
+    storageEdit = requireNonNullElse(storageEdit, StorageEdit.NONE);
   }
 
   /**
@@ -92,13 +97,16 @@ public record ClusterRecord(
         Optional.empty(),
         new TreeMap<>(),
         /* authenticatesMembers= */ false,
-        /* loginsInForce= */ false);
+        /* loginsInForce= */ false,
+        StorageEdit.NONE);
   }
 
   public static ClusterRecord recovered(ClaimIdentity kept, SortedMap<String, Revision> revisions) {
     Ledger ledger =
         Ledger.UNFOUNDED
             .withSequence(kept.sequence())
+            .withFirstId(kept.firstId())
+            .withStoredLogDisks(kept.logDisks())
             .withFounders(kept.founders())
             .withMembers(kept.members())
             .withTlsPhase(kept.tlsPhase())
@@ -118,11 +126,13 @@ public record ClusterRecord(
         engine.name(),
         incarnation,
         ledger.sequence(),
+        ledger.firstId(),
         ledger.founders(),
         ledger.members(),
         version,
         ledger.tlsPhase(),
-        ledger.rebootstrap());
+        ledger.rebootstrap(),
+        ledger.storedLogDisks());
   }
 
   /** Whether that spec differs from the last accepted one in {@code paused} at most. */
@@ -134,6 +144,11 @@ public record ClusterRecord(
 
   private static JsonNode withoutPause(ClusterSpec spec) {
     return CanonicalJson.MAPPER.<ObjectNode>valueToTree(spec).without("paused");
+  }
+
+  /** The IDs that a spec asks for. */
+  public static MemberRange membersOf(ClusterSpec spec) {
+    return new MemberRange(new MemberId(spec.firstMemberID()), spec.replicas());
   }
 
   public ClusterAddresses addresses(ClusterNames names) {
@@ -184,6 +199,14 @@ public record ClusterRecord(
 
   public Optional<Revision> revisionOf(Pod pod) {
     return Optional.ofNullable(revisions.get(ClusterNames.revisionOf(pod.getMetadata())));
+  }
+
+  /** A pod has a log volume before and after its member keeps the log there. */
+  public boolean keepsLogWithData(Pod pod) {
+    return ledger
+        .storedLogDisks()
+        .filter(disks -> Inventory.idOf(pod).filter(disks::includes).isEmpty())
+        .isPresent();
   }
 
   /** When the first certificate that a pod was started with expires. */

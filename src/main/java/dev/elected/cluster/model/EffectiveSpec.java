@@ -7,7 +7,9 @@ import dev.elected.api.Refusal;
 import dev.elected.quorum.DesiredState;
 import dev.elected.quorum.MemberId;
 import dev.elected.support.CanonicalJson;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -15,15 +17,30 @@ import java.util.Optional;
  * The spec that a pass works toward: the resource's own, or the last good one if that is refused.
  *
  * @param record holds the revision
+ * @param spare the ID for one, if any is free
+ * @param misfits how each member's disks differ from the spec, where only new ones can mend that
  */
+@RecordBuilder
 public record EffectiveSpec(
-    ClusterRecord record, ClusterSpec spec, String revision, Optional<Refusal> refusal) {
+    ClusterRecord record,
+    ClusterSpec spec,
+    String revision,
+    Optional<Refusal> refusal,
+    Optional<MemberId> spare,
+    Map<MemberId, String> misfits)
+    implements EffectiveSpecBuilder.With {
+  public EffectiveSpec(
+      ClusterRecord record, ClusterSpec spec, String revision, Optional<Refusal> refusal) {
+    this(record, spec, revision, refusal, Optional.empty(), Map.of());
+  }
 
   public DesiredState desired() {
     Revision wanted = record.revision(revision);
 
     return new DesiredState(
-        spec.replicas(),
+        ClusterRecord.membersOf(spec),
+        spare,
+        spec.storage().log() != null,
         revision,
         spec.hibernate(),
         Duration.ofSeconds(spec.minReadySeconds()),

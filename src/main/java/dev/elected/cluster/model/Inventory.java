@@ -2,7 +2,9 @@ package dev.elected.cluster.model;
 
 import dev.elected.kube.KubeReader;
 import dev.elected.quorum.Disk;
+import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberState;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -42,7 +44,7 @@ public record Inventory(
     return object.getMetadata().getName();
   }
 
-  private static Optional<MemberId> idOf(HasMetadata object) {
+  public static Optional<MemberId> idOf(HasMetadata object) {
     return MemberId.parse(nameOf(object).substring(nameOf(object).lastIndexOf('-') + 1));
   }
 
@@ -73,16 +75,24 @@ public record Inventory(
     return nameOf(claim).startsWith(volume + "-");
   }
 
-  public Disk disk(MemberId id) {
+  /** A log claim that its member does not use can go without harm. */
+  public Disk disk(MemberId id, Ledger ledger) {
     List<PersistentVolumeClaim> own = claimsOf(id);
+    boolean logIsIdle =
+        ledger.stateOf(id).filter(MemberState::mayStart).isPresent()
+            && !ledger.logDisks().includes(id);
+    List<PersistentVolumeClaim> needed =
+        own.stream().filter(claim -> !(logIsIdle && isOf("log", claim))).toList();
     return new Disk(
         own.stream()
             .map(claim -> claim.getMetadata().getUid())
             .collect(Collectors.toCollection(TreeSet::new)),
-        own.stream().anyMatch(HasMetadata::isMarkedForDeletion),
+        needed.stream().anyMatch(HasMetadata::isMarkedForDeletion),
         own.stream()
             .anyMatch(
                 claim ->
-                    claim.getMetadata().getAnnotations().containsKey(ClaimIdentity.ANNOTATION)));
+                    claim.getMetadata().getAnnotations().containsKey(ClaimIdentity.ANNOTATION)),
+        needed.stream().anyMatch(claim -> "Pending".equals(claim.getStatus().getPhase())),
+        Optional.empty());
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.engine.Engine;
 import dev.elected.engine.ServerLog;
+import dev.elected.quorum.MemberId;
 import dev.elected.quorum.PodState;
 import dev.elected.quorum.PodState.Fault;
 import dev.elected.quorum.PodState.FaultKind;
@@ -15,6 +16,7 @@ import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.PodIP;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -54,7 +56,22 @@ public final class PodStates {
             .map(ready -> since(ready.getLastTransitionTime(), now.minusSeconds(1))),
         unschedulable(pod, now)
             .map(cause -> fault(FaultKind.NOT_RUN, cause))
-            .or(() -> containerFault(pod, engine, now)));
+            .or(() -> containerFault(pod, engine, now)),
+        new PodState.Location(
+            requireNonNullElse(pod.getSpec().getNodeName(), ""),
+            "",
+            MemberId.parse(
+                pod.getMetadata().getAnnotations().getOrDefault(ClusterNames.PLACED_FOR, "")),
+            Optional.ofNullable(pod.getMetadata().getAnnotations().get(ClusterNames.PINNED_TO)),
+            claimsOf(pod).contains("log-" + Inventory.nameOf(pod))));
+  }
+
+  /** The names of the claims that the pod has. */
+  public static List<String> claimsOf(Pod pod) {
+    return pod.getSpec().getVolumes().stream()
+        .flatMap(volume -> Stream.ofNullable(volume.getPersistentVolumeClaim()))
+        .map(claim -> claim.getClaimName())
+        .toList();
   }
 
   /**

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * the generated pod, so that a new release of the operator restarts nobody. A field that is added
  * later must be absent from the JSON at its default.
  *
+ * @param logDisk shapes no pod, and stays as it is: the ledger says who has a log disk
  * @param credential tells one generated password from another
  * @param loginCertificate tells one {@link LoginCertificate} from another; absent if the pod has
  *     none
@@ -145,7 +146,6 @@ public record Revision(
         requireNonNullElse(jvmOptions, List.of()),
         memory(resources.requests()),
         memory(resources.limits()),
-        logDisk,
         encryption(),
         hasLoginCertificate(),
         requireNonNullElse(auth, AuthMode.OFF));

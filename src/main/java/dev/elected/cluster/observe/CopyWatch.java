@@ -1,10 +1,12 @@
 package dev.elected.cluster.observe;
 
+import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.Inventory;
 import dev.elected.cluster.model.PodStates;
 import dev.elected.quorum.CopyLimit;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberRange;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.ObservedMember;
 import dev.elected.quorum.Quorum;
@@ -41,9 +43,12 @@ final class CopyWatch {
     if (seen.expected().stream().allMatch(ObservedMember::serves)) {
       copies.reset();
     }
-    int size = snapshot.spec().replicas();
+    MemberRange wanted = ClusterRecord.membersOf(snapshot.spec());
     List<MemberId> loading =
-        seen.membersWhere(state -> state.mayStart() && state.id().value() <= size).stream()
+        seen
+            .membersWhere(
+                state -> state.mayStart() && (wanted.includes(state.id()) || state.standsIn()))
+            .stream()
             .filter(member -> member.loading() && member.downFor().compareTo(LONG_START) > 0)
             .filter(member -> !snapshot.nodeIsLost(member))
             .map(ObservedMember::id)

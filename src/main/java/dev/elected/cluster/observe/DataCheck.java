@@ -69,8 +69,9 @@ public final class DataCheck {
   synchronized Integrity follow(
       Observation seen, int wantedSize, Inventory inventory, MemberSource members) {
     List<MemberId> doomed = seen.votersToReplace();
-    if (!request.equals(List.of(wantedSize, doomed))) {
-      request = List.of(wantedSize, doomed);
+    List<Object> latest = List.of(wantedSize, doomed, seen.ledger().spare().isPresent());
+    if (!request.equals(latest)) {
+      request = latest;
       requested = true;
       state = state == State.SAME || state == State.UNKNOWN ? State.UNCHECKED : state;
     }

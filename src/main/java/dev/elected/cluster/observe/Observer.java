@@ -2,7 +2,6 @@ package dev.elected.cluster.observe;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.ClusterSpec;
 import dev.elected.cluster.model.ClusterKeys;
 import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.ClusterRecord;
@@ -20,6 +19,7 @@ import dev.elected.kube.Kube;
 import dev.elected.quorum.DowntimeTracker;
 import dev.elected.quorum.FailureTracker;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberRange;
 import dev.elected.quorum.MemberStatus;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.ObservedMember;
@@ -53,6 +53,7 @@ public final class Observer implements AutoCloseable {
   private final PodObstacles obstacles = new PodObstacles();
   private final NodeZones zones = new NodeZones();
   private final CopyWatch copyWatch = new CopyWatch();
+  private final DataGauge dataGauge = new DataGauge();
   private final AccessCheck accessCheck = new AccessCheck();
   private final FailureTracker failures = new FailureTracker();
   private final DowntimeTracker downtimes = new DowntimeTracker();
@@ -91,11 +92,19 @@ public final class Observer implements AutoCloseable {
           .forEach(downtimes::excuse);
       timed = downtimes.time(joined, clocks.nanos());
     }
-    int size = record.acceptedSpec().map(ClusterSpec::replicas).orElse(0);
+    MemberRange wanted =
+        record
+            .acceptedSpec()
+            .map(ClusterRecord::membersOf)
+            .orElse(new MemberRange(MemberId.LOWEST, 0));
+    Map<String, String> nodeZones = zones.of(snapshot, kube);
     Observation seen =
         timed
+            .withZones(nodeZones)
+            .withDataSize(dataGauge.measure(snapshot, timed, watch))
             .withDiskTasks(diskTasks.states())
-            .withFailures(failures.follow(record.ledger(), size, copy.isPresent(), clocks.nanos()));
+            .withFailures(
+                failures.follow(record.ledger(), wanted, copy.isPresent(), clocks.nanos()));
     return new ObservedCluster(
         snapshot,
         record.withVersion(RunningRelease.in(seen, watch::client).after(record.version())),
@@ -107,7 +116,7 @@ public final class Observer implements AutoCloseable {
         found.overdue(),
         dataInDoubt(snapshot),
         dataCheck.lastingError(),
-        zones.of(snapshot, kube),
+        nodeZones,
         domainCheck.published(snapshot, record, keys));
   }
 
@@ -181,7 +190,9 @@ public final class Observer implements AutoCloseable {
       var status = Optional.ofNullable(statuses.get(id)).filter(Observer::isFromThisCluster);
       String error = pod.isPresent() ? errors.apply(id) : found.refusals().getOrDefault(id, "");
       members.put(
-          id, new ObservedMember(id, pod, inventory.disk(id), status, Duration.ZERO, error));
+          id,
+          new ObservedMember(
+              id, pod, inventory.disk(id, record.ledger()), status, Duration.ZERO, error));
     }
     long lastTerm = requireNonNullElse(snapshot.status().term(), 0L);
     return new Observation(record.ledger(), members, lastTerm, Duration.ZERO);

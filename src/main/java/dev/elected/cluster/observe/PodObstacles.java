@@ -46,7 +46,7 @@ final class PodObstacles {
     Layout layout = Layout.of(record.ledger());
     List<MemberId> missing =
         layout.boots().keySet().stream()
-            .filter(id -> id.value() <= layout.pods() && snapshot.inventory().pod(id).isEmpty())
+            .filter(id -> layout.pods().includes(id) && snapshot.inventory().pod(id).isEmpty())
             .toList();
     missingSince.keySet().retainAll(missing);
     missing.forEach(id -> missingSince.putIfAbsent(id, snapshot.now()));

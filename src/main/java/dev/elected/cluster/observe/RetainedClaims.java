@@ -5,9 +5,12 @@ import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.Inventory;
+import dev.elected.cluster.model.Revision;
 import dev.elected.cluster.resources.RevisionFiles;
 import dev.elected.kube.KubeReader;
 import dev.elected.kube.NotYet;
+import dev.elected.quorum.Ledger;
+import dev.elected.quorum.LogDisks;
 import dev.elected.quorum.Rebootstrap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -27,6 +30,27 @@ public final class RetainedClaims {
 
   /** The record in status, or else the one that the claims give, or else a new one. */
   public static ClusterRecord recordFor(ClusterSnapshot snapshot, KubeReader kube) {
+    return withLogDisks(find(snapshot, kube), snapshot.inventory());
+  }
+
+  /** Format 1 does not say who has a log disk. In it, every member has one or none has. */
+  private static ClusterRecord withLogDisks(ClusterRecord record, Inventory inventory) {
+    Ledger ledger = record.ledger();
+    if (ledger.storedLogDisks().isPresent() || ledger.founders() == 0) {
+      return record;
+    }
+    boolean all =
+        record
+            .goodRevision()
+            .map(Revision::logDisk)
+            .orElseGet(
+                () ->
+                    inventory.claims().keySet().stream()
+                        .anyMatch(id -> inventory.claim("log", id).isPresent()));
+    return record.with(ledger.with(LogDisks.of(ledger.ids(state -> true), all)));
+  }
+
+  private static ClusterRecord find(ClusterSnapshot snapshot, KubeReader kube) {
     Optional<ClusterRecord> stored = ClusterRecord.in(snapshot.status());
     Optional<Rebootstrap> copy = CopiedClaims.originOf(snapshot, kube).map(Rebootstrap::copyOf);
     if (copy.isPresent() && !copy.equals(stored.flatMap(known -> known.ledger().rebootstrap()))) {

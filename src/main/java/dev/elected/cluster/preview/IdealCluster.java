@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.api.ClusterStatus;
 import dev.elected.cluster.model.ClusterSnapshot;
+import dev.elected.cluster.model.EffectiveSpec;
 import dev.elected.cluster.model.PodStates;
 import dev.elected.quorum.Action;
 import dev.elected.quorum.Capabilities;
@@ -17,6 +18,7 @@ import dev.elected.quorum.Membership;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.ObservedMember;
 import dev.elected.quorum.PeerRoute;
+import dev.elected.quorum.Placement;
 import dev.elected.quorum.PodState;
 import dev.elected.quorum.Role;
 import java.time.Duration;
@@ -25,6 +27,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -45,6 +48,7 @@ final class IdealCluster {
   private final Map<MemberId, Disk> disks = new TreeMap<>();
   private final Map<MemberId, ConfigEntry> configuration = new TreeMap<>();
   private final Set<MemberId> down = new HashSet<>();
+  private final Map<MemberId, Disk> firstDisks = new TreeMap<>();
   private Optional<MemberId> leader;
   private long term;
   private int made;
@@ -77,10 +81,11 @@ final class IdealCluster {
         pod.ifPresent(own -> pods.put(id, own));
       } else {
         pod.filter(own -> !own.terminating())
-            .ifPresent(own -> pods.put(id, running(own.uid(), own.revision())));
+            .ifPresent(own -> pods.put(id, running(own.uid(), own.revision(), own.location())));
       }
-      disks.put(id, snapshot.inventory().disk(id));
+      disks.put(id, snapshot.inventory().disk(id, ledger));
     }
+    firstDisks.putAll(disks);
   }
 
   int voters() {
@@ -89,6 +94,13 @@ final class IdealCluster {
 
   int tolerates() {
     return servingVoters().size() - Membership.majorityOf(voters());
+  }
+
+  /** A disk that is made here is as the spec says. */
+  Observation observe(EffectiveSpec effective) {
+    Map<MemberId, String> misfits = new TreeMap<>(effective.misfits());
+    misfits.keySet().removeIf(id -> !Objects.equals(disks.get(id), firstDisks.get(id)));
+    return observe(effective.record().ledger()).withMisfits(misfits);
   }
 
   Observation observe(Ledger ledger) {
@@ -148,13 +160,21 @@ final class IdealCluster {
   }
 
   /** Does what Kubernetes and the engine do unasked. Returns whether a pod came or went. */
-  boolean catchUp(Ledger ledger) {
+  boolean catchUp(Ledger ledger, Optional<Placement> placement) {
     Layout layout = Layout.of(ledger);
-    boolean changed = pods.keySet().removeIf(id -> id.value() > layout.pods());
+    boolean changed = pods.keySet().removeIf(id -> !layout.pods().includes(id));
     for (MemberState state : ledger.members()) {
       MemberId id = state.id();
       if (state.mayStart() && !ledger.hibernated() && !pods.containsKey(id) && !down.contains(id)) {
-        pods.put(id, running("pod-" + ++made, layout.revision()));
+        String node = placement.flatMap(Placement::node).orElse("");
+        var location =
+            new PodState.Location(
+                node,
+                "",
+                Optional.empty(),
+                Optional.empty(),
+                layout.logDisks().inTemplate() || layout.logDisks().includes(id));
+        pods.put(id, running("pod-" + ++made, layout.revision(), location));
         if (disks.getOrDefault(id, Disk.NONE).claimUids().isEmpty()) {
           disks.put(id, new Disk(Set.of("claim-" + made), false, true));
         }
@@ -196,7 +216,8 @@ final class IdealCluster {
     return pods.containsKey(id) && !down.contains(id);
   }
 
-  private static PodState running(String uid, String revision) {
-    return new PodState(uid, revision, PodState.Life.PRESENT, FOR_AGES, FOR_AGES, Optional.empty());
+  private static PodState running(String uid, String revision, PodState.Location location) {
+    return new PodState(
+        uid, revision, PodState.Life.PRESENT, FOR_AGES, FOR_AGES, Optional.empty(), location);
   }
 }

@@ -8,6 +8,7 @@ import dev.elected.api.Refusal;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.EffectiveSpec;
+import dev.elected.cluster.model.Inventory;
 import dev.elected.cluster.observe.RetainedClaims;
 import dev.elected.cluster.resources.ClaimSizes;
 import dev.elected.cluster.validate.ActionAnswers;
@@ -18,6 +19,7 @@ import dev.elected.quorum.Action;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberState;
 import dev.elected.quorum.Observation;
+import dev.elected.quorum.Placement;
 import dev.elected.quorum.Step;
 import dev.elected.quorum.plan.Planner;
 import java.time.Instant;
@@ -51,7 +53,17 @@ public record PlanPreview(
   /** For a resource with the new spec and the present status. */
   public static PlanPreview of(ElectedCluster resource, PreviewReader kube) {
     try {
-      return run(ClusterSnapshot.read(resource, kube, List.of(), Instant.now()), kube);
+      PlanPreview preview =
+          run(ClusterSnapshot.read(resource, kube, List.of(), Instant.now()), kube);
+      if (!kube.forbiddenKinds().isEmpty()) {
+        preview
+            .notes()
+            .add(
+                "You lack the rights to check "
+                    + kube.forbiddenKinds()
+                    + ", so the operator may yet refuse the spec.");
+      }
+      return preview;
     } catch (Refusal refusal) {
       return withoutSteps(List.of(), true, refusal.reason(), refusal.message());
     } catch (NotYet wait) {
@@ -77,7 +89,7 @@ public record PlanPreview(
     if (effective.refusal().isPresent()) {
       throw effective.refusal().get();
     }
-    List<String> notes = notes(snapshot, assumptions);
+    List<String> notes = notes(snapshot, assumptions, effective);
     if (snapshot.spec().paused()) {
       return withoutSteps(
           notes, false, Reason.PAUSED, "spec.paused is set, so nothing is changed.");
@@ -85,15 +97,32 @@ public record PlanPreview(
     answered.answers().stream()
         .filter(answer -> !asked.answers().contains(answer))
         .forEach(answer -> notes.add("elected.dev/" + answer.name() + ": " + answer.message()));
-    return follow(snapshot, validator, effective.record(), world, notes);
+    return follow(snapshot, kube, validator, effective.record(), world, notes);
   }
 
-  private static List<String> notes(ClusterSnapshot snapshot, PreviewAssumptions assumptions) {
+  private static List<String> notes(
+      ClusterSnapshot snapshot, PreviewAssumptions assumptions, EffectiveSpec effective) {
     List<String> notes = new ArrayList<>();
     if (assumptions.record().accepted().isEmpty() && assumptions.record().ledger().founders() > 0) {
       notes.add("The claims of an earlier cluster are kept, so it starts with their data.");
     }
-    List<String> growing = new ClaimSizes(snapshot, snapshot.spec().storage()).growing();
+    List<String> growing =
+        new ArrayList<>(new ClaimSizes(snapshot, snapshot.spec().storage()).growing());
+    effective
+        .misfits()
+        .keySet()
+        .forEach(
+            id ->
+                snapshot
+                    .inventory()
+                    .claimsOf(id)
+                    .forEach(claim -> growing.remove(Inventory.nameOf(claim))));
+    effective.misfits().values().stream()
+        .distinct()
+        .forEach(
+            cause ->
+                notes.add(
+                    "Members get new claims, and their old ones are deleted: " + cause + "."));
     if (!growing.isEmpty()) {
       notes.add("The claims " + growing + " grow in place.");
     }
@@ -104,17 +133,12 @@ public record PlanPreview(
     if (assumptions.needsNewCertificates()) {
       notes.add("The certificates change. A new CA takes more rounds of restarts than are shown.");
     }
-    if (!assumptions.kube().forbiddenKinds().isEmpty()) {
-      notes.add(
-          "You lack the rights to check "
-              + assumptions.kube().forbiddenKinds()
-              + ", so the operator may yet refuse the spec.");
-    }
     return notes;
   }
 
   private static PlanPreview follow(
       ClusterSnapshot snapshot,
+      PreviewReader kube,
       SpecValidator validator,
       ClusterRecord first,
       IdealCluster world,
@@ -127,8 +151,19 @@ public record PlanPreview(
     for (int count = 0; count < MOST_STEPS; count++) {
       EffectiveSpec effective = validator.validate(record, world.observe(record.ledger()));
       Ledger before = effective.record().ledger();
-      Step step = planner.next(effective.desired(), world.observe(before));
+      Step step = planner.next(effective.desired(), world.observe(effective));
       Ledger after = step.ledger().orElse(before);
+      Optional<Placement> placement =
+          planner.placement(effective.desired(), world.observe(effective).with(after));
+      if (after.spare().filter(MemberState::joins).isPresent()) {
+
+        Optional<Step> stall =
+            new SpareRoom(snapshot, effective, kube).obstacle(placement.flatMap(Placement::node));
+        if (stall.isPresent()) {
+          return new PlanPreview(
+              stages, restarts, notes, false, stall.get().reason(), stall.get().message());
+        }
+      }
       if (after.rebootstrap().isPresent()) {
         String unknown = "A restore or recovery comes first, and its steps depend on the data.";
         return new PlanPreview(stages, restarts, notes, false, Reason.REFOUNDING, unknown);
@@ -136,7 +171,7 @@ public record PlanPreview(
         stages.add(loginsTakeEffect(effective, world));
         record = effective.record().withLoginsInForce(true);
         continue;
-      } else if (step.waits() && !world.catchUp(after)) {
+      } else if (step.waits() && !world.catchUp(after, placement)) {
         return new PlanPreview(stages, restarts, notes, false, step.reason(), step.message());
       }
       record = effective.record().with(after);
@@ -146,10 +181,10 @@ public record PlanPreview(
               .filter(Action.DeletePod.class::isInstance)
               .map(Action.DeletePod.class::cast);
       // A restart is shown at its worst, with the pod gone.
-      boolean moved = stop.isEmpty() && world.catchUp(after);
+      boolean moved = stop.isEmpty() && world.catchUp(after, placement);
       var stage = new PreviewStep(step.reason(), step.message(), world.voters(), world.tolerates());
       if (stop.isPresent()) {
-        world.catchUp(after);
+        world.catchUp(after, placement);
         after
             .stateOf(stop.get().member())
             .filter(MemberState::votes)

@@ -57,6 +57,7 @@ record RecoveryPodSpecs(ClusterSnapshot snapshot, Kube kube, OperatorConfig conf
         restores
             ? Optional.of(source(requireNonNull(effective.spec().restoreFrom())))
             : Optional.empty();
+    boolean logDisk = record.ledger().logDisks().includes(id);
     var target =
         new RestoreTarget(
             engine.name(),
@@ -65,7 +66,7 @@ record RecoveryPodSpecs(ClusterSnapshot snapshot, Kube kube, OperatorConfig conf
             config.image(),
             addresses,
             id,
-            revision.logDisk(),
+            logDisk,
             engine.peerAddress(addresses, id, record.ledger().tlsPhase().route()),
             work.token(),
             requireNonNullElse(snapshot.status().term(), 0L),
@@ -83,7 +84,7 @@ record RecoveryPodSpecs(ClusterSnapshot snapshot, Kube kube, OperatorConfig conf
                 ? RestorePods.survey(target)
                 : RestorePods.rebootstrap(target, root);
     spec.setVolumes(
-        Stream.concat(spec.getVolumes().stream(), PodTemplates.claims(names, revision, id).stream())
+        Stream.concat(spec.getVolumes().stream(), PodTemplates.claims(names, logDisk, id).stream())
             .toList());
     PodSpec member = PodTemplates.of(snapshot, record, effective.revision()).getSpec();
     // A new volume is made where its first pod runs, and the member must be able to run there.

@@ -139,7 +139,7 @@ public record RecoveryPods(ClusterSnapshot snapshot, Kube kube) {
           (refusedRestore || PodStates.whyNotRunning(pod, now).isPresent())
               && !generation().equals(pod.getMetadata().getLabels().get(GENERATION));
       boolean givenUp =
-          ledger.ids(state -> snapshot.inventory().disk(state.id()).deleted()).stream()
+          ledger.ids(state -> snapshot.inventory().disk(state.id(), ledger).deleted()).stream()
               .map(this::podName)
               .anyMatch(Inventory.nameOf(pod)::equals);
       if ((!current || failed || outdated || givenUp) && !pod.isMarkedForDeletion()) {

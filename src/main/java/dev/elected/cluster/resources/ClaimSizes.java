@@ -12,31 +12,71 @@ import dev.elected.kube.KubeErrors;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Compares the claims that exist with {@code spec.storage}, and grows them. */
 public record ClaimSizes(ClusterSnapshot snapshot, Storage storage) {
 
-  public void grow(Kube kube) {
-    for (var volume : storage.volumes().entrySet()) {
-      Quantity size = volume.getValue().size();
-      snapshot.inventory().boundClaims(volume.getKey()).stream()
-          .filter(claim -> requested(claim).compareTo(size) < 0)
-          .forEach(claim -> grow(kube, claim, size));
+  /**
+   * Grows the claims that are too small.
+   *
+   * @param mayRebuild a claim whose class cannot grow is left to the planner
+   */
+  public void grow(Kube kube, boolean mayRebuild) {
+    for (PersistentVolumeClaim claim : grown()) {
+      try {
+        kube.update(claim);
+      } catch (KubernetesClientException e) {
+        if (!classCannotGrow(e) || !mayRebuild) {
+          String wayOut =
+              classCannotGrow(e)
+                  ? "Its member is rebuilt once a quorum serves."
+                  : "Set the size back.";
+          String message =
+              "Claim %s cannot grow to %s: %s. %s"
+                  .formatted(
+                      Inventory.nameOf(claim), requested(claim), KubeErrors.causeOf(e), wayOut);
+          throw KubeErrors.rejected(e) ? new Refusal(Reason.STORAGE_CANNOT_GROW, message) : e;
+        }
+      }
     }
   }
 
-  private static void grow(Kube kube, PersistentVolumeClaim claim, Quantity size) {
-    PersistentVolumeClaim grown = claim.edit().build();
-    grown.getSpec().getResources().getRequests().put("storage", size);
-    try {
-      kube.update(grown);
-    } catch (KubernetesClientException e) {
-      String message =
-          "Claim %s cannot grow to %s: %s. Set the size back."
-              .formatted(Inventory.nameOf(claim), size, KubeErrors.causeOf(e));
-      throw KubeErrors.rejected(e) ? new Refusal(Reason.STORAGE_CANNOT_GROW, message) : e;
-    }
+  /** The claims that ask for too little, each as it would be with the spec's size. */
+  public List<PersistentVolumeClaim> grown() {
+    List<PersistentVolumeClaim> grown = new ArrayList<>();
+    storage
+        .volumes()
+        .forEach(
+            (name, volume) ->
+                snapshot.inventory().boundClaims(name).stream()
+                    .filter(claim -> requested(claim).compareTo(volume.size()) < 0)
+                    .map(
+                        claim ->
+                            claim
+                                .edit()
+                                .editSpec()
+                                .editResources()
+                                .addToRequests("storage", volume.size())
+                                .endResources()
+                                .endSpec()
+                                .build())
+                    .forEach(grown::add));
+    return grown;
+  }
+
+  /** The API server has no code for this refusal, which only its words tell from a quota's. */
+  public static boolean classCannotGrow(KubernetesClientException failure) {
+    return KubeErrors.causeOf(failure).contains("must support resize");
+  }
+
+  public boolean anyIsLarger() {
+    return storage.volumes().entrySet().stream()
+        .anyMatch(
+            volume ->
+                snapshot.inventory().boundClaims(volume.getKey()).stream()
+                    .anyMatch(claim -> size(claim).compareTo(volume.getValue().size()) > 0));
   }
 
   /** The claims whose volumes are still smaller than the spec says. */
@@ -50,52 +90,13 @@ public record ClaimSizes(ClusterSnapshot snapshot, Storage storage) {
         .toList();
   }
 
-  /** Judged against the volumes that exist, so that a growth which failed can be taken back. */
-  public void check() {
-    Inventory inventory = snapshot.inventory();
-    storage.volumes().forEach(this::check);
-    boolean hasLog =
-        inventory.claims().keySet().stream().anyMatch(id -> inventory.claim("log", id).isPresent());
-    if (storage.log() == null
-        ? !inventory.boundClaims("log").isEmpty()
-        : !hasLog && !inventory.boundClaims("data").isEmpty()) {
-      throw Refusal.invalid(
-          "spec.storage.log cannot be added or dropped once members have data. Set it back.");
-    }
-  }
-
-  private void check(String name, Storage.Volume volume) {
-    String field = name.equals("data") ? "spec.storage" : "spec.storage." + name;
-    List<PersistentVolumeClaim> bound = snapshot.inventory().boundClaims(name);
-    Quantity size = volume.size();
-    if (size.compareTo(new Quantity("1Mi")) < 0) {
-      throw Refusal.invalid(
-          "%s.size is %s, which is less than 1Mi. Give a unit, as in 8Gi.".formatted(field, size));
-    }
-    Quantity least = bound.stream().map(ClaimSizes::size).min(Quantity::compareTo).orElse(size);
-    if (least.compareTo(size) > 0) {
-      throw new Refusal(
-          Reason.STORAGE_SHRINK,
-          "%s.size is %s, and the claims have %s. A claim cannot shrink; set it back."
-              .formatted(field, size, least));
-    }
-    String wanted = volume.storageClassName();
-    List<String> classes =
-        bound.stream().map(claim -> claim.getSpec().getStorageClassName()).toList();
-    if (wanted != null && !classes.isEmpty() && !classes.contains(wanted)) {
-      throw Refusal.invalid(
-          "%s.storageClassName is %s, and the claims are bound in class %s. Set it back."
-              .formatted(field, wanted, classes.get(0)));
-    }
-  }
-
   /** A provisioner may round a request up, and a request may be ahead of its volume. */
-  private static Quantity size(PersistentVolumeClaim claim) {
+  public static Quantity size(PersistentVolumeClaim claim) {
     Quantity capacity = claim.getStatus().getCapacity().getOrDefault("storage", requested(claim));
     return capacity.compareTo(requested(claim)) < 0 ? capacity : requested(claim);
   }
 
-  static Quantity requested(PersistentVolumeClaim claim) {
+  public static Quantity requested(PersistentVolumeClaim claim) {
     return requireNonNull(claim.getSpec().getResources().getRequests().get("storage"));
   }
 }

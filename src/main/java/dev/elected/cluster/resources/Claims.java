@@ -2,38 +2,70 @@ package dev.elected.cluster.resources;
 
 import dev.elected.api.Storage;
 import dev.elected.cluster.model.ClaimIdentity;
+import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.Inventory;
+import dev.elected.cluster.model.PodStates;
 import dev.elected.kube.Kube;
 import dev.elected.kube.NotYet;
+import dev.elected.quorum.LogDisks;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberState;
 import dev.elected.support.CanonicalJson;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
+import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.function.Predicate;
 
 /** Makes and marks the members' claims. */
-public record Claims(ClusterSnapshot snapshot, Kube kube, Storage storage) {
+public record Claims(ClusterSnapshot snapshot, Kube kube, Storage storage, ClusterRecord record) {
 
   /** What the StatefulSet makes a claim from when one is deleted. It never owns or deletes any. */
   List<PersistentVolumeClaim> templates() {
-    return storage.volumes().entrySet().stream()
-        .map(volume -> template(volume.getKey(), volume.getValue()))
+    return volumes(record.ledger().logDisks().inTemplate()).entrySet().stream()
+        .map(volume -> template(snapshot.names(), volume.getKey(), volume.getValue()))
         .toList();
   }
 
-  private PersistentVolumeClaim template(String name, Storage.Volume volume) {
+  /**
+   * While the log disks are being given up, a new pod's idle one is of the kind that is known to
+   * work.
+   */
+  private SortedMap<String, Storage.Volume> volumes(boolean withLog) {
+    SortedMap<String, Storage.Volume> volumes = storage.volumes();
+    volumes.replaceAll(
+        (name, volume) ->
+            volume.storageClassName() == null
+                ? new Storage.Volume(volume.size(), record.storageEdit().classes().get(name))
+                : volume);
+    volumes.putIfAbsent("log", volumes.get("data"));
+    volumes.keySet().removeIf(name -> name.equals("log") && !withLog);
+    return volumes;
+  }
+
+  private SortedMap<String, Storage.Volume> volumesOf(MemberId id) {
+    LogDisks logs = record.ledger().logDisks();
+    return volumes(logs.inTemplate() || logs.includes(id));
+  }
+
+  boolean exist(MemberId id) {
+    return volumesOf(id).keySet().stream()
+        .allMatch(name -> snapshot.inventory().claim(name, id).isPresent());
+  }
+
+  public static PersistentVolumeClaim template(
+      ClusterNames names, String name, Storage.Volume volume) {
     return new PersistentVolumeClaimBuilder()
         .withNewMetadata()
         .withName(name)
-        .withLabels(snapshot.names().labels())
+        .withLabels(names.labels())
         .endMetadata()
         .withNewSpec()
         .withAccessModes("ReadWriteOnce")
@@ -46,12 +78,16 @@ public record Claims(ClusterSnapshot snapshot, Kube kube, Storage storage) {
   }
 
   /** Gives those members their claims, each with the cluster's identity, and returns them. */
-  List<PersistentVolumeClaim> apply(ClusterRecord record, Predicate<MemberState> which) {
+  List<PersistentVolumeClaim> apply(Predicate<MemberState> which) {
     ClaimIdentity identity = record.identity(snapshot.engine(), snapshot.names());
     List<PersistentVolumeClaim> claims = new ArrayList<>();
     for (MemberId id :
-        record.ledger().ids(which.and(state -> state.phase() != MemberState.Phase.RETIRED))) {
-      for (var volume : storage.volumes().entrySet()) {
+        record
+            .ledger()
+            .ids(
+                which.and(
+                    state -> state.runsHere() && state.phase() != MemberState.Phase.RETIRED))) {
+      for (var volume : volumesOf(id).entrySet()) {
         PersistentVolumeClaim claim =
             snapshot
                 .inventory()
@@ -69,7 +105,7 @@ public record Claims(ClusterSnapshot snapshot, Kube kube, Storage storage) {
     String claimName = snapshot.names().claim(name, id);
     Optional<PersistentVolumeClaim> found = kube.get(PersistentVolumeClaim.class, claimName);
     found.ifPresent(snapshot.owner()::requireOwns);
-    PersistentVolumeClaim blank = template(claimName, volume);
+    PersistentVolumeClaim blank = template(snapshot.names(), claimName, volume);
     blank.getMetadata().setNamespace(snapshot.names().namespace());
     return found.orElse(blank);
   }
@@ -121,16 +157,35 @@ public record Claims(ClusterSnapshot snapshot, Kube kube, Storage storage) {
     }
   }
 
-  /**
-   * Whether every member lacks a volume, as with a mistyped class, and the spec has changed since.
-   */
-  boolean areUnboundAndOutdated(List<PersistentVolumeClaim> madeFrom) {
-    return snapshot.inventory().claims().values().stream()
-            .allMatch(own -> own.stream().anyMatch(Claims::pending))
-        && !madeFrom.stream()
-            .map(Claims::shape)
-            .toList()
-            .equals(templates().stream().map(Claims::shape).toList());
+  /** A member that is Ready without its log claim has its log elsewhere. */
+  void deleteIdleLogs() {
+    Inventory inventory = snapshot.inventory();
+    for (MemberId id : record.ledger().ids(MemberState::requiresData)) {
+      inventory
+          .claim("log", id)
+          .filter(claim -> !volumesOf(id).containsKey("log") && !claim.isMarkedForDeletion())
+          .filter(
+              claim ->
+                  inventory
+                      .pod(id)
+                      .filter(Readiness::isPodReady)
+                      .filter(pod -> !PodStates.claimsOf(pod).contains(Inventory.nameOf(claim)))
+                      .isPresent())
+          .ifPresent(kube::delete);
+    }
+  }
+
+  /** As with a mistyped class. */
+  public static boolean allLackAVolume(Inventory inventory) {
+    return inventory.claims().values().stream()
+        .allMatch(own -> own.stream().anyMatch(Claims::pending));
+  }
+
+  boolean areLike(List<PersistentVolumeClaim> templates) {
+    return templates.stream()
+        .map(Claims::shape)
+        .toList()
+        .equals(templates().stream().map(Claims::shape).toList());
   }
 
   private static String shape(PersistentVolumeClaim claim) {

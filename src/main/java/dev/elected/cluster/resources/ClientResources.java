@@ -19,6 +19,7 @@ import dev.elected.kube.OperatorConfig;
 import dev.elected.kube.OwnedObjects;
 import dev.elected.kube.Secrets;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberRange;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Quorum;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -61,7 +62,8 @@ public record ClientResources(
     Map<String, String> content = new TreeMap<>(record.offersTls() ? keys.forClients() : Map.of());
     ClientAddresses addresses = ClientAddresses.of(snapshot, record, domain);
     content.put("endpoints", addresses.endpoints());
-    List<MemberId> all = MemberId.upTo(snapshot.engine().precreatedServices());
+    List<MemberId> all =
+        MemberRange.upTo(record.ledger().firstId(), snapshot.engine().precreatedServices()).ids();
     if (!all.isEmpty()) {
       content.put("all-endpoints", addresses.withMembers(all).endpoints());
     }

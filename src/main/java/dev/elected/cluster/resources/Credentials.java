@@ -19,6 +19,8 @@ import dev.elected.kube.KubeErrors;
 import dev.elected.kube.OwnedObjects;
 import dev.elected.kube.Owner;
 import dev.elected.kube.Secrets;
+import dev.elected.quorum.MemberRange;
+import dev.elected.quorum.MemberState;
 import dev.elected.quorum.TlsPhase;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -188,10 +190,9 @@ public final class Credentials {
                 pod ->
                     record.revisionOf(pod).map(Revision::tls).map(Revision.Secured::certificates))
             .allMatch(Optional.of(stamp)::equals);
-    int members =
-        record.ledger().members().stream()
-            .mapToInt(state -> state.id().value())
-            .reduce(snapshot.spec().replicas(), Math::max);
+    MemberRange members =
+        ClusterRecord.membersOf(snapshot.spec())
+            .spanning(record.ledger().ids(MemberState::runsHere));
     givenAuthority = UserSecrets.authority(kube, tls, now);
     return Certificates.after(
         certificates,

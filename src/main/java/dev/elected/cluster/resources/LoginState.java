@@ -31,11 +31,7 @@ public final class LoginState {
             && (record.loginsInForce()
                 || (Quorum.in(seen).filter(quorum -> hasRoot(quorum, keys)).isPresent()
                     && everyMemberAsks(snapshot, record, auth)));
-    return new EffectiveSpec(
-        record.withLoginsInForce(inForce),
-        effective.spec(),
-        effective.revision(),
-        effective.refusal());
+    return effective.withRecord(record.withLoginsInForce(inForce));
   }
 
   private static boolean everyMemberAsks(

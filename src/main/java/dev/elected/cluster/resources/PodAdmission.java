@@ -7,7 +7,6 @@ import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.Revision;
 import dev.elected.kube.KubeErrors;
 import dev.elected.kube.KubeReader;
-import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Quotas;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
@@ -64,7 +63,11 @@ public record PodAdmission(ClusterSnapshot snapshot, ClusterRecord record, KubeR
     return PodTemplates.of(snapshot, record.with(revision), revision.name())
         .edit()
         .editSpec()
-        .addAllToVolumes(PodTemplates.claims(snapshot.names(), revision, new MemberId(1)))
+        .addAllToVolumes(
+            PodTemplates.claims(
+                snapshot.names(),
+                record.ledger().logDisks().inTemplate(),
+                record.ledger().firstId()))
         .endSpec()
         .build();
   }

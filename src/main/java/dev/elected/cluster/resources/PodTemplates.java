@@ -40,7 +40,11 @@ import java.util.stream.Stream;
  * The pod of a member: the engine's container, made safe and spread out, under the user's patch.
  */
 public record PodTemplates(
-    ClusterNames names, ClusterAddresses addresses, Engine engine, Revision revision) {
+    ClusterNames names,
+    ClusterAddresses addresses,
+    Engine engine,
+    Revision revision,
+    boolean logVolume) {
 
   /**
    * For every node to stop routing to a pod. A connection to one that is gone gets no answer at
@@ -52,7 +56,11 @@ public record PodTemplates(
   public static PodTemplateSpec of(ClusterSnapshot snapshot, ClusterRecord record, String name) {
     ClusterNames names = snapshot.names();
     return new PodTemplates(
-            names, record.addresses(names), snapshot.engine(), record.revision(name))
+            names,
+            record.addresses(names),
+            snapshot.engine(),
+            record.revision(name),
+            record.ledger().logDisks().inTemplate())
         .template(name);
   }
 
@@ -114,7 +122,7 @@ public record PodTemplates(
                 mount("data", ServerConfig.DATA),
                 mount(ServerConfig.FILES_VOLUME, ServerConfig.FILES),
                 mount("tmp", "/tmp"));
-    if (revision.logDisk()) {
+    if (logVolume) {
       server.addToVolumeMounts(mount("log", ServerConfig.LOG));
     }
     if (!verifiers().isEmpty()) {
@@ -134,18 +142,20 @@ public record PodTemplates(
   }
 
   /** The volumes that the StatefulSet adds to that member's pod. */
-  public static List<Volume> claims(ClusterNames names, Revision revision, MemberId id) {
-    return (revision.logDisk() ? Stream.of("data", "log") : Stream.of("data"))
-        .map(
-            volume ->
-                new VolumeBuilder()
-                    .withName(volume)
-                    .withNewPersistentVolumeClaim(names.claim(volume, id), false)
-                    .build())
+  public static List<Volume> claims(ClusterNames names, boolean logVolume, MemberId id) {
+    return (logVolume ? Stream.of("data", "log") : Stream.of("data"))
+        .map(volume -> claim(names, volume, id))
         .toList();
   }
 
-  private static VolumeMount mount(String volume, String path) {
+  static Volume claim(ClusterNames names, String volume, MemberId id) {
+    return new VolumeBuilder()
+        .withName(volume)
+        .withNewPersistentVolumeClaim(names.claim(volume, id), false)
+        .build();
+  }
+
+  static VolumeMount mount(String volume, String path) {
     return new VolumeMountBuilder().withName(volume).withMountPath(path).build();
   }
 

@@ -44,7 +44,7 @@ public record Services(ClusterNames names, Engine engine, Map<String, String> se
     }
     return service(names.member(id), ports)
         .editSpec()
-        .addToSelector("statefulset.kubernetes.io/pod-name", names.member(id))
+        .addToSelector(ClusterNames.POD_NAME, names.member(id))
         .withPublishNotReadyAddresses(true)
         .endSpec()
         .build();

@@ -8,13 +8,13 @@ import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.Inventory;
 import dev.elected.cluster.model.PassErrors;
 import dev.elected.kube.KubeErrors;
-import dev.elected.kube.NotYet;
 import dev.elected.kube.OwnedObjects;
 import dev.elected.kube.PodPatch;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberState;
+import dev.elected.quorum.Placement;
 import dev.elected.quorum.TlsPhase;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -23,9 +23,7 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
-import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
-import io.fabric8.kubernetes.api.model.apps.StatefulSetBuilder;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -42,39 +40,34 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts a ledger's {@link Layout} into Kubernetes, each object before those that depend on it. */
 public record Workload(ClusterSnapshot snapshot, OwnedObjects objects, ClusterSpec spec) {
-  /** Names stay up to here, so that growing again never waits for a DNS cache to forget. */
-  private static final int LASTING_SERVICES = 7;
-
+  static final String TEMPLATE_HASH = "controller-revision-hash";
   private static final String BOOT = "elected.dev/boot";
-  private static final String NUDGE = "elected.dev/nudged";
-  private static final int NUDGE_SECONDS = 5;
 
   /**
    * What members need in order to start safely. Returns the StatefulSet.
    *
-   * @param nudge any write ends the StatefulSet's back-off after a refused pod, which grows to
-   *     minutes
+   * @param podOverdue the StatefulSet has not made a pod that Kubernetes would admit
    */
   public StatefulSet apply(
-      ClusterRecord record, ClusterKeys keys, boolean nudge, PassErrors errors) {
+      ClusterRecord record,
+      ClusterKeys keys,
+      Optional<Placement> placement,
+      boolean podOverdue,
+      PassErrors errors) {
     Ledger ledger = record.ledger();
     Layout layout = Layout.of(ledger);
-    Services services = Services.of(snapshot);
-    var claims = new Claims(snapshot, objects.kube(), spec.storage());
-    recreateUnboundClaims(ledger, claims);
-    Predicate<MemberState> established =
-        state ->
-            state.votes()
-                || snapshot.inventory().claimsOf(state.id()).size()
-                    >= spec.storage().volumes().size();
-    List<PersistentVolumeClaim> marked = new ArrayList<>(claims.apply(record, established));
-    List<MemberId> voters = ledger.ids(state -> state.votes() || state.requiresData());
-    voters.forEach(id -> objects.apply(Service.class, services.member(id, ledger.tlsPhase())));
+    var services = new MemberServices(snapshot, objects, spec, ledger);
+    var claims = new Claims(snapshot, objects.kube(), spec.storage(), record);
+    var statefulSets = new StatefulSets(snapshot, objects, record, claims);
+    statefulSets.recreateIfUnbound();
+    Predicate<MemberState> established = state -> state.votes() || claims.exist(state.id());
+    List<PersistentVolumeClaim> marked = new ArrayList<>(claims.apply(established));
+    List<MemberId> voters =
+        ledger.ids(state -> state.runsHere() && (state.votes() || state.requiresData()));
+    voters.forEach(services::apply);
     try {
-      marked.addAll(claims.apply(record, established.negate()));
-      MemberId.upTo(servicesNeeded(ledger)).stream()
-          .filter(id -> !voters.contains(id))
-          .forEach(id -> objects.apply(Service.class, services.member(id, ledger.tlsPhase())));
+      marked.addAll(claims.apply(established.negate()));
+      services.needed().stream().filter(id -> !voters.contains(id)).forEach(services::apply);
       errors.clear(PassErrors.Part.JOINER);
     } catch (KubernetesClientException failure) {
       // A quota that has no room for a joiner must not hold up the repair of a voter.
@@ -93,17 +86,9 @@ public record Workload(ClusterSnapshot snapshot, OwnedObjects objects, ClusterSp
           ConfigMap.class,
           sequenced(record, RevisionFiles.configMap(snapshot, record, revision, layout)));
     }
-    StatefulSet wish = sequenced(record, statefulSet(record, layout, claims));
-    if (nudge) {
-      long time = snapshot.now().getEpochSecond() / NUDGE_SECONDS * NUDGE_SECONDS;
-      wish.getMetadata().getAnnotations().put(NUDGE, Long.toString(time));
-    }
-    StatefulSet applied =
-        objects.apply(
-            StatefulSet.class,
-            wish,
-            live ->
-                wish.getSpec().setVolumeClaimTemplates(live.getSpec().getVolumeClaimTemplates()));
+    markLeaving(ledger, placement);
+    StatefulSet applied = statefulSets.apply(layout, placement, podOverdue);
+    claims.deleteIdleLogs();
     snapshot.inventory().pods().forEach((id, pod) -> refreshFiles(pod, layout.boots().get(id)));
     return applied;
   }
@@ -123,7 +108,7 @@ public record Workload(ClusterSnapshot snapshot, OwnedObjects objects, ClusterSp
     }
     objects
         .find(StatefulSet.class, snapshot.names().name())
-        .map(Workload::revisionOf)
+        .map(StatefulSets::revisionOf)
         .filter(live -> !settled)
         .ifPresent(needed::add);
     Set<String> kept =
@@ -134,38 +119,27 @@ public record Workload(ClusterSnapshot snapshot, OwnedObjects objects, ClusterSp
     return record.keepingRevisions(kept);
   }
 
-  private static String revisionOf(StatefulSet set) {
-    return ClusterNames.revisionOf(set.getSpec().getTemplate().getMetadata());
-  }
-
   /**
    * The pods that an earlier release of the operator made, and that this one would make otherwise.
    */
   public List<String> podsOfEarlierRelease() {
     StatefulSet set = objects.cached(StatefulSet.class, snapshot.names().name()).orElse(null);
-    if (set == null || !isInForce(set)) {
+    if (set == null || !StatefulSets.isInForce(set)) {
       return List.of();
     }
     String current = set.getStatus().getUpdateRevision();
     return snapshot.pods().stream()
         .map(Pod::getMetadata)
-        .filter(pod -> revisionOf(set).equals(ClusterNames.revisionOf(pod)))
-        .filter(pod -> !Objects.equals(current, pod.getLabels().get("controller-revision-hash")))
+        .filter(pod -> StatefulSets.revisionOf(set).equals(ClusterNames.revisionOf(pod)))
+        .filter(pod -> !pod.getAnnotations().containsKey(ClusterNames.PLACED_FOR))
+        .filter(pod -> !Objects.equals(current, pod.getLabels().get(TEMPLATE_HASH)))
         .map(ObjectMeta::getName)
         .toList();
   }
 
-  /** Until its controller has seen the StatefulSet, it makes pods from the last template. */
-  public static boolean isInForce(StatefulSet set) {
-    return set.getStatus() != null
-        && set.getMetadata().getGeneration().equals(set.getStatus().getObservedGeneration());
-  }
-
   /** Deletes what else a settled cluster has no more use for. */
   private void deleteUnused(ClusterRecord record) {
-    MemberId.upTo(MemberId.HIGHEST).stream()
-        .skip(Math.max(LASTING_SERVICES, servicesNeeded(record.ledger())))
-        .forEach(id -> objects.delete(Service.class, snapshot.names().member(id)));
+    new MemberServices(snapshot, objects, spec, record.ledger()).deleteUnused();
     if (spec.tls() == null
         && spec.auth() == null
         && record.ledger().tlsPhase().equals(TlsPhase.PLAIN)) {
@@ -173,7 +147,7 @@ public record Workload(ClusterSnapshot snapshot, OwnedObjects objects, ClusterSp
     }
   }
 
-  private static <T extends HasMetadata> T sequenced(ClusterRecord record, T object) {
+  static <T extends HasMetadata> T sequenced(ClusterRecord record, T object) {
     return OwnedObjects.sequenced(record.series(), record.ledger().sequence(), object);
   }
 
@@ -185,29 +159,26 @@ public record Workload(ClusterSnapshot snapshot, OwnedObjects objects, ClusterSp
     return inUse;
   }
 
-  /** Made before anyone asks for the names, because DNS remembers a miss. */
-  private int servicesNeeded(Ledger ledger) {
-    return ledger.members().stream()
-        .mapToInt(state -> state.id().value())
-        .reduce(Math.max(spec.replicas(), snapshot.engine().precreatedServices()), Math::max);
-  }
-
-  /** Neither a claim's class nor a StatefulSet's claim templates can be edited. */
-  private void recreateUnboundClaims(Ledger ledger, Claims claims) {
-    if (!ledger.allFounding()) {
+  /** The label stays between placements, since a pod may wait long for its node. */
+  private void markLeaving(Ledger ledger, Optional<Placement> placement) {
+    if (placement.isEmpty() && ledger.spare().isPresent()) {
       return;
     }
-    Optional<StatefulSet> inVain =
-        objects
-            .find(StatefulSet.class, snapshot.names().name())
-            .filter(live -> claims.areUnboundAndOutdated(live.getSpec().getVolumeClaimTemplates()));
-    if (inVain.isPresent()) {
-      objects.kube().delete(inVain.get());
-      snapshot.inventory().allClaims().stream()
-          .filter(Claims::pending)
-          .forEach(objects.kube()::delete);
-      throw new NotYet("The claims, which never got a volume, are made anew.");
-    }
+    snapshot
+        .inventory()
+        .pods()
+        .forEach(
+            (id, pod) -> {
+              boolean leaves = placement.flatMap(Placement::relieves).equals(Optional.of(id));
+              if (!pod.isMarkedForDeletion()
+                  && leaves != pod.getMetadata().getLabels().containsKey(PlacedPod.LEAVING)) {
+                objects
+                    .kube()
+                    .patch(
+                        PodPatch.of(
+                            pod, Map.of(PlacedPod.LEAVING, leaves ? "true" : ""), Map.of()));
+              }
+            });
   }
 
   /** A changed ConfigMap takes a minute to reach a pod, and half a second once the pod changes. */
@@ -226,29 +197,6 @@ public record Workload(ClusterSnapshot snapshot, OwnedObjects objects, ClusterSp
         .withNewSelector()
         .withMatchLabels(snapshot.names().labels())
         .endSelector()
-        .endSpec()
-        .build();
-  }
-
-  /**
-   * Parallel, because no pod is Ready before a quorum is. OnDelete, because the planner restarts.
-   */
-  private StatefulSet statefulSet(ClusterRecord record, Layout layout, Claims claims) {
-    return new StatefulSetBuilder()
-        .withMetadata(snapshot.owner().meta(snapshot.names().name()))
-        .withNewSpec()
-        .withReplicas(layout.pods())
-        .withNewOrdinals(1)
-        .withServiceName(snapshot.names().name())
-        .withPodManagementPolicy("Parallel")
-        .withNewUpdateStrategy()
-        .withType("OnDelete")
-        .endUpdateStrategy()
-        .withNewSelector()
-        .withMatchLabels(snapshot.names().labels())
-        .endSelector()
-        .withTemplate(PodTemplates.of(snapshot, record, layout.revision()))
-        .withVolumeClaimTemplates(claims.templates())
         .endSpec()
         .build();
   }

@@ -1,5 +1,6 @@
 package dev.elected.cluster.status;
 
+import dev.elected.api.ClusterStatus;
 import dev.elected.api.ConditionReason;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
@@ -31,17 +32,22 @@ public record ClusterConditions(
     Optional<ConditionReason> degraded,
     String detail,
     Optional<Instant> lastProgress,
-    boolean clientsLetIn)
+    boolean clientsLetIn,
+    Optional<ClusterStatus.Move> move)
     implements ClusterConditionsBuilder.With {
 
   private static final Map<Reason, String> ADVICE =
       Map.of(
           Reason.MEMBER_CANNOT_START,
-              "No other member is restarted meanwhile; mend that, or correct or revert the spec.",
+          "No other member is restarted meanwhile; mend that, or correct or revert the spec.",
           Reason.MEMBER_UNOBSERVABLE,
-              "No other member is restarted meanwhile; revert the spec, or let the operator reach that pod.",
+          "No other member is restarted meanwhile; revert the spec, or let the operator reach that pod.",
           Reason.POD_REFUSED,
-              "Lift that limit or change the spec, and the operator goes on by itself.");
+          "Lift that limit or change the spec, and the operator goes on by itself.",
+          Reason.SPARE_CANNOT_START,
+          "It is only the spare, and no other member has been touched for it. Mend that, correct or revert spec.storage, or remove the annotation elected.dev/replace.",
+          Reason.NO_ROOM_FOR_SPARE,
+          "No member has been touched. Make room for one more, as with another node or a preferred anti-affinity; or do with one voter fewer meanwhile: kubectl elected replace --no-spare.");
 
   private ClusterConditions(
       ConditionReason activity,
@@ -57,7 +63,8 @@ public record ClusterConditions(
         Optional.empty(),
         "",
         Optional.empty(),
-        false);
+        false,
+        Optional.empty());
   }
 
   /** For a pass that could not get as far as a plan. */
@@ -86,7 +93,7 @@ public record ClusterConditions(
                 .map(
                     wayOut ->
                         new ConditionReason(
-                            step.reason(), MemberDiagnosis.sentence(cause, 850) + " " + wayOut));
+                            step.reason(), MemberDiagnosis.sentence(cause, 780) + " " + wayOut));
     return new ClusterConditions(
             new ConditionReason(step.reason(), step.message()),
             !step.reason().atRest() && blocked.isEmpty(),

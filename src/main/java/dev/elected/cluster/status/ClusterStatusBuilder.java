@@ -72,6 +72,7 @@ final class ClusterStatusBuilder {
             .map(expiry -> new ClusterStatus.TlsStatus(expiry.toString()))
             .orElse(null),
         BackupSummary.of(snapshot.backups(), before.backup()),
+        conditions.move().orElse(null),
         members,
         stored.answers(),
         conditions(
@@ -103,6 +104,7 @@ final class ClusterStatusBuilder {
         before.incarnation(),
         before.tls(),
         before.backup(),
+        null,
         List.of(),
         before.actions(),
         conditions(

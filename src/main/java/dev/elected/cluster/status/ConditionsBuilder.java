@@ -3,6 +3,7 @@ package dev.elected.cluster.status;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.api.ClusterSpec;
+import dev.elected.api.ClusterStatus;
 import dev.elected.api.NetworkAccess;
 import dev.elected.api.Reason;
 import dev.elected.cluster.model.ClusterRecord;
@@ -35,6 +36,12 @@ public record ConditionsBuilder(ObservedCluster observed, Observation seen) {
                 observed.snapshot().names(), step, effective.refusal().or(errors::refusal)),
             effective.record(),
             Optional.of(step));
+    Optional<ClusterStatus.Move> move =
+        new MoveReport(seen, ClusterRecord.membersOf(effective.spec())).status();
+    conditions = conditions.withMove(move);
+    if (move.isPresent() && conditions.progressing()) {
+      conditions = conditions.withNote(MoveReport.sentence(move.get()));
+    }
     Set<MemberId> running = observed.snapshot().inventory().pods().keySet();
     if (step.reason() == Reason.HIBERNATED && !running.isEmpty()) {
       String message = "spec.hibernate is set; waiting for the pods of members %s to stop.";

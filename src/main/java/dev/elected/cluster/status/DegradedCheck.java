@@ -113,7 +113,11 @@ record DegradedCheck(ClusterSnapshot snapshot, Observation seen, ClusterRecord r
         && seen.leaderlessFor().compareTo(LEADERLESS) <= 0) {
       return Optional.empty();
     }
-    String causes = diagnosis().of(seen.voters());
+    String causes =
+        diagnosis()
+            .of(
+                seen.membersWhere(
+                    state -> state.votes() || state.phase() == MemberState.Phase.LEAVING));
     if (!seen.foreignPeers().isEmpty() && seen.voters().stream().anyMatch(ObservedMember::serves)) {
       return because(
           Reason.FOREIGN_LEADER,
@@ -128,7 +132,7 @@ record DegradedCheck(ClusterSnapshot snapshot, Observation seen, ClusterRecord r
                       Reason.MEMBERS_UNREACHABLE,
                       "A quorum may well serve, but the operator cannot see it. "
                           + causes
-                          + " Let the operator reach their client port, or revert the setting that keeps it out."));
+                          + " Let the operator reach their client port, or revert the setting that keeps it out. If the quorum needs such a member, delete its pod after the revert, which pauses the cluster."));
     }
     return because(Reason.QUORUM_LOST, "No quorum serves. " + causes + quorumAdvice());
   }
@@ -192,7 +196,9 @@ record DegradedCheck(ClusterSnapshot snapshot, Observation seen, ClusterRecord r
   private Optional<ConditionReason> diskFull() {
     List<String> full =
         pods(
-            seen.expected().stream()
+            seen
+                .membersWhere(state -> state.needsPod() && !(state.standsIn() && state.joins()))
+                .stream()
                 .filter(member -> !member.serves())
                 .map(ObservedMember::id)
                 .filter(
@@ -225,7 +231,7 @@ record DegradedCheck(ClusterSnapshot snapshot, Observation seen, ClusterRecord r
     return when(
         seen.voters().size() == 1 && seen.voters().get(0).disk().deleted(),
         Reason.CLAIM_DELETED,
-        "The only member's claim was deleted, and its data goes when its pod does. Raise spec.replicas to copy the data to safety.");
+        "The only member's claim was deleted, and its data goes when its pod does. Keep that pod until a spare has copied the data and votes.");
   }
 
   private Optional<ConditionReason> memberDown() {

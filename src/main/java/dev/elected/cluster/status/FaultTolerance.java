@@ -20,8 +20,10 @@ import java.util.stream.Stream;
  *
  * @param nodes of the voters that serve, by pod
  * @param zones by node
+ * @param moving a spare is among the members
  */
-record FaultTolerance(int majority, SortedMap<String, String> nodes, Map<String, String> zones) {
+record FaultTolerance(
+    int majority, SortedMap<String, String> nodes, Map<String, String> zones, boolean moving) {
 
   static FaultTolerance of(ObservedCluster observed, Quorum quorum) {
     SortedMap<String, String> nodes = new TreeMap<>();
@@ -32,7 +34,8 @@ record FaultTolerance(int majority, SortedMap<String, String> nodes, Map<String,
             .forEach(node -> nodes.put(observed.snapshot().names().member(id), node));
       }
     }
-    return new FaultTolerance(quorum.majority(), nodes, observed.zones());
+    return new FaultTolerance(
+        quorum.majority(), nodes, observed.zones(), observed.seen().ledger().spare().isPresent());
   }
 
   /** The reason is {@link Reason#MEMBERS_SPREAD} just if it would. */
@@ -49,7 +52,10 @@ record FaultTolerance(int majority, SortedMap<String, String> nodes, Map<String,
                 new ConditionReason(
                     Reason.MEMBERS_SHARE_NODE,
                     cause
-                        + " So would the loss of its zone. Add a node, and then delete one of those pods; if its volume ties it to the node, replace that member."))
+                        + " So would the loss of its zone. "
+                        + (moving
+                            ? "A move is under way, and takes a voter from there as soon as it can."
+                            : "Add a node, and then delete one of those pods; if its volume ties it to the node, replace that member.")))
         .orElseGet(
             () ->
                 new ConditionReason(

@@ -92,7 +92,7 @@ public final class ProgressWatchdog {
       return "Remove that cause, or revert the last edit; the operator goes on trying.";
     }
     return switch (conditions.activity().reason()) {
-      case FOUNDING, WAKING, ADDING_MEMBER, RESTARTING_MEMBER, CATCHING_UP ->
+      case FOUNDING, WAKING, MOVING_MEMBER, ADDING_MEMBER, RESTARTING_MEMBER, CATCHING_UP ->
           "See that pod's log and Events, and mend what they show; or revert the last edit.";
       case REMOVING_MEMBER, DISCARDING_DISK, WAITING_FOR_KUBERNETES, HIBERNATED ->
           "Look for a finalizer or a dead node that holds that object.";

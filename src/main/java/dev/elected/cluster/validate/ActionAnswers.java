@@ -17,6 +17,7 @@ import dev.elected.quorum.Observation;
 import dev.elected.quorum.ObservedMember;
 import dev.elected.quorum.Quorum;
 import dev.elected.quorum.Rebootstrap;
+import dev.elected.quorum.Replacement;
 import dev.elected.support.CanonicalJson;
 import java.util.Comparator;
 import java.util.List;
@@ -46,7 +47,27 @@ public record ActionAnswers(ClusterRecord record, List<ActionStatus> answers) {
         next = next.answer(request.get(), snapshot, seen);
       }
     }
-    return next;
+    return ActionRequest.on(snapshot.resource(), ActionRequest.REPLACE).isEmpty()
+        ? next.withdrawReplace()
+        : next;
+  }
+
+  /** Removing the annotation is the revert of a request. */
+  private ActionAnswers withdrawReplace() {
+    Ledger withdrawn = Replacement.withdrawAll(record.ledger());
+    return answers.stream()
+        .filter(
+            answer ->
+                answer.name().equals(ActionRequest.REPLACE) && !withdrawn.equals(record.ledger()))
+        .findFirst()
+        .map(
+            answer ->
+                with(
+                    record.with(withdrawn),
+                    ActionStatus.refused(
+                        new ActionRequest(answer.name(), answer.token(), List.of()),
+                        "Withdrawn: the annotation was removed.")))
+        .orElse(this);
   }
 
   private ActionAnswers answer(ActionRequest request, ClusterSnapshot snapshot, Observation seen) {
@@ -58,7 +79,7 @@ public record ActionAnswers(ClusterRecord record, List<ActionStatus> answers) {
         case ActionRequest.RESTART -> restart(request);
         case ActionRequest.SWITCHOVER -> switchOver(request, snapshot, seen);
         case ActionRequest.RECOVER -> recover(request, snapshot, seen);
-        default -> replace(request, snapshot);
+        default -> replace(request, snapshot, seen);
       };
     } catch (IllegalArgumentException | Refusal refusal) {
       String cause = String.valueOf(refusal.getMessage()).replaceFirst("\\.?$", ".");
@@ -108,20 +129,16 @@ public record ActionAnswers(ClusterRecord record, List<ActionStatus> answers) {
         ActionStatus.accepted(request, "Leadership moves from member " + quorum.leader() + "."));
   }
 
-  private ActionAnswers replace(ActionRequest request, ClusterSnapshot snapshot) {
-    Map<String, String> arguments = request.arguments("member", "uid", "incarnation");
+  private ActionAnswers replace(ActionRequest request, ClusterSnapshot snapshot, Observation seen) {
+    Map<String, String> arguments =
+        request.arguments("member", "uid", "incarnation", "node", "spare");
     requireThisCluster(arguments, snapshot, "replacing deletes a disk");
     require(record.ledger().rebootstrap().isEmpty(), "a restore or recovery is under way");
-    MemberId id = voter(arguments.getOrDefault("member", ""));
-    require(
-        record.ledger().ids(MemberState::votes).size() > 1,
-        "member " + id + " holds the only copy of the data");
-    Ledger ledger =
-        record.ledger().with(record.ledger().stateOf(id).orElseThrow().markForReplacement());
+    var asked = new ReplaceRequest(snapshot, record, seen);
+    Replacement replacement = asked.read(arguments);
     return with(
-        record.with(ledger),
-        ActionStatus.accepted(
-            request, "Member " + id + " is replaced as soon as the quorum allows."));
+        record.with(asked.accept(replacement)),
+        ActionStatus.accepted(request, asked.describe(replacement)));
   }
 
   /** Only once status has said that the quorum is lost, which takes longer than any election. */
@@ -188,7 +205,7 @@ public record ActionAnswers(ClusterRecord record, List<ActionStatus> answers) {
             .toList());
   }
 
-  private static void require(boolean holds, String otherwise) {
+  static void require(boolean holds, String otherwise) {
     if (!holds) {
       throw new IllegalArgumentException(otherwise);
     }

@@ -8,13 +8,11 @@ import dev.elected.api.Refusal;
 import dev.elected.backup.CronSchedule;
 import dev.elected.cluster.model.BareFields;
 import dev.elected.cluster.model.ClusterKeys;
-import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterRecord.Accepted;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.EffectiveSpec;
 import dev.elected.cluster.model.Revision;
-import dev.elected.cluster.resources.ClaimSizes;
 import dev.elected.cluster.resources.NetworkPolicies;
 import dev.elected.cluster.resources.PodAdmission;
 import dev.elected.engine.Engine;
@@ -25,16 +23,8 @@ import dev.elected.kube.KubeErrors;
 import dev.elected.kube.KubeReader;
 import dev.elected.kube.NotYet;
 import dev.elected.quorum.Layout;
-import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Rebootstrap;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.Secret;
-import io.fabric8.kubernetes.api.model.Service;
-import io.fabric8.kubernetes.api.model.apps.StatefulSet;
-import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Optional;
 
@@ -48,11 +38,15 @@ public record SpecValidator(
 
   /** Throws the refusal only if there is no earlier spec to run on. */
   public EffectiveSpec validate(ClusterRecord stored, Observation seen) {
+    return new MoveValidator(snapshot, kube).complete(acceptOrFallBack(stored, seen), seen);
+  }
+
+  private EffectiveSpec acceptOrFallBack(ClusterRecord stored, Observation seen) {
     ClusterRecord record = stored;
     try {
       record = followAdmission(record, seen);
       new RevisionSecurity(snapshot, keys).refuseToDropLoginsInUse(record, seen);
-      return accept(record);
+      return accept(record, seen);
     } catch (Refusal refusal) {
       return fallBack(record, record.accepted().orElseThrow(() -> refusal), refusal);
     } catch (KubernetesClientException failure) {
@@ -65,7 +59,7 @@ public record SpecValidator(
     }
   }
 
-  private EffectiveSpec accept(ClusterRecord before) {
+  private EffectiveSpec accept(ClusterRecord before, Observation seen) {
     BareFields.refuse(snapshot.resource());
     if (keys.refusal().isPresent()) {
       throw keys.refusal().get();
@@ -87,6 +81,7 @@ public record SpecValidator(
     }
     Optional<Refusal> misread = new SettingsValidator(snapshot, record, kube).validate(revision);
     if (known.isEmpty()) {
+      record = new StorageValidator(snapshot, kube).accept(record, spec.storage(), seen.dataSize());
       checkInFull(spec, record, revision);
       revision = new PlatformCheck(snapshot, record, kube).admitted(revision);
     }
@@ -136,14 +131,21 @@ public record SpecValidator(
   }
 
   /**
-   * What the operator once chose stays, so that no member restarts for it: who picks the user, and
-   * a default image that has served, whose tag lacks the suffix that it has now.
+   * What the operator once chose stays, so that no member restarts for it: who picks the user, the
+   * log disk in its name, and a default image that has served, whose tag lacks the suffix that it
+   * has now.
    */
   static Revision keepingChoices(Revision fresh, ClusterSpec spec, ClusterRecord record) {
+    Revision named =
+        record
+            .goodRevision()
+            .or(() -> record.revisions().values().stream().findFirst())
+            .map(good -> fresh.withLogDisk(good.logDisk()))
+            .orElse(fresh);
     Revision revision =
         record.revisions().values().stream().anyMatch(Revision::hasPlatformUser)
-            ? fresh.withPlatformUser(true)
-            : fresh;
+            ? named.withPlatformUser(true)
+            : named;
     return record.revisions().values().stream()
         .map(Revision::image)
         .filter(
@@ -166,7 +168,7 @@ public record SpecValidator(
       Engines.data(engine.name()).checkRelease(Revision.releaseOf(spec));
     }
     new RevisionSecurity(snapshot, keys).refuseWhatHelmDropped(spec, record);
-    new ClaimSizes(snapshot, spec.storage()).check();
+
     ServerConfig serverConfig = revision.serverConfig(record.addresses(snapshot.names()));
     record
         .goodRevision()
@@ -177,7 +179,8 @@ public record SpecValidator(
       engine.loginProvider().orElseThrow().checkServer(serverConfig);
     }
     engine.files(serverConfig, Layout.of(record.ledger()));
-    requireNamesFree(spec, record);
+    new MemberIds(snapshot, kube).check(spec, record, serverConfig);
+    new MoveValidator(snapshot, kube).check(spec, record, serverConfig);
     NetworkPolicies.check(snapshot.names(), spec, kube);
   }
 
@@ -187,33 +190,6 @@ public record SpecValidator(
         .rebootstrap()
         .map(work -> work.stage() != Rebootstrap.Stage.RESTORING)
         .orElse(!record.ledger().allFounding() || record.incarnation() > 1);
-  }
-
-  private void requireNamesFree(ClusterSpec spec, ClusterRecord record) {
-    ClusterNames names = snapshot.names();
-    if (record.accepted().isEmpty()) {
-      requireFree(StatefulSet.class, names.name());
-      requireFree(PodDisruptionBudget.class, names.name());
-      requireFree(Service.class, names.name());
-      requireFree(Service.class, names.leader());
-      requireFree(Secret.class, names.connection());
-      MemberId.upTo(snapshot.engine().precreatedServices())
-          .forEach(id -> requireFree(Service.class, names.member(id)));
-    }
-    for (MemberId id : MemberId.upTo(spec.replicas())) {
-      if (snapshot.inventory().pod(id).isEmpty()) {
-        spec.storage()
-            .volumes()
-            .keySet()
-            .forEach(volume -> requireFree(PersistentVolumeClaim.class, names.claim(volume, id)));
-        requireFree(Pod.class, names.member(id));
-        requireFree(Service.class, names.member(id));
-      }
-    }
-  }
-
-  private <T extends HasMetadata> void requireFree(Class<T> type, String name) {
-    kube.get(type, name).ifPresent(snapshot.owner()::requireOwns);
   }
 
   /** Gives up a revision whose pod Kubernetes turns down in a rollout, for as long as it does. */

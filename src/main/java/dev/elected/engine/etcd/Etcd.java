@@ -93,6 +93,12 @@ public final class Etcd implements Engine, EngineData.Provider, StoreProvider {
     EtcdSettings.of(serverConfig.settings()).check();
   }
 
+  /** One segment in use, and the next. */
+  @Override
+  public long logReserve() {
+    return 2 * 64_000_000L;
+  }
+
   @Override
   public boolean hasChecksums() {
     return true;

@@ -55,9 +55,7 @@ final class EtcdConfig {
         .put("listen-metrics-urls", Etcd.url(ANY, Etcd.METRICS))
         .put("initial-cluster-token", addresses.clusterId())
         .put("strict-reconfig-check", true);
-    if (serverConfig.logDisk()) {
-      shared.put("wal-dir", ServerConfig.LOG + "/etcd-wal");
-    }
+
     if (encryption.takesTls()) {
       secure();
     }
@@ -117,7 +115,7 @@ final class EtcdConfig {
     // The initial-* settings count only on a blank disk. With no peer to ask, that cannot start.
     Collection<MemberId> initial =
         switch (boot) {
-          case FOUND -> MemberId.upTo(layout.founders());
+          case FOUND -> layout.founders().ids();
           case JOIN -> layout.boots().keySet();
           case RESUME -> List.of(id);
         };
@@ -133,8 +131,11 @@ final class EtcdConfig {
             .put("initial-advertise-peer-urls", peerUrl.apply(id))
             .put("initial-cluster-state", boot == Layout.Boot.FOUND ? "new" : "existing")
             .put("initial-cluster", String.join(",", peers));
-    if (boot == Layout.Boot.RESUME && shared.has("wal-dir")) {
-      config.putArray("log-outputs").add("stderr").add(THROUGH_THE_DATA);
+    if (layout.logDisks().includes(id)) {
+      config.put("wal-dir", ServerConfig.LOG + "/etcd-wal");
+      if (boot == Layout.Boot.RESUME) {
+        config.putArray("log-outputs").add("stderr").add(THROUGH_THE_DATA);
+      }
     }
     return Json.write(YAML.writer(), config);
   }

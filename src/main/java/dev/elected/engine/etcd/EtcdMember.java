@@ -251,6 +251,16 @@ final class EtcdMember implements MemberClient {
   }
 
   @Override
+  public long dataBytes() throws IOException {
+    return status().getDbSize();
+  }
+
+  @Override
+  public long bytesCopied() throws IOException {
+    return metrics.bytesCopied();
+  }
+
+  @Override
   public Optional<Release> dataRelease() throws IOException {
     return metrics.dataRelease();
   }

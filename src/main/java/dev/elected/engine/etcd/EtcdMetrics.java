@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 /** What only a member's metrics tell. */
 record EtcdMetrics(InetSocketAddress address) {
   private static final Duration DEADLINE = Duration.ofMillis(500);
+  private static final String PEER_BYTES = "etcd_network_peer_received_bytes_total";
   private static final Pattern CLUSTER_VERSION =
       Pattern.compile("etcd_cluster_version\\{cluster_version=\"(\\d+\\.\\d+)[^}]*} 1");
 
@@ -29,7 +30,15 @@ record EtcdMetrics(InetSocketAddress address) {
    * whole.
    */
   long bytesReceived() throws IOException {
-    return MetricsText.sum(page(), "etcd_network_peer_received_bytes_total");
+    return MetricsText.sum(page(), PEER_BYTES);
+  }
+
+  /** Only later releases count all that the pod receives, and so a snapshot as it arrives. */
+  long bytesCopied() throws IOException {
+    String page = page();
+    return Math.max(
+        MetricsText.sum(page, PEER_BYTES),
+        MetricsText.sum(page, "process_network_receive_bytes_total"));
   }
 
   Optional<Release> dataRelease() throws IOException {

@@ -11,6 +11,8 @@ import dev.elected.engine.Settings;
 import dev.elected.engine.StartScripts;
 import dev.elected.quorum.Capabilities;
 import dev.elected.quorum.Layout;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberRange;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import java.util.List;
@@ -54,6 +56,11 @@ public final class Kudu implements Engine {
   @Override
   public int precreatedServices() {
     return MOST_MASTERS;
+  }
+
+  @Override
+  public MemberRange allowedIds(ServerConfig serverConfig, MemberId first) {
+    return MemberRange.upTo(first, MOST_MASTERS);
   }
 
   /** A call that times out leaves its connection open. */

@@ -41,7 +41,7 @@ final class ZooConfig {
         COMMANDS,
         "srvr,conf,ruok,mntr" + (given.containsKey(COMMANDS) ? "," + given.get(COMMANDS) : ""));
     config.put("dataDir", ServerConfig.DATA + "/zookeeper");
-    config.put("dataLogDir", serverConfig.logRoot() + "/zookeeper-log");
+
     config.put("reconfigEnabled", true);
     config.put("standaloneEnabled", false);
     config.put("quorumListenOnAllIPs", true);

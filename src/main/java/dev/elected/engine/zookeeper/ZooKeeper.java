@@ -20,6 +20,7 @@ import dev.elected.engine.zookeeper.data.ZooKeeperData;
 import dev.elected.quorum.Capabilities;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberRange;
 import dev.elected.quorum.PeerRoute;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
@@ -107,6 +108,13 @@ public final class ZooKeeper implements Engine, EngineData.Provider, StoreProvid
         : List.of();
   }
 
+  /** A session ID that begins with 255 would be read as a TTL. */
+  @Override
+  public MemberRange allowedIds(ServerConfig serverConfig, MemberId first) {
+    return new MemberRange(
+        MemberId.LOWEST, MemberId.HIGHEST - (dataFeatures(serverConfig).isEmpty() ? 0 : 1));
+  }
+
   /** A snapshot of what the heap holds, and as much again for the log since. */
   @Override
   public long largestData(ServerConfig serverConfig) {
@@ -149,8 +157,7 @@ public final class ZooKeeper implements Engine, EngineData.Provider, StoreProvid
     files.put(
         "founders",
         StartScripts.lines(
-            MemberId.upTo(layout.founders()).stream()
-                .map(id -> serverLine(addresses, id, layout.route()))));
+            layout.founders().ids().stream().map(id -> serverLine(addresses, id, layout.route()))));
     files.put(
         "peers",
         StartScripts.lines(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.elected.connect.ClientTls;
 import dev.elected.connect.MetricsText;
+import dev.elected.connect.WebPage;
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.Login;
 import dev.elected.engine.MemberAccess;
@@ -225,6 +226,26 @@ final class ZooKeeperMember implements MemberClient {
                 + (MetricsText.sum(metrics, "zk_snap_count")
                     + MetricsText.sum(metrics, "zk_diff_count")))
         : Optional.empty();
+  }
+
+  @Override
+  public long dataBytes() throws IOException {
+    return MetricsText.sum(ask("mntr"), "zk_approximate_data_size");
+  }
+
+  /** It counts nothing of a snapshot, but reads it straight into its heap, where it lasts. */
+  @Override
+  public long bytesCopied() throws IOException {
+    String page =
+        WebPage.get(
+            new InetSocketAddress(server.getHostString(), ZooKeeper.METRICS),
+            "/metrics",
+            OBSERVE_DEADLINE);
+    return MetricsText.sum(
+        page.lines()
+            .filter(line -> line.matches(".*pool=\"[^\"]*(Old|Tenured).*"))
+            .collect(Collectors.joining("\n")),
+        "jvm_memory_pool_bytes_used");
   }
 
   /** The four-letter words need no session, so they work where a reconfiguration would not. */

@@ -39,7 +39,7 @@ final class GoodRevision {
     List<ObservedMember> members =
         now.seen()
             .membersWhere(
-                state -> state.mayStart() && !(state.joins() && now.member(state).pod().isEmpty()));
+                state -> state.needsPod() && !(state.joins() && now.member(state).pod().isEmpty()));
     Optional<MemberId> last =
         ledger.restart().filter(restart -> restart.revision().equals(wanted)).map(Restart::member);
     if (members.stream()

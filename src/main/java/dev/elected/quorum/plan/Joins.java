@@ -3,6 +3,7 @@ package dev.elected.quorum.plan;
 import dev.elected.api.Reason;
 import dev.elected.quorum.Action;
 import dev.elected.quorum.Capabilities;
+import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberState;
 import dev.elected.quorum.MemberState.Phase;
@@ -23,11 +24,22 @@ final class Joins {
     return now.missing().stream()
         .filter(id -> now.ledger().stateOf(id).isEmpty())
         .findFirst()
-        .map(
-            id ->
-                Step.of(Reason.ADDING_MEMBER, "Adding member %s.", id)
-                    .recording(now.ledger().with(MemberState.of(id, Phase.ADDING))))
-        .map(step -> dataInDoubt(now).or(check::toAdd).orElse(step));
+        .map(id -> add(now, check, MemberState.of(id, Phase.ADDING)));
+  }
+
+  static Step add(PlanContext now, QuorumCheck check, MemberState state) {
+    Ledger ledger = now.ledger();
+    Ledger next =
+        ledger.with(state).with(ledger.logDisks().with(state.id(), now.desired().logDisk()));
+    return dataInDoubt(now).or(check::toAdd).orElse(adding(state).recording(next));
+  }
+
+  private static Step adding(MemberState state) {
+    return Step.of(
+        Reason.ADDING_MEMBER,
+        "Adding member %s%s.",
+        state.id(),
+        state.standsIn() ? " as a spare" : "");
   }
 
   static Optional<Step> finish(PlanContext now, QuorumCheck check) {
@@ -42,12 +54,12 @@ final class Joins {
     ObservedMember member = now.member(state);
     Quorum quorum = check.quorum();
     if (state.phase() == Phase.ADDING) {
-      Step adding = Step.of(Reason.ADDING_MEMBER, "Adding member %s.", id);
+      Step adding = adding(state);
       boolean announced = now.capabilities().joining() == Capabilities.Joining.ANNOUNCED;
       return check.toAdd().orElse(announced ? adding.doing(new Action.Add(id, quorum)) : adding);
     }
     if (!member.serves()) {
-      return awaitStart(state, member);
+      return awaitStart(now, state, member);
     }
     if (state.phase() == Phase.JOINING
         || now.capabilities().joining() == Capabilities.Joining.UNAIDED) {
@@ -59,7 +71,7 @@ final class Joins {
     return dataInDoubt(now).or(() -> check.toPromote(member)).orElse(promoting);
   }
 
-  private static Step awaitStart(MemberState state, ObservedMember member) {
+  private static Step awaitStart(PlanContext now, MemberState state, ObservedMember member) {
     Step starting =
         Step.waitFor(Reason.ADDING_MEMBER, "Starting member %s without a vote.", state.id());
     if (member.hasPod(state.oldPodUid())) {
@@ -69,7 +81,9 @@ final class Joins {
           : starting.doing(
               new Action.DeletePod(state.id(), state.oldPodUid(), Action.Manner.DELETE));
     }
-    return Rollout.cannotStart(member).orElse(starting);
+    return Rollout.cannotStart(member)
+        .map(stuck -> Moves.explain(now, state, stuck))
+        .orElse(starting);
   }
 
   private static Optional<Step> dataInDoubt(PlanContext now) {

@@ -87,6 +87,7 @@ final class LeaderTransfer {
                     .isPresent())
         .min(
             Comparator.comparing((MemberId id) -> !stays(now, id))
+                .thenComparing(id -> !now.desired().includes(id))
                 .thenComparing(id -> !now.seen().member(id).runs(now.desired().revision()))
                 .thenComparing(id -> !now.desired().preferredLeader().equals(Optional.of(id)))
                 .thenComparing(Comparator.naturalOrder()));
@@ -101,6 +102,7 @@ final class LeaderTransfer {
   private static boolean stays(PlanContext now, MemberId id) {
     return now.desired().includes(id)
         && !now.seen().member(id).disk().deleted()
+        && now.seen().member(id).disk().misfit().isEmpty()
         && now.ledger().stateOf(id).filter(state -> !state.markedForReplacement()).isPresent();
   }
 

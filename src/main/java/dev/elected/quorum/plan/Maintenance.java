@@ -60,7 +60,7 @@ final class Maintenance {
     if (!free || check.toAdd().isPresent()) {
       return Optional.empty();
     }
-    return now.seen().voters().stream()
+    return now.seen().membersWhere(state -> state.votes() && state.runsHere()).stream()
         .filter(member -> member.needs(MaintenanceNeed.DEFRAGMENTING))
         .map(ObservedMember::id)
         .min(Comparator.comparing(check.quorum().leader()::equals))

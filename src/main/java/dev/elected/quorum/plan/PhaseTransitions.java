@@ -4,6 +4,7 @@ import dev.elected.api.Reason;
 import dev.elected.quorum.Capabilities;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.Ledger;
+import dev.elected.quorum.MemberRange;
 import dev.elected.quorum.MemberState;
 import dev.elected.quorum.MemberState.Phase;
 import dev.elected.quorum.Membership;
@@ -52,20 +53,21 @@ final class PhaseTransitions {
     boolean listed = held.holds(state.id());
     boolean announced = now.capabilities().joining() == Capabilities.Joining.ANNOUNCED;
     if (!listed && state.mayStart() && (announced || !state.joins())) {
-      return Optional.of(retire(now, member));
+      return Optional.of(retire(now, state));
     }
     return switch (state.phase()) {
       case FOUNDING, VOTING, LEAVING -> Optional.empty();
       case ADDING ->
           move(
                   now,
-                  MemberState.joining(member),
+                  state.joining(member),
                   Reason.ADDING_MEMBER,
                   "Starting member %s without a vote.")
               .filter(unused -> listed || (!announced && check.toAdd().isEmpty()));
       case JOINING ->
-          move(now, state.in(Phase.JOINED), Reason.ADDING_MEMBER, "Member %s has joined.")
-              .filter(unused -> quorum.isFollowedBy(member));
+          Optional.of(state)
+              .filter(unused -> quorum.isFollowedBy(member))
+              .map(joiner -> joined(now, joiner));
       case JOINED ->
           move(now, state.in(Phase.VOTING), Reason.PROMOTING_MEMBER, "Member %s votes.")
               .filter(unused -> held.isVoter(state.id()));
@@ -79,12 +81,23 @@ final class PhaseTransitions {
     };
   }
 
-  private static Step retire(PlanContext now, ObservedMember member) {
-    Ledger next = now.ledger().with(MemberState.retired(member));
+  private static Step joined(PlanContext now, MemberState state) {
+    Ledger ledger = now.ledger();
+    return Step.of(Reason.ADDING_MEMBER, "Member %s has joined.", state.id())
+        .recording(
+            ledger.with(state.in(Phase.JOINED)).with(ledger.logDisks().provenBy(state.id())));
+  }
+
+  private static Step retire(PlanContext now, MemberState state) {
+    ObservedMember member = now.member(state);
+    Ledger next =
+        state.runsHere()
+            ? now.ledger().with(state.retired(member))
+            : now.ledger().without(state.id());
     // A joiner that has not got in yet was given a list of peers that is now wrong.
-    for (ObservedMember joiner : now.seen().membersWhere(state -> state.phase() == Phase.JOINING)) {
-      if (!joiner.id().equals(member.id())) {
-        next = next.with(MemberState.joining(joiner));
+    for (MemberState other : next.members()) {
+      if (other.phase() == Phase.JOINING) {
+        next = next.with(other.joining(now.member(other)));
       }
     }
     return Step.of(Reason.REMOVING_MEMBER, "Member %s has left the configuration.", member.id())
@@ -96,33 +109,43 @@ final class PhaseTransitions {
     return held.peers().keySet().stream()
         .filter(id -> now.ledger().stateOf(id).isEmpty())
         .min(Comparator.naturalOrder())
-        .map(id -> MemberState.of(id, Phase.LEAVING))
-        .flatMap(
-            next ->
-                move(
-                    now,
-                    next,
-                    Reason.REMOVING_MEMBER,
-                    "Member %s is in the configuration unasked."));
+        .map(
+            id ->
+                Step.of(Reason.REMOVING_MEMBER, "Member %s is in the configuration unasked.", id)
+                    .recording(adopting(now, MemberState.of(id, Phase.LEAVING))));
   }
 
   /**
    * The StatefulSet makes a claim for every ordinal in its range, in the ledger or not. Such a
-   * claim is blank and can stay while it is in range; any other claim of no member goes.
+   * claim is blank and can stay while it is in range and would do; any other claim of no member
+   * goes.
    */
   private static Optional<Step> unknownDisk(PlanContext now) {
-    int inRange = Math.max(Layout.pods(now.ledger()), now.desired().size());
+    MemberRange inRange = Layout.pods(now.ledger()).spanning(now.desired().members().ids());
     return now.seen().members().values().stream()
         .filter(member -> !member.disk().claimUids().isEmpty())
         .filter(member -> now.ledger().stateOf(member.id()).isEmpty())
         .filter(
             member ->
-                member.disk().used() || member.disk().deleted() || member.id().value() > inRange)
+                member.disk().used()
+                    || member.disk().deleted()
+                    || !inRange.includes(member.id())
+                    || member.disk().misfit().isPresent()
+                    || (Placements.newcomer(now).equals(Optional.of(member.id()))
+                        && Placements.isAstray(now, member)))
         .min(Comparator.comparing(ObservedMember::id))
-        .map(MemberState::retired)
-        .flatMap(
-            next ->
-                move(now, next, Reason.DISCARDING_DISK, "The disk of member %s has no member."));
+        .map(
+            member ->
+                Step.of(Reason.DISCARDING_DISK, "The disk of member %s has no member.", member.id())
+                    .recording(
+                        adopting(now, MemberState.of(member.id(), Phase.RETIRED).retired(member))));
+  }
+
+  /** It may yet be started, and a log claim that it does not use merely keeps it from starting. */
+  private static Ledger adopting(PlanContext now, MemberState state) {
+    Ledger ledger = now.ledger();
+    boolean hasLog = now.member(state).disk().claimUids().size() > 1;
+    return ledger.with(state).with(ledger.logDisks().with(state.id(), hasLog));
   }
 
   private static Optional<Step> move(

@@ -39,12 +39,14 @@ record PlanContext(
   /** The IDs that the spec asks for and that have no vote, lowest first. */
   List<MemberId> missing() {
     List<MemberId> voting = ledger().ids(MemberState::votes);
-    return MemberId.upTo(desired.size()).stream().filter(id -> !voting.contains(id)).toList();
+    return desired.members().ids().stream().filter(id -> !voting.contains(id)).toList();
   }
 
-  /** Whether the voters are just those that the spec asks for. */
+  /** Whether the regular voters are just those that the spec asks for. */
   boolean resized() {
-    return ledger().ids(MemberState::votes).equals(MemberId.upTo(desired.size()));
+    return ledger()
+        .ids(state -> state.votes() && state.type() == MemberState.Type.REGULAR)
+        .equals(desired.members().ids());
   }
 
   /**
@@ -57,7 +59,7 @@ record PlanContext(
 
   /** The members that could run: they may start, and have their data. */
   Stream<ObservedMember> startable() {
-    return seen.membersWhere(state -> state.mayStart() && !seen.lostDisk(state)).stream();
+    return seen.membersWhere(state -> state.needsPod() && !seen.lostDisk(state)).stream();
   }
 
   boolean anyPodRefused() {

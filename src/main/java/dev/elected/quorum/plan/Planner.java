@@ -5,11 +5,14 @@ import dev.elected.quorum.Capabilities;
 import dev.elected.quorum.DesiredState;
 import dev.elected.quorum.Integrity;
 import dev.elected.quorum.Ledger;
+import dev.elected.quorum.LogDisks;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberRange;
 import dev.elected.quorum.MemberState;
 import dev.elected.quorum.MemberState.Phase;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.ObservedMember;
+import dev.elected.quorum.Placement;
 import dev.elected.quorum.Rebootstrap;
 import dev.elected.quorum.Safety;
 import dev.elected.quorum.Step;
@@ -29,6 +32,11 @@ public record Planner(Capabilities capabilities, Safety safety) {
     return seen.failures().applyTo(next(PlanContext.of(desired, seen, capabilities, safety)));
   }
 
+  /** For the pod that Kubernetes is to make next, if it matters where that goes. */
+  public Optional<Placement> placement(DesiredState desired, Observation seen) {
+    return Placements.due(PlanContext.of(desired, seen, capabilities, safety));
+  }
+
   private static Step next(PlanContext now) {
     return bootstrap(now)
         .or(() -> RebootstrapSteps.next(now))
@@ -37,6 +45,7 @@ public record Planner(Capabilities capabilities, Safety safety) {
         .or(() -> waitIfDisksAreLost(now))
         .or(() -> Rollout.follow(now))
         .or(() -> Maintenance.follow(now))
+        .or(() -> Moves.follow(now))
         .or(() -> TlsMigration.turnBack(now))
         .or(() -> GoodRevision.follow(now))
         .or(() -> now.check().flatMap(check -> PhaseTransitions.followConfiguration(now, check)))
@@ -62,9 +71,11 @@ public record Planner(Capabilities capabilities, Safety safety) {
             Maintenance.clearCorruptionAlarm(now, check),
             Joins.yieldToVoter(now),
             GoodRevision.rescue(now),
+            Placements.rescue(now),
             Removals.beginForDownMember(now, check),
             Rollout.finish(now),
             UnhealthyRestarts.begin(now),
+            VolumeRestarts.begin(now, check),
             roll.filter(unused -> now.desired().restartsFirst()),
             Removals.finish(now, check),
             RetiredMemberCleanup.discard(now, check),
@@ -78,6 +89,7 @@ public record Planner(Capabilities capabilities, Safety safety) {
             Rollout.beginToReconnect(now, check),
             TlsMigration.advance(now, check),
             Maintenance.begin(now, check),
+            Moves.next(now, check),
             LeaderTransfer.toPreferred(now, check))
         .flatMap(Optional::stream)
         .toList();
@@ -89,6 +101,7 @@ public record Planner(Capabilities capabilities, Safety safety) {
             RetiredMemberCleanup.recall(now),
             Joins.yieldToVoter(now),
             GoodRevision.rescue(now),
+            Placements.rescue(now),
             Rollout.finish(now),
             UnhealthyRestarts.begin(now))
         .flatMap(Optional::stream)
@@ -99,16 +112,20 @@ public record Planner(Capabilities capabilities, Safety safety) {
     if (now.ledger().founders() > 0) {
       return Optional.empty();
     }
-    Optional<Rebootstrap> restore = now.desired().restore().map(Rebootstrap::restore);
+    MemberId first = now.desired().members().first();
+    Optional<Rebootstrap> restore =
+        now.desired().restore().map(token -> Rebootstrap.restore(token, first));
     int founders =
         restore.isPresent() ? 1 : Math.min(now.desired().size(), now.capabilities().mostFounders());
-    List<MemberState> states =
-        MemberId.upTo(founders).stream().map(id -> MemberState.of(id, Phase.FOUNDING)).toList();
+    List<MemberId> ids = new MemberRange(first, founders).ids();
+    List<MemberState> states = ids.stream().map(id -> MemberState.of(id, Phase.FOUNDING)).toList();
 
     Ledger ledger =
         Ledger.UNFOUNDED
             .withSequence(now.ledger().sequence())
+            .withFirstId(first)
             .withFounders(founders)
+            .with(LogDisks.of(ids, now.desired().logDisk()))
             .withMembers(states)
             .withGoodRevision(now.desired().revision())
             .withHibernated(now.desired().hibernate())
@@ -195,6 +212,7 @@ public record Planner(Capabilities capabilities, Safety safety) {
         .or(now.check().get()::toAdd)
         .or(() -> unready)
         .or(() -> Maintenance.awaitLogins(now))
+        .or(() -> Moves.awaitTurn(now))
         .orElse(Step.waitFor(Reason.SETTLED, "Every member serves."));
   }
 

@@ -49,6 +49,11 @@ final class QuorumCheck {
     return agreeing.contains(voter);
   }
 
+  /** The voters that agree, and that clients are sent to. */
+  Set<MemberId> ready() {
+    return agreeing.stream().filter(id -> seen.member(id).podReady()).collect(Collectors.toSet());
+  }
+
   /** Whether the leader's configuration can be taken as fact. */
   boolean configIsCommitted() {
     return unsettledConfig().isEmpty() && safety.majorityHoldsConfig(quorum, agreeing);

@@ -147,7 +147,9 @@ final class RebootstrapSteps {
     Optional<String> source = now.desired().restore();
     if (source.isPresent() && !source.get().equals(work.token())) {
       return Step.of(Reason.RESTORING, "spec.restoreFrom has changed.")
-          .recording(now.ledger().withOnlyRebootstrap(source.map(Rebootstrap::restore)));
+          .recording(
+              now.ledger()
+                  .withOnlyRebootstrap(source.map(token -> Rebootstrap.restore(token, founder))));
     }
     if (is(now, founder, DiskTask.TaskState.STUCK)) {
       return Step.waitFor(
@@ -179,8 +181,13 @@ final class RebootstrapSteps {
   /** The other disks stay until the founder has been seen to serve. */
   private static Ledger foundedBy(PlanContext now, MemberId founder) {
     List<MemberState> retired =
-        now.seen().membersWhere(state -> true).stream()
-            .map(member -> MemberState.retired(member).markForReplacement())
+        now.ledger().members().stream()
+            .map(
+                state ->
+                    state
+                        .as(MemberState.Type.REGULAR)
+                        .retired(now.member(state))
+                        .markForReplacement())
             .toList();
     return now.ledger()
         .withMembers(retired)

@@ -70,7 +70,7 @@ final class Removals {
       PlanContext now, QuorumCheck check, Predicate<MemberState> which) {
     return now.firstThatMoves(
         now.ledger().members().stream()
-            .filter(state -> state.votes() || state.joins())
+            .filter(state -> state.runsHere() && (state.votes() || state.joins()))
             .filter(which)
             .sorted(Comparator.comparing(MemberState::id).reversed())
             .flatMap(
@@ -78,7 +78,7 @@ final class Removals {
             .toList());
   }
 
-  private static Step leave(PlanContext now, QuorumCheck check, MemberState state, String cause) {
+  static Step leave(PlanContext now, QuorumCheck check, MemberState state, String cause) {
     return keepLastVoter(now, check, state)
         .filter(unused -> state.markedForReplacement())
         .or(() -> check.toRemove(state.id()))
@@ -90,11 +90,19 @@ final class Removals {
 
   private static Optional<String> cause(PlanContext now, MemberState state) {
     ObservedMember member = now.member(state);
-    if (now.seen().lostDisk(state) || member.disk().deleted()) {
-      return Optional.of(member.disk().deleted() ? "its claim was deleted" : "its disk is blank");
+    if (now.seen().lostDisk(state) && !member.disk().deleted()) {
+      return Optional.of("its disk is blank");
     }
-    if (state.markedForReplacement()) {
-      return Optional.of("its replacement was asked for");
+    if (state.standsIn() && state.joins() && !member.disk().deleted()) {
+      Optional<String> unwanted =
+          Moves.whyDismiss(now, state).filter(unused -> !joinIsUnderWay(now, state, member));
+      return unwanted.or(() -> failedJoin(now, state, member));
+    }
+    if (Moves.awaitsRelief(now, state)) {
+      return Optional.empty();
+    }
+    if (member.disk().deleted() || state.markedForReplacement()) {
+      return Moves.whyRebuild(now, state);
     }
     if (state.votes() && !now.safety().mayChooseAmongDisks(now.seen().integrity())) {
       return Optional.empty();
@@ -102,11 +110,44 @@ final class Removals {
     if (now.damaged(state.id())) {
       return Optional.of("its data differs from that of the majority");
     }
-    if (!now.desired().includes(state.id()) && !joinIsUnderWay(now, state, member)) {
+    if (!now.desired().includes(state.id())
+        && !state.standsIn()
+        && !joinIsUnderWay(now, state, member)) {
       return Optional.of("spec.replicas is " + now.desired().size());
     }
+    return failedJoin(now, state, member).or(() -> longOutage(now, state, member));
+  }
+
+  private static Optional<String> failedJoin(
+      PlanContext now, MemberState state, ObservedMember member) {
     if (joinHasFailed(now, state, member)) {
       return Optional.of("it does not get in, so it starts over on a clean disk");
+    }
+    return member
+        .disk()
+        .misfit()
+        .or(
+            () ->
+                Optional.of("its pod is not on the node that was asked for")
+                    .filter(unused -> Placements.isAstray(now, member)))
+        .filter(unused -> state.joins() && !joinIsUnderWay(now, state, member));
+  }
+
+  private static Optional<String> longOutage(
+      PlanContext now, MemberState state, ObservedMember member) {
+    if (member.disk().unbound() && member.disk().misfit().isPresent() && state.votes()) {
+      return member.disk().misfit().map("its claim has no volume, and "::concat);
+    }
+    if (!state.requiresData() || member.serves() || Rollout.runsUnprovenRevision(now, member)) {
+      return Optional.empty();
+    }
+    if (state.standsIn() && member.downFor().compareTo(JOINER_PATIENCE) >= 0) {
+      return Optional.of("it is a spare, and is down");
+    }
+    if (member.pod().filter(pod -> pod.fails(PodState.FaultKind.CRASH)).isPresent()
+        && member.downFor().compareTo(FIRST_JOIN) >= 0
+        && member.disk().misfit().isPresent()) {
+      return member.disk().misfit().map("it keeps crashing, and "::concat);
     }
     boolean overdue =
         now.desired()
@@ -114,9 +155,6 @@ final class Removals {
             .filter(limit -> member.downFor().compareTo(limit) >= 0)
             .isPresent();
     return overdue
-            && state.requiresData()
-            && !member.serves()
-            && !Rollout.runsUnprovenRevision(now, member)
         ? Optional.of("it was down for longer than spec.replaceAfterSeconds")
         : Optional.empty();
   }
@@ -135,7 +173,7 @@ final class Removals {
             && member.pod().filter(pod -> !pod.fails(PodState.FaultKind.NOT_RUN)).isPresent();
     return state.phase() == Phase.JOINING
         && (crashes
-            ? member.downFor().compareTo(FIRST_JOIN) > 0
+            ? member.downFor().compareTo(state.standsIn() ? patience : FIRST_JOIN) > 0
             : member.downFor().compareTo(patience) > 0
                 && Rollout.lasted(member.runningFor(), patience));
   }
@@ -155,7 +193,9 @@ final class Removals {
         && !member.podRefused()
         && state.mayStart()
         && member.fault().isEmpty()
-        && member.downFor().compareTo(JOINER_PATIENCE) < 0;
+        && member.downFor().compareTo(JOINER_PATIENCE) < 0
+        // A copy of the data counts as no time down, and can take hours.
+        && (member.serves() || !Rollout.lasted(member.runningFor(), JOINER_PATIENCE));
   }
 
   static Optional<Step> finish(PlanContext now, QuorumCheck check) {
@@ -180,7 +220,7 @@ final class Removals {
                     Reason.REMOVING_MEMBER,
                     "Member %s now holds the only copy of the data, so it stays.",
                     state.id())
-                .recording(now.ledger().with(MemberState.of(state.id(), Phase.VOTING))))
+                .recording(now.ledger().with(state.in(Phase.VOTING).unmarked())))
         : Optional.empty();
   }
 

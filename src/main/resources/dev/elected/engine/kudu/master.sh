@@ -1,7 +1,8 @@
 # What start.sh and ready.sh share: reading a master's disk and its gauges.
 # shellcheck shell=bash disable=SC2034
 catalog=00000000000000000000000000000000
-wal=$(</etc/elected/log-root)/kudu-wal
+wal=/data/kudu-wal
+! grep -qx "${POD_NAME##*-}" /etc/elected/log-disks || wal=/log/kudu-wal
 consensus=$wal/consensus-meta/$catalog
 
 # Masters know each other by this name, and Kudu would end if the user's ID had none.

@@ -56,6 +56,7 @@ metrics=(lib/zookeeper-prometheus-metrics-*.jar)
   ((${#metrics[@]} == 0)) || echo metricsProvider.className=org.apache.zookeeper.metrics.prometheus.PrometheusMetricsProvider
   cat "$files/zoo.cfg"
   echo "DigestAuthenticationProvider.superDigest=$(</etc/elected-verifiers/super-digest)"
+  echo "dataLogDir=$log_root/zookeeper-log"
   echo "dynamicConfigFile=$dynamic"
 } >"$conf/zoo.cfg"
 

@@ -12,8 +12,8 @@ import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.Revision;
 import dev.elected.engine.all.Engines;
+import dev.elected.quorum.Ids;
 import dev.elected.quorum.Ledger;
-import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberState;
 import dev.elected.support.CanonicalJson;
 import dev.elected.support.Json;
@@ -124,7 +124,7 @@ class PlanPreviewTest {
     Revision revision =
         Revision.of(accepted, Engines.named(engine), "mirror.example/all", "", "secret");
     List<MemberState> states =
-        MemberId.upTo(3).stream().map(id -> MemberState.of(id, MemberState.Phase.VOTING)).toList();
+        Ids.upTo(3).stream().map(id -> MemberState.of(id, MemberState.Phase.VOTING)).toList();
     ClusterRecord record =
         ClusterRecord.unfounded("uid")
             .with(
@@ -177,6 +177,14 @@ class PlanPreviewTest {
     @Override
     public JsonNode dryRun(HasMetadata pod) {
       return Json.object();
+    }
+
+    @Override
+    public void dryRunUpdate(HasMetadata object) {}
+
+    @Override
+    public <T extends HasMetadata> Optional<List<T>> listGlobal(Class<T> type) {
+      return Optional.empty();
     }
 
     @Override

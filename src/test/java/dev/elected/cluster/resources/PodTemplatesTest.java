@@ -22,7 +22,8 @@ class PodTemplatesTest {
             Specs.NAMES,
             ServerConfigs.SITE,
             Engines.named("etcd"),
-            Specs.revision("podTemplate: {" + patch + "}"))
+            Specs.revision("podTemplate: {" + patch + "}"),
+            false)
         .template("revision");
   }
 

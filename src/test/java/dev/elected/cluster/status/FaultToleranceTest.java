@@ -29,7 +29,7 @@ class FaultToleranceTest {
         .forEach(node -> nodes.put(Integer.toString(nodes.size() + 1), node));
     var zones = Map.of("a", "east", "b", "east", "c", "west", "d", "north");
 
-    ConditionReason verdict = new FaultTolerance(majority, nodes, zones).verdict();
+    ConditionReason verdict = new FaultTolerance(majority, nodes, zones, false).verdict();
 
     assertThat(verdict.reason()).isEqualTo(reason);
     assertThat(verdict.message()).contains(words);

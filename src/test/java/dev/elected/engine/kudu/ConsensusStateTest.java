@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.elected.api.Reason;
 import dev.elected.connect.Proto;
 import dev.elected.engine.ClusterAddresses;
-import dev.elected.quorum.DesiredState;
 import dev.elected.quorum.Disk;
+import dev.elected.quorum.Ids;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberState;
@@ -15,8 +15,8 @@ import dev.elected.quorum.Observation;
 import dev.elected.quorum.ObservedMember;
 import dev.elected.quorum.Role;
 import dev.elected.quorum.Step;
-import dev.elected.quorum.TlsPhase;
 import dev.elected.quorum.plan.Planner;
+import dev.elected.quorum.plan.Scenes;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -75,33 +75,16 @@ class ConsensusStateTest {
       members.put(member.id(), member);
     }
     Ledger ledger =
-        new Ledger(
-            1,
-            1,
-            MemberId.upTo(3).stream()
-                .map(id -> MemberState.of(id, MemberState.Phase.VOTING))
-                .toList(),
-            "r",
-            Optional.empty(),
-            Optional.empty(),
-            false,
-            TlsPhase.PLAIN,
-            Optional.empty(),
-            Optional.empty());
+        Ledger.UNFOUNDED
+            .withFounders(1)
+            .withGoodRevision("r")
+            .withMembers(
+                Ids.upTo(3).stream()
+                    .map(id -> MemberState.of(id, MemberState.Phase.VOTING))
+                    .toList());
     return new Planner(new Kudu().capabilities())
         .next(
-            new DesiredState(
-                4,
-                "r",
-                false,
-                Duration.ZERO,
-                Optional.empty(),
-                Optional.empty(),
-                false,
-                new DesiredState.TlsGoal(false, 0),
-                Optional.empty(),
-                DesiredState.Logins.OFF),
-            new Observation(ledger, members, 0, Duration.ZERO));
+            Scenes.voters(4).withRevision("r"), new Observation(ledger, members, 0, Duration.ZERO));
   }
 
   private static ObservedMember member(int id, String uuid, Proto held) throws IOException {

@@ -3,6 +3,7 @@ package dev.elected.engine.kudu;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import dev.elected.quorum.Ids;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberStatus;
 import dev.elected.quorum.Membership;
@@ -104,7 +105,7 @@ class KuduMemberTest {
         .isThrownBy(() -> masters.client(2).remove(new MemberId(1), planned))
         .withMessageContaining("cas_config_opid_index");
     assertThat(masters.client(2).observe().membership().orElseThrow().voters())
-        .isEqualTo(MemberId.upTo(2));
+        .isEqualTo(Ids.upTo(2));
   }
 
   @Test
@@ -133,7 +134,7 @@ class KuduMemberTest {
   private static boolean hasVoters(MemberStatus status, int size) {
     return status
         .membership()
-        .filter(held -> !held.pending() && held.voters().equals(MemberId.upTo(size)))
+        .filter(held -> !held.pending() && held.voters().equals(Ids.upTo(size)))
         .isPresent();
   }
 

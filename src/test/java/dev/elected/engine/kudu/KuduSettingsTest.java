@@ -32,7 +32,6 @@ class KuduSettingsTest {
             List.of(),
             OptionalLong.empty(),
             OptionalLong.of(1 << 30),
-            false,
             Encryption.NONE,
             false,
             AuthMode.OFF);

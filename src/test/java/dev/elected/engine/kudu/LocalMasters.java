@@ -6,7 +6,7 @@ import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MemberClient;
 import dev.elected.engine.RootLogin;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.Ids;
 import dev.elected.quorum.PeerRoute;
 import java.io.IOException;
 import java.net.JarURLConnection;
@@ -54,11 +54,11 @@ final class LocalMasters implements AutoCloseable {
   /** Starts the master on a blank disk, with the addresses of members 1 to {@code size}. */
   void start(int id, int size) throws IOException {
     String names =
-        MemberId.upTo(7).stream()
+        Ids.upTo(7).stream()
             .map(member -> SITE.host(member) + "=" + subnet + member)
             .collect(Collectors.joining(","));
     String masters =
-        MemberId.upTo(size).stream()
+        Ids.upTo(size).stream()
             .map(member -> new Kudu().endpoint(SITE.host(member)))
             .collect(Collectors.joining(","));
     var server =

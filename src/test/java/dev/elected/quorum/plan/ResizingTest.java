@@ -5,11 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.api.Reason;
 import dev.elected.quorum.Action;
-import dev.elected.quorum.DesiredState;
 import dev.elected.quorum.FailureHistory;
+import dev.elected.quorum.Ids;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.Ledger;
-import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberState;
 import dev.elected.quorum.MemberState.Phase;
 import dev.elected.quorum.Observation;
@@ -135,18 +134,7 @@ class ResizingTest {
   @Test
   void replacesAMemberThatIsDownOnlyWhenToldAfterHowLong() {
     var seen = cluster(leader(1), follower(2), silent(3).downFor(Duration.ofHours(1)));
-    var impatient =
-        new DesiredState(
-            3,
-            "old",
-            false,
-            Duration.ZERO,
-            Optional.of(Duration.ofMinutes(5)),
-            Optional.empty(),
-            false,
-            new DesiredState.TlsGoal(false, 0),
-            Optional.empty(),
-            DesiredState.Logins.OFF);
+    var impatient = voters(3).withReplaceAfter(Optional.of(Duration.ofMinutes(5)));
 
     assertThat(planner.next(voters(3), seen).waits()).isTrue();
     assertThat(phaseAfter(planner.next(impatient, seen), 3)).contains(Phase.LEAVING);
@@ -168,7 +156,7 @@ class ResizingTest {
       @ForAll @IntRange(min = 1, max = 254) int voters, @ForAll Phase changing) {
     List<MemberState> states =
         new ArrayList<>(
-            MemberId.upTo(voters).stream().map(id -> MemberState.of(id, Phase.VOTING)).toList());
+            Ids.upTo(voters).stream().map(id -> MemberState.of(id, Phase.VOTING)).toList());
     states.add(MemberState.of(id(voters + 1), changing));
     Layout layout = Layout.of(Ledger.UNFOUNDED.withMembers(states));
     int evictions = layout.boots().size() - layout.minAvailable();

@@ -70,19 +70,7 @@ class RolloutTest {
     var seen = afterRestartOf(2, cluster(leader(1), broken, follower(3), follower(4), follower(5)));
 
     Step step =
-        planner.next(
-            new DesiredState(
-                5,
-                "new",
-                false,
-                Duration.ZERO,
-                Optional.of(Duration.ofSeconds(1)),
-                Optional.empty(),
-                false,
-                new DesiredState.TlsGoal(false, 0),
-                Optional.empty(),
-                DesiredState.Logins.OFF),
-            seen);
+        planner.next(desired(5, "new").withReplaceAfter(Optional.of(Duration.ofSeconds(1))), seen);
 
     assertThat(step.waits()).isTrue();
     assertThat(step.message()).isEqualTo("Member 2 cannot start: it is broken.");

@@ -3,6 +3,7 @@ package dev.elected.quorum.plan;
 import dev.elected.quorum.Capabilities;
 import dev.elected.quorum.DesiredState;
 import dev.elected.quorum.Disk;
+import dev.elected.quorum.Ids;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MaintenanceNeed;
 import dev.elected.quorum.MemberId;
@@ -17,7 +18,6 @@ import dev.elected.quorum.PodState;
 import dev.elected.quorum.PodState.Life;
 import dev.elected.quorum.Role;
 import dev.elected.quorum.Step;
-import dev.elected.quorum.TlsPhase;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -51,6 +51,11 @@ public final class Scenes {
     private Optional<Duration> readyFor = LONG;
     private Optional<Duration> runningFor = LONG;
     private boolean claimDeleted;
+    private boolean marked;
+    private MemberState.Type type = MemberState.Type.REGULAR;
+    private String node = "";
+    private String zone = "";
+    private Optional<String> misfit = Optional.empty();
     private Duration downFor = Duration.ZERO;
     private Set<MaintenanceNeed> needs = Set.of();
 
@@ -66,6 +71,26 @@ public final class Scenes {
 
     Draft in(Phase next) {
       return and(() -> phase = next);
+    }
+
+    Draft as(MemberState.Type next) {
+      return and(() -> type = next);
+    }
+
+    Draft toBeReplaced() {
+      return and(() -> marked = true);
+    }
+
+    Draft onOldStorage() {
+      return and(() -> misfit = Optional.of("its class is the old one"));
+    }
+
+    Draft onNode(String name) {
+      return and(() -> node = name);
+    }
+
+    Draft inZone(String name) {
+      return and(() -> zone = name);
     }
 
     Draft inTerm(long next) {
@@ -124,8 +149,8 @@ public final class Scenes {
       return and(() -> downFor = time);
     }
 
-    public Draft failing(PodState.FaultKind kind) {
-      return notReady().and(() -> fault = Optional.of(new PodState.Fault(kind, "it is broken.")));
+    public Draft failing(PodState.FaultKind type) {
+      return notReady().and(() -> fault = Optional.of(new PodState.Fault(type, "it is broken.")));
     }
 
     private ObservedMember member(Map<MemberId, Peer> peers, int leader) {
@@ -149,11 +174,12 @@ public final class Scenes {
               life,
               fault.isPresent() ? Optional.empty() : runningFor,
               readyFor,
-              fault);
+              fault,
+              new PodState.Location(node, zone, Optional.empty(), Optional.empty(), false));
       return new ObservedMember(
           id,
-          Optional.of(pod),
-          new Disk(Set.of("claim" + id), claimDeleted, true),
+          Optional.of(pod).filter(unused -> type != MemberState.Type.EXTERNAL),
+          new Disk(Set.of("claim" + id), claimDeleted, true, false, misfit),
           Optional.of(status).filter(unused -> role != Role.UNKNOWN),
           downFor,
           "");
@@ -161,8 +187,8 @@ public final class Scenes {
 
     private MemberState state() {
       return phase == Phase.RETIRED
-          ? new MemberState(id, phase, false, "pod" + id, Set.of("claim" + id))
-          : MemberState.of(id, phase);
+          ? new MemberState(id, type, phase, false, "pod" + id, Set.of("claim" + id))
+          : new MemberState(id, type, phase, marked, "", Set.of());
     }
   }
 
@@ -196,17 +222,11 @@ public final class Scenes {
       members.put(draft.id, draft.member(peers, leader));
     }
     var ledger =
-        new Ledger(
-            1,
-            3,
-            Stream.of(drafts).map(Draft::state).toList(),
-            "old",
-            Optional.empty(),
-            Optional.empty(),
-            false,
-            TlsPhase.PLAIN,
-            Optional.empty(),
-            Optional.empty());
+        Ledger.UNFOUNDED
+            .withSequence(1)
+            .withFounders(3)
+            .withGoodRevision("old")
+            .withMembers(Stream.of(drafts).map(Draft::state).toList());
     return new Observation(ledger, members, 0, Duration.ZERO);
   }
 
@@ -216,7 +236,9 @@ public final class Scenes {
 
   static DesiredState desired(int size, String revision) {
     return new DesiredState(
-        size,
+        Ids.range(size),
+        Optional.of(id(size + 1)),
+        false,
         revision,
         false,
         Duration.ofSeconds(10),

@@ -3,6 +3,7 @@ package dev.elected.quorum.simulation;
 import dev.elected.quorum.Action;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberRange;
 import dev.elected.quorum.Membership;
 import dev.elected.quorum.Membership.Peer;
 import dev.elected.quorum.PeerRoute;
@@ -58,10 +59,11 @@ final class Consensus {
   }
 
   /** What a blank disk becomes, or null if the server cannot start on it. */
-  Data format(MemberId id, Layout.Boot boot, int founders, PeerRoute route) {
+  Data format(MemberId id, Layout.Boot boot, MemberRange founders, PeerRoute route) {
     if (boot == Layout.Boot.FOUND) {
       Map<MemberId, Peer> peers = new TreeMap<>();
-      MemberId.upTo(founders)
+      founders
+          .ids()
           .forEach(
               founder ->
                   peers.put(

@@ -46,7 +46,7 @@ record Fate(World world, Mishaps mishaps) {
 
   boolean isAsWanted() {
     Config config = world.engine.committed;
-    Set<MemberId> ids = Set.copyOf(MemberId.upTo(world.size));
+    Set<MemberId> ids = Set.copyOf(world.members().ids());
     return config.peers().keySet().equals(ids)
         && world.kube.pods.keySet().equals(ids)
         && world.kube.claims.keySet().equals(ids)
@@ -57,6 +57,7 @@ record Fate(World world, Mishaps mishaps) {
                         && config.hasVoter(pod.server)
                         && pod.revision.equals(world.revision + (world.tls ? "-3" : "-0"))
                         && !pod.server.data.fragmented
+                        && pod.claim.storageClass.equals(world.storageClass)
                         && config.routes().get(pod.id)
                             == (world.tls ? PeerRoute.SECURE : PeerRoute.PLAIN));
   }

@@ -65,6 +65,9 @@ final class History {
       if (second >= quietFor && world.chance(mishapOneIn)) {
         mishaps.any();
       }
+      if (world.hasMoves && second >= quietFor && world.chance(12)) {
+        mishaps.move();
+      }
       if (world.hasBlackouts && world.chance(10)) {
         mishaps.blackout();
       }

@@ -5,6 +5,7 @@ import dev.elected.quorum.Layout;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberState;
+import dev.elected.quorum.Placement;
 import dev.elected.quorum.PodState;
 import dev.elected.quorum.PodState.Fault;
 import dev.elected.quorum.PodState.FaultKind;
@@ -28,6 +29,8 @@ final class Kubernetes {
     Data data;
     boolean deleted;
     boolean used;
+    String storageClass;
+    String node = "";
 
     /** As the real operator last wrote it. */
     PersistentVolumeClaim written;
@@ -39,6 +42,8 @@ final class Kubernetes {
     String revision;
     Claim claim;
     Server server;
+    String node = "";
+    Optional<Placement> placement;
 
     /** Has its address, until the kubelet next looks. */
     Server impostor;
@@ -77,6 +82,16 @@ final class Kubernetes {
   Layout statefulSet = files;
   long statefulSetSequence;
 
+  /** What the StatefulSet's templates have. */
+  Optional<Placement> placement = Optional.empty();
+
+  String storageClass = "a";
+
+  /** The StatefulSet has been deleted, and its pods kept. */
+  boolean orphaned;
+
+  final Scheduler scheduler = new Scheduler();
+
   int podQuota = Integer.MAX_VALUE;
 
   /** How long a blank joiner takes to copy the data. */
@@ -98,7 +113,7 @@ final class Kubernetes {
 
   /** "bad" revisions start nowhere; "tight" ones find no node for member 2. */
   static boolean breaks(String revision, MemberId id) {
-    return revision.startsWith("bad") || (revision.startsWith("tight") && id.value() == 2);
+    return revision.startsWith("bad") || (revision.startsWith("tight") && id.value() % 10 == 2);
   }
 
   /** Why admission turns down one more pod of that revision, if it does. */
@@ -150,6 +165,7 @@ final class Kubernetes {
         unused -> {
           Claim claim = new Claim();
           claim.uid = "c" + ++uids;
+          claim.storageClass = storageClass;
           return claim;
         });
   }
@@ -178,11 +194,11 @@ final class Kubernetes {
   /** The controllers and the kubelet each take one step for this ID. */
   void advance(MemberId id) {
     Pod pod = pods.get(id);
-    boolean wanted = id.value() <= statefulSet.pods();
+    boolean wanted = statefulSet.pods().includes(id);
     if (pod == null) {
       if (claims.containsKey(id) && claims.get(id).deleted) {
         claims.remove(id);
-      } else if (wanted && now >= backoffUntil) {
+      } else if (wanted && now >= backoffUntil && !orphaned) {
         create(id);
       }
       return;
@@ -222,6 +238,7 @@ final class Kubernetes {
     pod.uid = "p" + ++uids;
     pod.revision = statefulSet.revision();
     pod.claim = claim(id);
+    pod.placement = placement;
     pods.put(id, pod);
     onCreate.accept(pod);
   }
@@ -231,6 +248,12 @@ final class Kubernetes {
     pod.runningAt = -1;
     Layout.Boot boot = files.boots().get(pod.id);
     Claim claim = pod.claim;
+    Optional<String> unscheduled =
+        pod.node.isEmpty() ? scheduler.schedule(pod, pods.values()) : Optional.empty();
+    if (unscheduled.isPresent()) {
+      pod.fault = new Fault(FaultKind.NOT_RUN, unscheduled.get());
+      return;
+    }
     if (breaks(pod.revision, pod.id) || !hasFiles.test(pod)) {
       pod.fault = new Fault(FaultKind.NOT_RUN, "revision " + pod.revision);
       return;
@@ -278,7 +301,13 @@ final class Kubernetes {
                             : Life.TERMINATING,
                     since(pod.runningAt),
                     since(ready(pod) ? pod.readyAt : -1),
-                    Optional.ofNullable(pod.fault)));
+                    Optional.ofNullable(pod.fault),
+                    new PodState.Location(
+                        pod.node,
+                        "",
+                        pod.placement.map(Placement::member),
+                        pod.placement.flatMap(Placement::node),
+                        false)));
   }
 
   private Optional<Duration> since(long time) {
@@ -287,6 +316,13 @@ final class Kubernetes {
 
   Disk disk(MemberId id) {
     Claim claim = claims.get(id);
-    return claim == null ? Disk.NONE : new Disk(Set.of(claim.uid), claim.deleted, claim.used);
+    return claim == null
+        ? Disk.NONE
+        : new Disk(
+            Set.of(claim.uid),
+            claim.deleted,
+            claim.used,
+            claim.storageClass.equals(Scheduler.NO_CLASS),
+            Optional.empty());
   }
 }

@@ -4,6 +4,7 @@ import dev.elected.quorum.Layout;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberState;
+import dev.elected.quorum.Replacement;
 import dev.elected.quorum.simulation.Kubernetes.Claim;
 import dev.elected.quorum.simulation.Kubernetes.Pod;
 import java.util.List;
@@ -20,6 +21,30 @@ record Mishaps(World world, Operator operator) {
       edit();
     } else {
       fault(pod);
+    }
+  }
+
+  /** Some of these ask for a class or a node that is not there. */
+  void move() {
+    MemberId id = world.anyId();
+    Ledger ledger = world.kube.ledger;
+    int kind = world.random.nextInt(8);
+    if (kind < 4) {
+      world.storageClass =
+          List.of("a", "b", "c", ledger.allFounding() ? "a" : Scheduler.NO_CLASS).get(kind);
+      world.note("storage class " + world.storageClass);
+    } else if (kind == 4) {
+      world.note("the replacements are withdrawn");
+      operator.withdrawReplacements();
+    } else if (ledger.stateOf(id).filter(MemberState::votes).isPresent()
+        && ledger.rebootstrap().isEmpty()) {
+      var asked =
+          new Replacement(
+              id,
+              Optional.of("n" + (1 + world.random.nextInt(4))),
+              ledger.ids(MemberState::votes).size() == 1 || !world.chance(5));
+      world.note(asked);
+      operator.askToReplace(asked);
     }
   }
 
@@ -196,6 +221,12 @@ record Mishaps(World world, Operator operator) {
   }
 
   void healAll() {
+    world.storageClass = world.storageClass.equals(Scheduler.NO_CLASS) ? "a" : world.storageClass;
+    if (world.hasMoves && world.chance(3)) {
+      operator.withdrawReplacements();
+    } else {
+      world.kube.scheduler.nodes.add("n4");
+    }
     world.kube.pods.values().forEach(Mishaps::heal);
     world.abandoned.forEach(server -> world.engine.stop(server, true));
     world.abandoned.clear();

@@ -1,11 +1,18 @@
 package dev.elected.quorum.simulation;
 
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.Replacement;
 import java.util.Optional;
 
 /** What a person can ask of the simulated operator, besides editing the spec. */
 interface Operator {
-  void askToReplace(MemberId id);
+  default void askToReplace(MemberId id) {
+    askToReplace(new Replacement(id, Optional.empty(), true));
+  }
+
+  void askToReplace(Replacement asked);
+
+  void withdrawReplacements();
 
   void askToSwitchOver(Optional<MemberId> successor);
 

@@ -1,6 +1,7 @@
 package dev.elected.quorum.simulation;
 
 import dev.elected.api.ConditionType;
+import dev.elected.api.Reason;
 import dev.elected.cluster.Passes;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -8,6 +9,7 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
@@ -66,6 +68,14 @@ final class PassHistory {
     }
   }
 
+  void trying(Consumer<PassHistory> trial) {
+    try {
+      trial.accept(this);
+    } catch (Violation broken) {
+      throw new AssertionError(describe(broken));
+    }
+  }
+
   String describe(Throwable end) {
     return world.engine.model
         + ": "
@@ -94,6 +104,9 @@ final class PassHistory {
     for (int second = 0; second < STORM_SECONDS; second++) {
       if (world.chance(mishapOneIn)) {
         mishap();
+      }
+      if (world.hasMoves && world.chance(10)) {
+        mishaps.move();
       }
       if (world.chance(6)) {
         operator.line.deliverLateWrite();
@@ -171,13 +184,35 @@ final class PassHistory {
       if (operator.status().is(ConditionType.READY) && fate.isAsWanted()) {
         return true;
       }
-      if (rules.secondsWithoutProgress() > HEALING_SECONDS) {
+      if (rules.secondsWithoutProgress() > HEALING_SECONDS && !followsAdviceToPause()) {
         Violation.unless(
             fate.beyondSaving(), "the cluster does not converge: " + operator.status().state());
         return false;
       }
     }
     throw new Violation("the cluster goes round in circles");
+  }
+
+  /** The operator never gives up a quorum, so it leaves this restart to a person. */
+  private boolean followsAdviceToPause() {
+    List<Server> following =
+        world.engine.running.stream().filter(server -> server.leader != null).toList();
+    Optional<Server> needed =
+        following.stream()
+            .filter(
+                server ->
+                    server.blind && operator.status().isDegradedBy(Reason.MEMBERS_UNREACHABLE))
+            .filter(
+                server ->
+                    !world.engine.committed.hasMajorityIn(
+                        following.stream().filter(other -> other != server).toList()))
+            .findFirst();
+    needed.ifPresent(
+        server -> {
+          world.kube.delete(world.kube.pods.get(server.id));
+          rules.disturbed();
+        });
+    return needed.isPresent();
   }
 
   void disturbed() {

@@ -3,6 +3,7 @@ package dev.elected.quorum.simulation;
 import dev.elected.api.ClusterStatus;
 import dev.elected.cluster.Passes;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.Replacement;
 import dev.elected.support.Clocks;
 import java.time.Duration;
 import java.time.Instant;
@@ -53,10 +54,12 @@ final class PassOperator implements Operator {
   /** Puts the user's wishes into the resource. */
   private void apply() {
     String fields =
-        "engine: %s, version: %s, replicas: %d, hibernate: %s, minReadySeconds: 2, replaceAfterSeconds: %s, preferredLeaderID: %s, podTemplate: {metadata: {labels: {variant: %s}}}"
+        "engine: %s, version: %s, firstMemberID: %s, storage: {size: 8Gi, whenDeleted: Retain, storageClassName: %s}, replicas: %d, hibernate: %s, minReadySeconds: 2, replaceAfterSeconds: %s, preferredLeaderID: %s, podTemplate: {metadata: {labels: {variant: %s}}}"
                 .formatted(
                     world.engine.model,
                     world.engine.model.release(),
+                    world.first,
+                    world.storageClass,
                     world.size,
                     world.hibernate,
                     world.replaceAfter.map(Duration::toSeconds).orElse(null),
@@ -64,7 +67,7 @@ final class PassOperator implements Operator {
                         .preferred
                         .filter(
                             id ->
-                                id.value() <= world.size
+                                world.members().includes(id)
                                     && world.engine.model.capabilities.handsOver())
                         .orElse(null),
                     world.revision)
@@ -168,8 +171,20 @@ final class PassOperator implements Operator {
   }
 
   @Override
-  public void askToReplace(MemberId id) {
-    ask("replace", ",member=" + id + identity());
+  public void askToReplace(Replacement asked) {
+    ask(
+        "replace",
+        ",member="
+            + asked.member()
+            + identity()
+            + asked.node().map(",node="::concat).orElse("")
+            + ",spare="
+            + asked.withSpare());
+  }
+
+  @Override
+  public void withdrawReplacements() {
+    annotations.remove("elected.dev/replace");
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.elected.quorum.simulation;
 
 import dev.elected.quorum.Action;
+import dev.elected.quorum.DesiredState;
 import dev.elected.quorum.DowntimeTracker;
 import dev.elected.quorum.FailureTracker;
 import dev.elected.quorum.Layout;
@@ -11,8 +12,10 @@ import dev.elected.quorum.MemberStatus;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.ObservedMember;
 import dev.elected.quorum.PeerRoute;
+import dev.elected.quorum.Placement;
 import dev.elected.quorum.Quorum;
 import dev.elected.quorum.Rebootstrap;
+import dev.elected.quorum.Replacement;
 import dev.elected.quorum.Step;
 import dev.elected.quorum.plan.Checks;
 import dev.elected.quorum.plan.Planner;
@@ -73,7 +76,8 @@ final class PlannerOperator implements Operator {
     undisturbed = !unreliable || !world.chance(4);
     Runnable gap = undisturbed ? () -> {} : meanwhile.get();
     Observation seen = observe(gap);
-    Step step = planner.next(world.desired(seen.ledger()), seen);
+    DesiredState desired = world.desired(seen.ledger());
+    Step step = planner.next(desired, seen);
     if (!step.waits()) {
       world.note(step);
     }
@@ -83,7 +87,7 @@ final class PlannerOperator implements Operator {
     led = quorum.isPresent();
     gap.run();
     try {
-      take(step, seen.ledger());
+      take(step, desired, seen);
     } catch (Interrupted e) {
       world.note("the pass breaks off");
       if (world.chance(3)) {
@@ -95,11 +99,13 @@ final class PlannerOperator implements Operator {
   }
 
   @Override
-  public void askToReplace(MemberId id) {
-    store(
-        kube.ledger
-            .with(kube.ledger.stateOf(id).orElseThrow().markForReplacement())
-            .withNextSequence());
+  public void askToReplace(Replacement asked) {
+    store(asked.addTo(kube.ledger).withNextSequence());
+  }
+
+  @Override
+  public void withdrawReplacements() {
+    store(Replacement.withdrawAll(kube.ledger).withNextSequence());
   }
 
   @Override
@@ -131,7 +137,7 @@ final class PlannerOperator implements Operator {
     observed = !undisturbed && world.chance(3) ? previous : kube.ledger;
     gap.run();
     Map<MemberId, ObservedMember> members = new TreeMap<>();
-    for (MemberId id : MemberId.upTo(Kubernetes.MOST_MEMBERS)) {
+    for (MemberId id : world.possibleIds()) {
       if (kube.pods.containsKey(id) || kube.claims.containsKey(id)) {
         members.put(
             id,
@@ -139,6 +145,9 @@ final class PlannerOperator implements Operator {
                 id, kube.state(id), kube.disk(id), Optional.empty(), Duration.ZERO, ""));
       }
     }
+    Map<MemberId, String> misfits = new TreeMap<>();
+    kube.claims.forEach((id, claim) -> misfits.put(id, claim.storageClass));
+    misfits.values().removeIf(world.storageClass::equals);
     members.replaceAll(
         (id, member) -> {
           if (!undisturbed && world.chance(2)) {
@@ -155,8 +164,9 @@ final class PlannerOperator implements Operator {
     return downtimes
         .time(new Observation(observed, members, lastTerm, Duration.ZERO), now)
         .withDiskTasks(world.errands.observe(observed))
-        .withFailures(failures.follow(observed, world.size, false, now))
-        .withIntegrity(rules.integrity());
+        .withFailures(failures.follow(observed, world.members(), false, now))
+        .withIntegrity(rules.integrity())
+        .withMisfits(misfits);
   }
 
   /** Sends one write, which says whether it was accepted. */
@@ -174,18 +184,19 @@ final class PlannerOperator implements Operator {
   }
 
   /** In the order of the real pass. */
-  private void take(Step step, Ledger seen) {
-    Ledger ledger = step.ledger().map(Ledger::withNextSequence).orElse(seen);
+  private void take(Step step, DesiredState desired, Observation seen) {
+    Ledger ledger = step.ledger().map(Ledger::withNextSequence).orElse(seen.ledger());
     if (step.ledger().isPresent()) {
       record(ledger);
     }
-    arrange(ledger);
+    arrange(ledger, planner.placement(desired, seen.with(ledger)));
     step.action().ifPresent(this::perform);
   }
 
   private void record(Ledger next) {
     if (undisturbed) {
       rules.checkRecord(observed, next);
+      rules.checkReadyVoters(observed, next, world.members());
     }
     send(() -> store(next));
   }
@@ -199,9 +210,10 @@ final class PlannerOperator implements Operator {
     return true;
   }
 
-  private void arrange(Ledger ledger) {
+  private void arrange(Ledger ledger, Optional<Placement> placement) {
     Layout layout = Layout.of(ledger);
     if (ledger.sequence() >= kube.filesSequence) {
+      kube.storageClass = world.storageClass;
       ledger
           .ids(state -> state.phase() != MemberState.Phase.RETIRED)
           .forEach(id -> kube.claim(id).used = true);
@@ -217,13 +229,14 @@ final class PlannerOperator implements Operator {
             return true;
           });
     }
-    if (kube.statefulSetSequence != ledger.sequence()) {
+    if (kube.statefulSetSequence != ledger.sequence() || !kube.placement.equals(placement)) {
       send(
           () -> {
             if (ledger.sequence() < kube.statefulSetSequence) {
               return false;
             }
             kube.statefulSet = layout;
+            kube.placement = placement;
             kube.statefulSetSequence = ledger.sequence();
             return true;
           });

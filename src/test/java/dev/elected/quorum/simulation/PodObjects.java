@@ -1,8 +1,11 @@
 package dev.elected.quorum.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.Placement;
 import dev.elected.quorum.PodState;
 import dev.elected.quorum.simulation.Kubernetes.Pod;
+import dev.elected.support.Json;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateRunning;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
@@ -19,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** The model's pods, as the API server would show them. */
 final class PodObjects {
@@ -50,6 +54,27 @@ final class PodObjects {
             .build());
   }
 
+  /** As the scheduler would read the template. */
+  Optional<Placement> placementIn(PodTemplateSpec template) {
+    Optional<String> node =
+        Json.tree(template)
+            .findPath("matchFields")
+            .at("/0/values")
+            .valueStream()
+            .map(JsonNode::asText)
+            .findFirst();
+    Optional<MemberId> leaving =
+        kube.pods.values().stream()
+            .filter(
+                pod ->
+                    metadata.containsKey(pod) && labelsOf(pod).containsKey("elected.dev/leaving"))
+            .map(pod -> pod.id)
+            .findFirst();
+    return MemberId.parse(
+            template.getMetadata().getAnnotations().getOrDefault("elected.dev/placed-for", ""))
+        .map(id -> new Placement(id, node, leaving, List.of()));
+  }
+
   Map<String, String> labelsOf(Pod pod) {
     return metadata.get(pod).getLabels();
   }
@@ -73,6 +98,7 @@ final class PodObjects {
                 pod.terminating() ? at(pod.deletedAt + GRACE_SECONDS).toString() : null)
             .build());
     object.setSpec(new PodSpec());
+    object.getSpec().setNodeName(pod.node.isEmpty() ? null : pod.node);
     var status = new PodStatus();
     status.setPodIP(pod.uid);
     status.setContainerStatuses(List.of(container(pod)));

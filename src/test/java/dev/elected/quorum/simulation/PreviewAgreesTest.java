@@ -41,6 +41,14 @@ class PreviewAgreesTest {
     }
 
     @Override
+    public void dryRunUpdate(HasMetadata object) {}
+
+    @Override
+    public <T extends HasMetadata> Optional<List<T>> listGlobal(Class<T> type) {
+      return Optional.empty();
+    }
+
+    @Override
     public Set<String> forbiddenKinds() {
       return Set.of();
     }
@@ -55,7 +63,8 @@ class PreviewAgreesTest {
           ZOOKEEPER | config: {maxClientCnxns: 300}                           |
           ETCD      | replicas: 5                                             | NAME_CONFLICT
           ETCD      | version: 3.7.1                                          | UNSUPPORTED_VERSION
-          ETCD      | storage: {size: 1Gi, whenDeleted: Retain}               | STORAGE_SHRINK
+          ETCD      | storage: {size: 1Gi, whenDeleted: Retain}               |
+          ETCD      | storage: {size: 8, whenDeleted: Retain}                 | INVALID_SPEC
           ETCD      | auth: {rootPasswordSecretRef: {name: none, key: k}}     | SECRET_UNUSABLE
           ETCD      | tls: {caSecretRef: {name: none}}                        | SECRET_UNUSABLE
           ETCD      | tls: {dnsNames: [no_name]}                              | INVALID_SPEC

@@ -5,6 +5,7 @@ import dev.elected.quorum.Integrity;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberRange;
 import dev.elected.quorum.MemberState;
 import dev.elected.quorum.PodState;
 import dev.elected.quorum.TlsPhase;
@@ -134,6 +135,39 @@ record Rules(Kubernetes kube, Consensus engine) {
             && after.restart().isPresent()
             && !before.restart().get().member().equals(after.restart().get().member());
     Violation.unless(!anotherRestart, "a restart begins before the last one has ended");
+  }
+
+  /** No voter that is sound is given up for a move unless as many as the spec asks for stay so. */
+  void checkReadyVoters(Ledger before, Ledger after, MemberRange wanted) {
+    boolean shrinks =
+        before.ids(state -> state.votes() && !state.standsIn()).size() > wanted.size();
+    for (MemberState state : before.members()) {
+      MemberId id = state.id();
+      boolean leaves =
+          state.votes()
+              && after
+                  .stateOf(id)
+                  .filter(next -> next.phase() == MemberState.Phase.LEAVING)
+                  .isPresent();
+      if (!leaves
+          || shrinks
+          || !(wanted.includes(id) || state.standsIn())
+          || after.replacementOf(id).filter(asked -> !asked.withSpare()).isPresent()
+          || !integrity().is(Integrity.State.UNKNOWN)) {
+        continue;
+      }
+      List<MemberId> ready =
+          sound().stream()
+              .filter(
+                  server ->
+                      claimant().data.applied.hasVoter(server)
+                          && kube.ready(kube.pods.get(server.id)))
+              .map(server -> server.id)
+              .toList();
+      Violation.unless(
+          !ready.contains(id) || ready.size() > wanted.size(),
+          "the ready voters fall below spec.replicas");
+    }
   }
 
   /** Going on, as against turning back, leaves behind the step before the last. */
@@ -277,7 +311,9 @@ record Rules(Kubernetes kube, Consensus engine) {
     boolean readinessIsTrue =
         staying.stream().allMatch(server -> server != null && !server.data.outlived);
     Violation.unless(
-        !readinessIsTrue || kube.statefulSet.pods() == 0 || engine.committed.hasMajorityIn(staying),
+        !readinessIsTrue
+            || kube.statefulSet.pods().size() == 0
+            || engine.committed.hasMajorityIn(staying),
         "a drain costs the quorum");
   }
 }

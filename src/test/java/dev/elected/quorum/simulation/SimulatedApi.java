@@ -11,9 +11,12 @@ import dev.elected.kube.ObjectCache;
 import dev.elected.kube.Owner;
 import dev.elected.kube.PodPatch;
 import dev.elected.quorum.Action;
+import dev.elected.quorum.Ids;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.Ledger;
+import dev.elected.quorum.LogDisks;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberRange;
 import dev.elected.quorum.PeerRoute;
 import dev.elected.support.Json;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -35,6 +38,7 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSetStatusBuilder;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -53,6 +57,8 @@ final class SimulatedApi implements Kube {
   static final String NAMESPACE = "shop";
   private static final Pattern ETCD_FILE =
       Pattern.compile("initial-cluster-state: \"(\\w+)\"\\s+initial-cluster: \"(.*)\"");
+
+  private static final MemberRange NOBODY = Ids.range(0);
 
   final PodObjects pods;
 
@@ -78,7 +84,11 @@ final class SimulatedApi implements Kube {
     this.line = line;
     this.rules = new Rules(kube, world.engine);
     this.pods = new PodObjects(kube, world.engine.model);
-    kube.onCreate = pod -> pods.created(pod, template);
+    kube.onCreate =
+        pod -> {
+          pod.placement = pods.placementIn(template);
+          pods.created(pod, template);
+        };
     kube.hasFiles =
         pod ->
             objects.containsKey("ConfigMap/db-" + pods.labelsOf(pod).get("elected.dev/revision"));
@@ -100,7 +110,7 @@ final class SimulatedApi implements Kube {
     next.setMetadata(
         meta.edit()
             .withGeneration(meta.getGeneration() + (edited ? 1 : 0))
-            .addToAnnotations(annotations)
+            .withAnnotations(new HashMap<>(annotations))
             .withResourceVersion("" + ++version)
             .build());
     next.setSpec(spec);
@@ -135,12 +145,18 @@ final class SimulatedApi implements Kube {
       template = set.getSpec().getTemplate();
       kube.statefulSet =
           new Layout(
-              set.getSpec().getReplicas(),
+              new MemberRange(
+                  new MemberId(set.getSpec().getOrdinals().getStart()),
+                  set.getSpec().getReplicas()),
               variantOf(template.getMetadata()),
               new TreeMap<>(),
+              NOBODY,
               0,
-              0,
-              PeerRoute.PLAIN);
+              PeerRoute.PLAIN,
+              LogDisks.NONE);
+      kube.storageClass =
+          set.getSpec().getVolumeClaimTemplates().get(0).getSpec().getStorageClassName();
+      kube.orphaned = false;
       objects.put(
           "StatefulSet/db",
           set.edit()
@@ -228,11 +244,15 @@ final class SimulatedApi implements Kube {
             .build());
     object.setSpec(
         new PersistentVolumeClaimSpecBuilder()
+            .withStorageClassName(claim.storageClass)
             .withNewResources()
             .addToRequests("storage", new Quantity("8Gi"))
             .endResources()
             .build());
-    object.setStatus(new PersistentVolumeClaimStatusBuilder().withPhase("Bound").build());
+    object.setStatus(
+        new PersistentVolumeClaimStatusBuilder()
+            .withPhase(claim.storageClass.equals(Scheduler.NO_CLASS) ? "Pending" : "Bound")
+            .build());
     return object;
   }
 
@@ -284,6 +304,7 @@ final class SimulatedApi implements Kube {
     Kubernetes.Claim claim = kube.claim(id);
     object.getMetadata().setUid(claim.uid);
     object.getMetadata().setResourceVersion("" + ++version);
+    claim.storageClass = object.getSpec().getStorageClassName();
     claim.written = object;
     claim.used = true;
   }
@@ -310,21 +331,23 @@ final class SimulatedApi implements Kube {
     } else if (object instanceof ConfigMap map) {
       kube.files =
           new Layout(
-              0,
+              NOBODY,
               "",
               bootsIn(map.getData()),
-              kube.ledger.founders(),
+              kube.ledger.founderIds(),
               files.minAvailable(),
-              PeerRoute.PLAIN);
+              PeerRoute.PLAIN,
+              LogDisks.NONE);
     } else if (object instanceof PodDisruptionBudget budget) {
       kube.files =
           new Layout(
-              0,
+              NOBODY,
               "",
               files.boots(),
               files.founders(),
               budget.getSpec().getMinAvailable().getIntVal(),
-              PeerRoute.PLAIN);
+              PeerRoute.PLAIN,
+              LogDisks.NONE);
     } else if (object instanceof Pod helper) {
       helper.setStatus(new PodStatusBuilder().build());
     }
@@ -332,7 +355,7 @@ final class SimulatedApi implements Kube {
   }
 
   /** As the start script or etcd would read the files. */
-  private static SortedMap<MemberId, Layout.Boot> bootsIn(Map<String, String> files) {
+  private SortedMap<MemberId, Layout.Boot> bootsIn(Map<String, String> files) {
     SortedMap<MemberId, Layout.Boot> boots = new TreeMap<>();
     files
         .getOrDefault("boots", "")
@@ -340,7 +363,7 @@ final class SimulatedApi implements Kube {
         .map(row -> row.split(" ", -1))
         .forEach(
             row -> boots.put(MemberId.parse(row[0]).orElseThrow(), Layout.Boot.valueOf(row[1])));
-    for (MemberId id : MemberId.upTo(Kubernetes.MOST_MEMBERS)) {
+    for (MemberId id : world.possibleIds()) {
       Matcher file = ETCD_FILE.matcher(files.getOrDefault("db-" + id + ".yaml", ""));
       if (file.find()) {
         boots.put(
@@ -372,6 +395,8 @@ final class SimulatedApi implements Kube {
             Ledger ledger = Passes.ledgerIn(next.getStatus()).orElseThrow();
             if (line.undisturbed && resource.getStatus().ledger() != null) {
               rules.checkRecord(kube.ledger, ledger);
+              rules.checkReadyVoters(
+                  kube.ledger, ledger, Passes.acceptedMembersIn(next.getStatus()));
             }
             kube.store(ledger);
           }
@@ -400,7 +425,8 @@ final class SimulatedApi implements Kube {
 
   @Override
   public JsonNode dryRun(HasMetadata pod) {
-    kube.refusal(variantOf(pod.getMetadata())).ifPresent(cause -> require(false, 403, cause));
+    (pod instanceof Pod ? kube.refusal(variantOf(pod.getMetadata())) : Optional.<String>empty())
+        .ifPresent(cause -> require(false, 403, cause));
     return Json.object();
   }
 
@@ -421,6 +447,24 @@ final class SimulatedApi implements Kube {
                 "another UID");
             kube.deleteForOperator(idOf(object), claim);
           }
+          version++;
+        });
+  }
+
+  @Override
+  public void dryRunUpdate(HasMetadata object) {}
+
+  @Override
+  public void orphan(StatefulSet set, Collection<Pod> kept) {
+    send(
+        () -> {
+          HasMetadata live = objects.get(keyOf(set));
+          require(
+              live != null && live.getMetadata().getUid().equals(set.getMetadata().getUid()),
+              409,
+              "another UID");
+          objects.remove(keyOf(set));
+          kube.orphaned = true;
           version++;
         });
   }

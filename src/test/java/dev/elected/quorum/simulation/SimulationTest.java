@@ -77,6 +77,20 @@ class SimulationTest {
     new Trials(PassHistory.settled(Model.ETCD)).allDeclineAShrink(from, to);
   }
 
+  @ParameterizedTest
+  @EnumSource(Model.class)
+  void theRealPassMovesMembersWithThreeReadyVotersOnThreeNodesThroughout(Model model) {
+    PassHistory.settled(model).trying(history -> new MoveTrials(history).keepsVotersApart());
+  }
+
+  @ParameterizedTest
+  @EnumSource(Model.class)
+  void theRealPassStallsAMoveAtTheSpare(Model model) {
+    PassHistory.settled(model).trying(history -> new MoveTrials(history).missingClass());
+    PassHistory.settled(model).trying(history -> new MoveTrials(history).missingNode());
+    PassHistory.settled(model).trying(history -> new MoveTrials(history).noRoom());
+  }
+
   private static void keepEveryRule(long histories, LongFunction<Outcome> history) {
     List<Outcome> outcomes =
         LongStream.range(FROM, FROM + histories).parallel().mapToObj(history).toList();

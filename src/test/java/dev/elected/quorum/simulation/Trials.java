@@ -2,7 +2,6 @@ package dev.elected.quorum.simulation;
 
 import dev.elected.api.ClusterStatus;
 import dev.elected.api.ConditionType;
-import dev.elected.quorum.MemberId;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +26,8 @@ record Trials(PassHistory history) {
             this::dispute,
             this::endlessCopy,
             this::longCopy,
-            this::oldId);
+            this::oldId,
+            () -> new MoveTrials(history).any());
     history.disturbed();
     all.get(world().random.nextInt(all.size())).run();
   }
@@ -159,7 +159,7 @@ record Trials(PassHistory history) {
             .getMessage()
             .contains("exceeded quota"),
         "status hides a quota");
-    world().kube.delete(world().kube.pods.get(new MemberId(1)));
+    world().kube.delete(world().kube.pods.get(world().id(1)));
     history.disturbed();
     history.run(400);
     Violation.unless(
@@ -228,8 +228,8 @@ record Trials(PassHistory history) {
   private void replaceBesideDamage() {
     if (world().engine.model == Model.ETCD) {
       resize(3);
-      world().kube.claims.get(new MemberId(1)).data.hash = 1;
-      history.operator.askToReplace(new MemberId(2));
+      world().kube.claims.get(world().id(1)).data.hash = 1;
+      history.operator.askToReplace(world().id(2));
       history.run(300);
       Violation.unless(
           status().is(ConditionType.READY)
@@ -259,7 +259,7 @@ record Trials(PassHistory history) {
   private void endlessCopy() {
     if (world().size < Kubernetes.MOST_MEMBERS && world().engine.model != Model.KUDU) {
       world().kube.copySeconds = 1000;
-      var joiner = new MemberId(++world().size);
+      var joiner = world().id(++world().size);
       for (int round = 0; round < 6; round++) {
         history.run(50);
         Optional.ofNullable(world().kube.pods.get(joiner))

@@ -1,8 +1,10 @@
 package dev.elected.quorum.simulation;
 
 import dev.elected.quorum.DesiredState;
+import dev.elected.quorum.Ids;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberRange;
 import dev.elected.quorum.Step;
 import dev.elected.quorum.TlsPhase;
 import dev.elected.quorum.simulation.Kubernetes.Pod;
@@ -28,7 +30,9 @@ final class World {
 
   private final Deque<Object> trace = new ArrayDeque<>();
 
+  final MemberId first;
   int size;
+  String storageClass = "a";
   String revision = "r0";
   boolean hibernate;
   boolean tls;
@@ -36,6 +40,7 @@ final class World {
   final boolean hasDisasters;
   final boolean hasBlackouts;
   final boolean hasDamage;
+  final boolean hasMoves;
   final Errands errands;
   Optional<Duration> replaceAfter;
   Optional<MemberId> preferred = Optional.empty();
@@ -45,6 +50,10 @@ final class World {
     engine = new Consensus(model, random);
     kube = new Kubernetes(engine);
     size = anySize();
+    // Five members from 251 on have their spare below them.
+    first =
+        new MemberId(List.of(1, 1, 41, model == Model.KUDU ? 1 : 251).get((int) (seed / 3 % 4)));
+    hasMoves = seed / 12 % 2 == 1;
     errands = new Errands(this);
     hasDisasters = chance(10);
     hasBlackouts = chance(10);
@@ -59,7 +68,24 @@ final class World {
   }
 
   MemberId anyId() {
-    return new MemberId(1 + random.nextInt(Math.max(size, kube.statefulSet.pods())));
+    List<MemberId> ids = members().spanning(kube.statefulSet.pods().ids()).ids();
+    return ids.get(random.nextInt(ids.size()));
+  }
+
+  /** The member in that place, counted from 1. */
+  MemberId id(int place) {
+    return new MemberId(first.value() + place - 1);
+  }
+
+  MemberRange members() {
+    return new MemberRange(first, size);
+  }
+
+  /** With those that a spare may get. */
+  List<MemberId> possibleIds() {
+    return MemberRange.upTo(
+            new MemberId(Math.max(1, first.value() - 1)), Kubernetes.MOST_MEMBERS + 2)
+        .ids();
   }
 
   boolean chance(int oneIn) {
@@ -78,12 +104,14 @@ final class World {
   DesiredState desired(Ledger ledger) {
     int level = ledger.founders() == 0 && tls ? TlsPhase.TOP_LEVEL : ledger.tlsPhase().level();
     return new DesiredState(
-        size,
+        members(),
+        members().neighbourIn(Ids.range(MemberId.HIGHEST)),
+        false,
         revision + "-" + level,
         hibernate,
         Duration.ofSeconds(2),
         replaceAfter,
-        preferred.filter(id -> id.value() <= size),
+        preferred.filter(members()::includes),
         false,
         new DesiredState.TlsGoal(tls, level),
         Optional.of("backup").filter(unused -> restores),
@@ -93,7 +121,7 @@ final class World {
   /** A second passes, in which most things that can happen by themselves do. */
   void tick(int slowOneIn) {
     kube.now++;
-    for (MemberId id : MemberId.upTo(Kubernetes.MOST_MEMBERS)) {
+    for (MemberId id : possibleIds()) {
       if (!chance(slowOneIn)) {
         kube.advance(id);
       }

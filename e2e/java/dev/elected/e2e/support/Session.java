@@ -1,9 +1,9 @@
-package dev.elected.e2e.bench;
+package dev.elected.e2e.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertAll;
 
-import dev.elected.e2e.support.Wait;
 import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.Client;
 import io.etcd.jetcd.options.PutOption;
@@ -27,7 +27,7 @@ import org.apache.curator.retry.ExponentialBackoffRetry;
  * A client, with its library's defaults, that holds a session or a lease and writes ten times a
  * second.
  */
-final class Session implements AutoCloseable {
+public final class Session implements AutoCloseable {
   private static final int SECONDS = 10;
 
   private final Deque<AutoCloseable> endings = new ArrayDeque<>();
@@ -38,12 +38,27 @@ final class Session implements AutoCloseable {
 
   private Session() {}
 
-  static Session curator(String hosts) {
+  /** With the connection string of the moment. Returns once it has had a write acknowledged. */
+  public static Session of(Cluster cluster, int seconds) {
+    String endpoints = cluster.connection().get("endpoints");
+    Session session =
+        cluster.engine().equals(Engine.ETCD)
+            ? jetcd(endpoints, seconds)
+            : curator(endpoints, seconds);
+    session.takeLongestPause();
+    return session;
+  }
+
+  public static Session curator(String hosts) {
+    return curator(hosts, SECONDS);
+  }
+
+  private static Session curator(String hosts, int seconds) {
     var session = new Session();
     CuratorFramework client =
         CuratorFrameworkFactory.builder()
             .connectString(hosts)
-            .sessionTimeoutMs(SECONDS * 1000)
+            .sessionTimeoutMs(seconds * 1000)
             .connectionTimeoutMs(SECONDS * 1000)
             .retryPolicy(new ExponentialBackoffRetry(100, 3))
             .build();
@@ -56,7 +71,7 @@ final class Session implements AutoCloseable {
         });
   }
 
-  static Session kazoo(String hosts) {
+  public static Session kazoo(String hosts) {
     var session = new Session();
     try {
       Process client =
@@ -73,8 +88,12 @@ final class Session implements AutoCloseable {
     return session;
   }
 
+  public static Session jetcd(String endpoints) {
+    return jetcd(endpoints, SECONDS);
+  }
+
   /** A proposal that is lost gets no answer, so a call is given up after a second. */
-  static Session jetcd(String endpoints) {
+  private static Session jetcd(String endpoints, int seconds) {
     var session = new Session();
     Client client =
         Client.builder()
@@ -87,7 +106,7 @@ final class Session implements AutoCloseable {
     return session.repeating(
         () -> {
           if (lease.get() == 0) {
-            lease.set(client.getLeaseClient().grant(SECONDS).get(1, TimeUnit.SECONDS).getID());
+            lease.set(client.getLeaseClient().grant(seconds).get(1, TimeUnit.SECONDS).getID());
           }
           try {
             client.getLeaseClient().keepAliveOnce(lease.get()).get(1, TimeUnit.SECONDS);
@@ -129,7 +148,7 @@ final class Session implements AutoCloseable {
   }
 
   /** In seconds, since the last call, and up to a write that is acknowledged after this one. */
-  double takeLongestPause() {
+  public double takeLongestPause() {
     long asked = System.nanoTime();
     Wait.until("a write", () -> wroteAfter(asked));
     synchronized (this) {
@@ -143,8 +162,14 @@ final class Session implements AutoCloseable {
     return !sessions.isEmpty() && last - time > 0;
   }
 
-  synchronized int sessionsLost() {
+  public synchronized int sessionsLost() {
     return sessions.size() - 1;
+  }
+
+  /** Checks that it still writes, in the session that it began with. */
+  public void verify() {
+    takeLongestPause();
+    assertThat(sessionsLost()).as("sessions lost").isZero();
   }
 
   @Override
