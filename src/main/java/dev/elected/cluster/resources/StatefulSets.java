@@ -53,12 +53,14 @@ public record StatefulSets(
         objects.apply(
             StatefulSet.class,
             wish,
-            live ->
-                wish.getSpec().setVolumeClaimTemplates(live.getSpec().getVolumeClaimTemplates()));
-    if (hasWrongClaimTemplates(applied, layout)) {
-      objects.kube().orphan(applied, snapshot.pods());
-      throw new NotYet("The StatefulSet is made anew for the new claims, and its pods run on.");
-    }
+            live -> {
+              if (hasWrongClaimTemplates(live, layout)) {
+                objects.kube().orphan(live, snapshot.pods());
+                throw new NotYet(
+                    "The StatefulSet is made anew for the new claims, and its pods run on.");
+              }
+              wish.getSpec().setVolumeClaimTemplates(live.getSpec().getVolumeClaimTemplates());
+            });
     makePodsIfBlocked(applied, layout);
     return applied;
   }

@@ -125,7 +125,11 @@ final class Placements {
 
   private static boolean isStranded(PlanContext now, ObservedMember member) {
     boolean hasData =
-        now.ledger().stateOf(member.id()).filter(MemberState::requiresData).isPresent();
+        now.ledger()
+            .stateOf(member.id())
+            .filter(MemberState::requiresData)
+            .filter(state -> state.phase() != Phase.LEAVING || now.check().isEmpty())
+            .isPresent();
     return member.location().node().isEmpty()
         && member
             .location()
