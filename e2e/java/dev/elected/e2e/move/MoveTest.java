@@ -147,6 +147,23 @@ class MoveTest {
     assertThat(cluster.status().incarnation()).isOne();
   }
 
+  /** The size passes the first check, which knows nothing of what the file system takes. */
+  @Tag("soak")
+  @Test
+  void stallsAtASpareWhoseDiskFillsUp(Scene scene) {
+    Cluster cluster = scene.start(Engine.ZOOKEEPER, "replicas: 1");
+    try (Store store = Engine.ZOOKEEPER.connect(cluster.pod(1))) {
+      IntStream.range(0, 1300).forEach(key -> store.write(key + "k".repeat(10_000)));
+    }
+    var move = scene.own(new MoveWatch(cluster));
+
+    cluster.edit("storage: {storageClassName: fixed, size: 16Mi}");
+    assertThat(cluster.awaitReason("Stalled", "SpareCannotStart")).contains("No space left");
+
+    cluster.edit("storage: {storageClassName: null, size: 8Gi}");
+    assertThat(move.awaitEnd()).isEmpty();
+  }
+
   @Tag("soak")
   @Test
   void movesTheOnlyKuduMasterAndRefusesASpareBesideSeven(Scene scene) {

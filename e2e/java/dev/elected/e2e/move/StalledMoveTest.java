@@ -43,6 +43,11 @@ class StalledMoveTest extends OnSharedCluster {
         "StorageShrink",
         "needs at least",
         () -> cluster.edit("storage: {size: 8Gi}"));
+    stalls(
+        () -> cluster.edit("storage: {log: {size: 20Mi}}"),
+        "StorageShrink",
+        "log.size is 20Mi",
+        () -> cluster.edit("storage: {log: null}"));
   }
 
   @Test
@@ -76,12 +81,6 @@ class StalledMoveTest extends OnSharedCluster {
         () -> cluster.edit("storage: {log: {storageClassName: fats}}"),
         "SpareCannotStart",
         "\"fats\" not found",
-        () -> cluster.edit("storage: {log: null}"));
-    assumeTrue(engine.equals(Engine.ETCD));
-    stalls(
-        () -> cluster.edit("storage: {log: {size: 20Mi}}"),
-        "SpareCannotStart",
-        "no space left",
         () -> cluster.edit("storage: {log: null}"));
   }
 

@@ -37,6 +37,7 @@ public final class FailureTracker {
     if (changed || !wanted.equals(lastWanted) || copying || asWanted || ledger.hibernated()) {
       changedAt = now;
     }
+    failedJoins = asWanted ? 0 : failedJoins;
     states = ledger.members();
     lastWanted = wanted;
     tries.values().removeIf(old -> now - old.last() > MEMORY);

@@ -50,6 +50,17 @@ record StorageValidator(ClusterSnapshot snapshot, KubeReader kube) {
     if (edit.shrunk().contains("data")) {
       data.ifPresent(size -> requireRoom(storage, size.total()));
     }
+    Storage.Volume log = storage.log();
+    long reserve = snapshot.engine().logReserve();
+    if (log != null
+        && edit.shrunk().contains("log")
+        && record.accepted().isPresent()
+        && log.size().getNumericalAmount().longValue() < reserve) {
+      throw new Refusal(
+          Reason.STORAGE_SHRINK,
+          "spec.storage.log.size is %s, and %s needs at least %dMi. No member is touched; set it back, or higher."
+              .formatted(log.size(), snapshot.engine().name(), (reserve >> 20) + 1));
+    }
     return withFoundersLogs(record.withStorageEdit(edit), storage);
   }
 
