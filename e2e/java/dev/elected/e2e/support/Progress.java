@@ -6,6 +6,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.logging.Level;
+import org.jboss.logmanager.LogContext;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
@@ -26,6 +28,8 @@ public final class Progress implements TestExecutionListener {
   @Override
   public void testPlanExecutionStarted(TestPlan plan) {
     this.plan = plan;
+    // Unconfigured, Quarkus's log manager would keep every packet of a client as debug text.
+    LogContext.getLogContext().getLogger("").setLevel(Level.WARNING);
     // A hook, to come after the launcher's own list of failures.
     Runtime.getRuntime().addShutdownHook(new Thread(this::printTotals));
   }

@@ -1,5 +1,7 @@
 package dev.elected.kube;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -18,9 +20,15 @@ public final class MemoryKube implements Kube {
   private final Map<String, HasMetadata> objects = new HashMap<>();
   private final Owner owner;
   private boolean refusesWrites;
+  private JsonNode admitted;
 
   public MemoryKube(Owner owner) {
     this.owner = owner;
+  }
+
+  /** What a dry run returns. */
+  public void admitAs(JsonNode object) {
+    admitted = object;
   }
 
   public void refuseWrites() {
@@ -72,7 +80,7 @@ public final class MemoryKube implements Kube {
 
   @Override
   public JsonNode dryRun(HasMetadata object) {
-    throw new UnsupportedOperationException();
+    return requireNonNull(admitted);
   }
 
   @Override

@@ -50,6 +50,21 @@ class ActionAnswersTest {
         .containsExactly(new MemberId(3));
   }
 
+  @Test
+  void takesANodeAsItIsPastedAndForgetsItWithTheAnnotation() {
+    ActionAnswers asked =
+        answer(
+            none,
+            "etcd",
+            "replace",
+            "t,member=2,uid=resource-uid,incarnation=1, node = node/Worker-7.eu");
+    assertThat(asked.record().ledger().destinationOf(new MemberId(2))).contains("worker-7.eu");
+
+    ActionAnswers withdrawn = asked.answer(Specs.snapshot("", Map.of()), seen);
+    assertThat(withdrawn.record()).isEqualTo(none.record());
+    assertThat(withdrawn.answers().get(0).message()).startsWith("Withdrawn");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -57,6 +72,9 @@ class ActionAnswersTest {
         "etcd|replace|t,member=3|uid=resource-uid,incarnation=1",
         "etcd|replace|t,member=3,uid=resource-uid,incarnation=2|this very cluster",
         "etcd|replace|t,member=4,uid=resource-uid,incarnation=1|[1, 2, 3]",
+        "etcd|replace|t,member=2,uid=resource-uid,incarnation=1,node=|name of a node",
+        "etcd|replace|t,member=2,uid=resource-uid,incarnation=1,node=a b|name of a node",
+        "etcd|replace|t,member=2,uid=resource-uid,incarnation=1,spare=none|true or false",
         "etcd|switchover|member=2|start with a token",
         "etcd|switchover|t,to=2|[member]",
         "etcd|switchover|t,member=3|does not follow",

@@ -1,0 +1,153 @@
+package dev.elected.quorum.plan;
+
+import static dev.elected.quorum.MemberState.Type.EXTERNAL;
+import static dev.elected.quorum.MemberState.Type.SPARE;
+import static dev.elected.quorum.plan.Scenes.RAFT;
+import static dev.elected.quorum.plan.Scenes.after;
+import static dev.elected.quorum.plan.Scenes.cluster;
+import static dev.elected.quorum.plan.Scenes.desired;
+import static dev.elected.quorum.plan.Scenes.follower;
+import static dev.elected.quorum.plan.Scenes.id;
+import static dev.elected.quorum.plan.Scenes.leader;
+import static dev.elected.quorum.plan.Scenes.phaseAfter;
+import static dev.elected.quorum.plan.Scenes.silent;
+import static dev.elected.quorum.plan.Scenes.voters;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.elected.api.Reason;
+import dev.elected.quorum.Layout;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.MemberRange;
+import dev.elected.quorum.MemberState;
+import dev.elected.quorum.MemberState.Phase;
+import dev.elected.quorum.Observation;
+import dev.elected.quorum.Placement;
+import dev.elected.quorum.Step;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+class MovesTest {
+  private final Planner planner = new Planner(RAFT);
+
+  private List<MemberId> leaving(Observation seen) {
+    return planner
+        .next(voters(3), seen)
+        .ledger()
+        .orElseThrow()
+        .ids(state -> state.phase() == Phase.LEAVING);
+  }
+
+  @Test
+  void addsASpareBesideTheFollowerThatGoesFirst() {
+    var seen = cluster(leader(1).onOldStorage(), follower(2).onOldStorage(), follower(3));
+    Step step = planner.next(voters(3), seen);
+
+    assertThat(step.ledger().orElseThrow().spare())
+        .contains(MemberState.of(id(4), SPARE, Phase.ADDING));
+    assertThat(planner.placement(voters(3), after(step, seen)).flatMap(Placement::relieves))
+        .contains(id(2));
+  }
+
+  @Test
+  void replacesAMemberThatIsDownAtOnce() {
+    assertThat(leaving(cluster(leader(1), silent(2).notReady().toBeReplaced(), follower(3))))
+        .containsExactly(id(2));
+  }
+
+  @Test
+  void takesNoMemberForDeadThatHasMissedOneQuestion() {
+    var seen = cluster(leader(1), silent(2).toBeReplaced(), follower(3));
+    assertThat(planner.next(voters(3), seen).reason()).isEqualTo(Reason.MEMBER_UNREACHABLE);
+  }
+
+  @Test
+  void keepsTheOldMemberUntilTheSpareIsReady() {
+    var seen =
+        cluster(
+            leader(1), follower(2).onOldStorage(), follower(3), follower(4).as(SPARE).notReady());
+    assertThat(planner.next(voters(3), seen).waits()).isTrue();
+  }
+
+  @Test
+  void keepsTheSpareWhileAMemberIsDown() {
+    var seen = cluster(leader(1), silent(2), follower(3), follower(4).as(SPARE));
+    assertThat(planner.next(voters(3), seen).waits()).isTrue();
+  }
+
+  @Test
+  void movesTheMemberThatSharesItsNodeOrElseItsZone() {
+    assertThat(
+            leaving(
+                cluster(
+                    leader(1).onNode("a"),
+                    follower(2).onNode("b").onOldStorage(),
+                    follower(3).onNode("c").onOldStorage(),
+                    follower(4).as(SPARE).onNode("c"))))
+        .containsExactly(id(3));
+    assertThat(
+            leaving(
+                cluster(
+                    leader(1).inZone("a"),
+                    follower(2).inZone("b").onOldStorage(),
+                    follower(3).inZone("c").onOldStorage(),
+                    follower(4).as(SPARE).inZone("c"))))
+        .containsExactly(id(3));
+  }
+
+  /**
+   * A fresh one could land in the same place for ever, so each stands in for one member at least.
+   */
+  @Test
+  void changesASpareThatSharesItsNodeWithAMovedMemberOnlyOnceItHasServed() {
+    var seen =
+        cluster(
+            leader(1).onNode("a"),
+            follower(2).onNode("b").onOldStorage(),
+            follower(3).onNode("c"),
+            follower(4).as(SPARE).onNode("a"));
+    assertThat(leaving(seen)).containsExactly(id(2));
+    assertThat(leaving(seen.with(seen.ledger().withSpareHasServed(true)))).containsExactly(id(4));
+  }
+
+  @Test
+  void movesNoMemberOnTheWordOfASpareWithOtherStorage() {
+    assertThat(
+            leaving(
+                cluster(
+                    leader(1),
+                    follower(2).onOldStorage(),
+                    follower(3),
+                    follower(4).as(SPARE).onOldStorage())))
+        .containsExactly(id(4));
+  }
+
+  @Test
+  void keepsASpareAsAMemberIfTheClusterGrows() {
+    var seen = cluster(leader(1), follower(2), follower(3), follower(4).as(SPARE));
+    assertThat(planner.next(voters(4), after(planner.next(voters(4), seen), seen)).reason())
+        .isEqualTo(Reason.SETTLED);
+  }
+
+  @Test
+  void saysSoIfNoIdIsLeftForASpare() {
+    var seen = cluster(leader(1), follower(2).onOldStorage(), follower(3));
+    assertThat(planner.next(voters(3).withSpare(Optional.empty()), seen).reason())
+        .isEqualTo(Reason.NO_ROOM_FOR_SPARE);
+  }
+
+  @Test
+  void countsMembersThatItDoesNotRunAndNeverTouchesThem() {
+    var own = new MemberRange(id(11), 2);
+    var seen = cluster(leader(1).as(EXTERNAL), follower(2).as(EXTERNAL), follower(11).on("new"));
+    seen = seen.with(seen.ledger().withFirstId(id(11)).withGoodRevision("new"));
+
+    assertThat(phaseAfter(planner.next(desired(2, "new").withMembers(own), seen), 12))
+        .contains(Phase.ADDING);
+    assertThat(
+            planner.next(desired(1, "new").withMembers(new MemberRange(id(11), 1)), seen).waits())
+        .isTrue();
+    assertThat(Layout.of(seen.ledger()).pods().ids()).containsExactly(id(11));
+    assertThat(Layout.of(seen.ledger()).boots()).containsOnlyKeys(id(11));
+  }
+}
