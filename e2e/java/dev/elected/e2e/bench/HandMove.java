@@ -27,7 +27,7 @@ import org.apache.zookeeper.admin.ZooKeeperAdmin;
 
 /**
  * A cluster of bare pods, moved with the engine's own tools by a script that never hesitates. It
- * has the Services, probes and heap that the operator gives its members, and checks nothing.
+ * has the Services, probes and memory that the operator gives its members, and checks nothing.
  */
 final class HandMove {
   private static final int SPARE = 4;
@@ -138,6 +138,8 @@ final class HandMove {
         new Baseline(engine, namespace, name(), true)
             .manifest(1, state, 0, list)
             .replace("-Xmx768m", "-XX:+UseG1GC -Xmx" + MoveBench.HEAP)
+            .replace(
+                "memory: 256Mi}", etcd ? "memory: 256Mi}" : "memory: 256Mi}, limits: {memory: 3Gi}")
             .replace("initLimit=20", "initLimit=600 reconfigEnabled=true skipACL=yes");
     StatefulSet set =
         (StatefulSet) API.load(new ByteArrayInputStream(manifest.getBytes(UTF_8))).items().get(1);

@@ -3,6 +3,7 @@ package dev.elected.e2e.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.elected.e2e.support.Cluster;
+import dev.elected.e2e.support.Command;
 import dev.elected.e2e.support.Engine;
 import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Pods;
@@ -35,7 +36,7 @@ class MoveBench extends Bench {
     for (Engine engine : Engine.guarded()) {
       var byHand = new HandMove(engine, scene.namespace());
       fill(engine, byHand.pod(1));
-      repeat(engine + " by hand", byHand::move);
+      repeat(engine + " by hand", Duration.ZERO, byHand::move);
       byHand.delete();
 
       String heap =
@@ -46,6 +47,7 @@ class MoveBench extends Bench {
       fill(engine, cluster.pod(1));
       repeat(
           engine + ": move three members",
+          DNS_CACHE,
           storageClass -> {
             cluster.edit("storage: {storageClassName: %s}".formatted(storageClass));
             cluster
@@ -58,11 +60,12 @@ class MoveBench extends Bench {
     }
   }
 
-  /** Each starts with nothing stale in DNS. */
-  private static void repeat(String what, Consumer<String> moveTo) {
+  /** Each starts with nothing left to write, and with no Service of an earlier spare in DNS. */
+  private static void repeat(String what, Duration rest, Consumer<String> moveTo) {
     for (int run = 0; run < Figures.REPEATS; run++) {
       String storageClass = run % 2 == 0 ? "fast" : "standard";
-      Wait.lasting(DNS_CACHE);
+      Wait.lasting(run == 0 ? Duration.ZERO : rest);
+      Command.run("sync").succeeded();
       Figures.time(what, () -> moveTo.accept(storageClass));
     }
   }

@@ -6,6 +6,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.elected.e2e.ops.PlanTest;
 import dev.elected.e2e.support.Engine;
 import dev.elected.e2e.support.OnSharedCluster;
+import dev.elected.e2e.support.Pods;
+import dev.elected.e2e.support.Scene;
+import dev.elected.e2e.support.Wait;
 import java.util.Map;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
@@ -82,6 +85,44 @@ class StalledMoveTest extends OnSharedCluster {
         "SpareCannotStart",
         "\"fats\" not found",
         () -> cluster.edit("storage: {log: null}"));
+  }
+
+  @Test
+  @Order(4)
+  @Tag("soak")
+  void stallsAtTheSpareForAQuotaThatHasNoRoomForTheLogClaims(Scene scene) {
+    Map<String, String> lives = cluster.lives();
+    scene
+        .quota("persistentvolumeclaims: 6")
+        .during(
+            () -> {
+              try (var move = new MoveWatch(cluster)) {
+                cluster.edit("storage: {log: {size: 1Gi}}");
+                cluster.await(
+                    "to name the quota", status -> status.words().contains("exceeded quota"));
+                cluster.edit("storage: {log: null}");
+                assertThat(move.awaitEnd()).isEmpty();
+              }
+            });
+    assertThat(cluster.lives()).isEqualTo(lives);
+  }
+
+  @Test
+  @Order(4)
+  @Tag("soak")
+  void keepsTheDiskOfAMemberThatRestartsWhileItsMoveIsStalled() {
+    Map<String, String> claims = cluster.claims();
+    cluster.askToReplace(2, "node=node9").accepted();
+    cluster.awaitReason("Stalled", "SpareCannotStart");
+    String life = Pods.life(cluster.pod(2));
+
+    cluster.ask("restart").accepted();
+    Wait.until("member 2 to restart", () -> !Pods.life(cluster.awaitPod(2)).equals(life));
+    cluster.awaitReason("Stalled", "SpareCannotStart");
+    withdraw();
+
+    cluster.awaitReady();
+    assertThat(cluster.claims()).isEqualTo(claims);
   }
 
   @Test

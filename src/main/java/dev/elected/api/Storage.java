@@ -18,6 +18,7 @@ public record Storage(
         Quantity size,
     @JsonPropertyDescription(
             "The data PVC's storage class; the default class if absent. A change rebuilds the members one at a time, on new PVCs.")
+        @JsonInclude(JsonInclude.Include.NON_NULL)
         @Nullable String storageClassName,
     @Default("Retain")
         @Pattern("^(Retain|Delete)$")
@@ -35,6 +36,7 @@ public record Storage(
           @JsonPropertyDescription("The PVC's size. It changes as the data PVC's does.")
           Quantity size,
       @JsonPropertyDescription("The PVC's storage class; the default class if absent.")
+          @JsonInclude(JsonInclude.Include.NON_NULL)
           @Nullable String storageClassName) {}
 
   /** Each volume by the prefix of its claims. */

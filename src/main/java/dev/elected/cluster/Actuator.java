@@ -14,6 +14,7 @@ import dev.elected.cluster.resources.Claims;
 import dev.elected.cluster.resources.ClientGate;
 import dev.elected.cluster.resources.ClientResources;
 import dev.elected.cluster.resources.RootSecret;
+import dev.elected.cluster.resources.StatefulSets;
 import dev.elected.cluster.resources.Workload;
 import dev.elected.kube.OperatorConfig;
 import dev.elected.quorum.MaintenanceNeed;
@@ -135,6 +136,10 @@ record Actuator(
         new Claims(
             observed.snapshot(), context.kube(), effective.spec().storage(), observed.record());
     errors.attempt(Part.STORAGE, claims::releaseIfRetained);
+    errors.attempt(
+        Part.CLEAN_UP,
+        new StatefulSets(observed.snapshot(), context.objects(), observed.record(), claims)
+            ::dropPlacement);
     rootSecret(observed.record());
     errors.attempt(Part.STEP, this::setRootPassword);
     if (gate.isOpen() && observed.record().offersTls()) {

@@ -83,6 +83,12 @@ public record Ledger(
     return storedLogDisks.orElse(LogDisks.NONE);
   }
 
+  /** Whether a member that stays has got the data onto a log disk, so that such disks work. */
+  public boolean hasProvenLogDisk() {
+    return ids(state -> state.votes() || state.phase() == MemberState.Phase.JOINED).stream()
+        .anyMatch(logDisks()::includes);
+  }
+
   public Optional<Replacement> replacementOf(MemberId id) {
     return replacements.stream().filter(asked -> asked.member().equals(id)).findFirst();
   }

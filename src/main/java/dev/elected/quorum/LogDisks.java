@@ -7,7 +7,8 @@ import java.util.stream.Stream;
  * Which members keep their log on a disk of its own. They differ while {@code spec.storage.log} is
  * being added or removed, and a member that looked in the wrong place would start without its log.
  *
- * @param inTemplate every new pod gets a log volume, used or not; only once a member has run on one
+ * @param inTemplate every new pod gets a log volume, used or not; only once a member has run on
+ *     one, and every other has a claim
  */
 public record LogDisks(List<MemberId> members, boolean inTemplate) {
   public static final LogDisks NONE = new LogDisks(List.of(), false);
@@ -32,8 +33,7 @@ public record LogDisks(List<MemberId> members, boolean inTemplate) {
     return new LogDisks(next, inTemplate && !next.isEmpty());
   }
 
-  /** Once that member has got the data onto its disks. */
-  public LogDisks provenBy(MemberId id) {
-    return new LogDisks(members, inTemplate || includes(id));
+  public LogDisks withTemplate(boolean hasLog) {
+    return new LogDisks(members, hasLog);
   }
 }

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
  * How a person wants a member replaced. It lasts until the member votes on its new disk.
  *
  * @param node where the new pod is to run; anywhere if absent
- * @param withSpare a spare is to vote first, if the member still serves
+ * @param withSpare a spare is to vote first, unless the member is down for long
  */
 public record Replacement(MemberId member, Optional<String> node, boolean withSpare) {
   /** It takes the place of an earlier one for the same member. */

@@ -1,5 +1,6 @@
 package dev.elected.cluster.observe;
 
+import dev.elected.api.ConditionType;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.PodStates;
 import dev.elected.cluster.resources.ClaimSizes;
@@ -28,8 +29,12 @@ final class DataGauge {
 
   Optional<DataSize> measure(ClusterSnapshot snapshot, Observation seen, MemberSource members) {
     Optional<ObservedMember> joiner = seen.membersWhere(MemberState::joins).stream().findFirst();
+    boolean settled =
+        snapshot.status().is(ConditionType.READY)
+            && snapshot.status().observedGeneration() == snapshot.generation();
     boolean needed =
-        joiner.isPresent() || new ClaimSizes(snapshot, snapshot.spec().storage()).anyIsLarger();
+        joiner.isPresent()
+            || (!settled && new ClaimSizes(snapshot, snapshot.spec().storage()).anyIsLarger());
     if (!needed
         || !joiner.map(ObservedMember::podUid).equals(lastJoiner.map(ObservedMember::podUid))) {
       last = Optional.empty();

@@ -1,5 +1,6 @@
 package dev.elected.cluster.observe;
 
+import dev.elected.api.Refusal;
 import dev.elected.cluster.model.ClaimIdentity;
 import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.ClusterRecord;
@@ -30,11 +31,12 @@ public final class RetainedClaims {
 
   /** The record in status, or else the one that the claims give, or else a new one. */
   public static ClusterRecord recordFor(ClusterSnapshot snapshot, KubeReader kube) {
-    return withLogDisks(find(snapshot, kube), snapshot.inventory());
+    return withLogDisks(find(snapshot, kube), snapshot);
   }
 
   /** Format 1 does not say who has a log disk. In it, every member has one or none has. */
-  private static ClusterRecord withLogDisks(ClusterRecord record, Inventory inventory) {
+  private static ClusterRecord withLogDisks(ClusterRecord record, ClusterSnapshot snapshot) {
+    Inventory inventory = snapshot.inventory();
     Ledger ledger = record.ledger();
     if (ledger.storedLogDisks().isPresent() || ledger.founders() == 0) {
       return record;
@@ -47,6 +49,10 @@ public final class RetainedClaims {
                 () ->
                     inventory.claims().keySet().stream()
                         .anyMatch(id -> inventory.claim("log", id).isPresent()));
+    if (!all && record.goodRevision().isEmpty() && snapshot.spec().storage().log() != null) {
+      throw Refusal.invalid(
+          "spec.storage.log is set, and the members' log claims are not there. Put them back; or, if they never had any, remove the field until the cluster is Ready.");
+    }
     return record.with(ledger.with(LogDisks.of(ledger.ids(state -> true), all)));
   }
 

@@ -180,6 +180,13 @@ final class IdealCluster {
         }
         changed = true;
       }
+      Disk disk = disks.getOrDefault(id, Disk.NONE);
+      if (state.mayStart() && disk.claimUids().size() == 1 && ledger.hasProvenLogDisk()) {
+        Disk withLog =
+            new Disk(Set.of(disk.claimUids().iterator().next(), "log"), disk.deleted(), true);
+        firstDisks.replace(id, disk, withLog);
+        disks.put(id, withLog);
+      }
       if (state.phase() == MemberState.Phase.FOUNDING
           || (state.phase() == MemberState.Phase.JOINED
               && capabilities.joining() == Capabilities.Joining.UNAIDED)) {

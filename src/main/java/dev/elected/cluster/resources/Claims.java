@@ -42,9 +42,9 @@ public record Claims(ClusterSnapshot snapshot, Kube kube, Storage storage, Clust
     SortedMap<String, Storage.Volume> volumes = storage.volumes();
     volumes.replaceAll(
         (name, volume) ->
-            volume.storageClassName() == null
-                ? new Storage.Volume(volume.size(), record.storageEdit().classes().get(name))
-                : volume);
+            new Storage.Volume(
+                volume.size(),
+                record.storageEdit().classes().getOrDefault(name, volume.storageClassName())));
     volumes.putIfAbsent("log", volumes.get("data"));
     volumes.keySet().removeIf(name -> name.equals("log") && !withLog);
     return volumes;
@@ -52,11 +52,14 @@ public record Claims(ClusterSnapshot snapshot, Kube kube, Storage storage, Clust
 
   private SortedMap<String, Storage.Volume> volumesOf(MemberId id) {
     LogDisks logs = record.ledger().logDisks();
-    return volumes(logs.inTemplate() || logs.includes(id));
+    return volumes(
+        logs.inTemplate()
+            || logs.includes(id)
+            || (storage.log() != null && record.ledger().hasProvenLogDisk()));
   }
 
   boolean exist(MemberId id) {
-    return volumesOf(id).keySet().stream()
+    return volumes(record.ledger().logDisks().includes(id)).keySet().stream()
         .allMatch(name -> snapshot.inventory().claim(name, id).isPresent());
   }
 
@@ -77,7 +80,10 @@ public record Claims(ClusterSnapshot snapshot, Kube kube, Storage storage, Clust
         .build();
   }
 
-  /** Gives those members their claims, each with the cluster's identity, and returns them. */
+  /**
+   * Gives those members the claims that they use, each with the cluster's identity, and returns
+   * them.
+   */
   List<PersistentVolumeClaim> apply(Predicate<MemberState> which) {
     ClaimIdentity identity = record.identity(snapshot.engine(), snapshot.names());
     List<PersistentVolumeClaim> claims = new ArrayList<>();
@@ -87,7 +93,10 @@ public record Claims(ClusterSnapshot snapshot, Kube kube, Storage storage, Clust
             .ids(
                 which.and(
                     state -> state.runsHere() && state.phase() != MemberState.Phase.RETIRED))) {
-      for (var volume : volumesOf(id).entrySet()) {
+      boolean withLog =
+          record.ledger().logDisks().includes(id)
+              || snapshot.inventory().claim("log", id).isPresent();
+      for (var volume : volumes(withLog).entrySet()) {
         PersistentVolumeClaim claim =
             snapshot
                 .inventory()
@@ -153,6 +162,19 @@ public record Claims(ClusterSnapshot snapshot, Kube kube, Storage storage, Clust
         PersistentVolumeClaim next = claim.edit().build();
         next.removeOwnerReference(snapshot.owner().uid());
         kube.update(next);
+      }
+    }
+  }
+
+  /** The StatefulSet would make them too, but only when it is too late to find that it cannot. */
+  void makeIdleLogs() {
+    ClaimIdentity identity = record.identity(snapshot.engine(), snapshot.names());
+    for (MemberId id : record.ledger().ids(MemberState::needsPod)) {
+      Storage.Volume log = volumesOf(id).get("log");
+      if (log != null
+          && !record.ledger().logDisks().includes(id)
+          && snapshot.inventory().claim("log", id).isEmpty()) {
+        marked(unlisted("log", log, id), identity);
       }
     }
   }

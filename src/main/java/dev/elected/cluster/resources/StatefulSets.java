@@ -5,6 +5,7 @@ import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.Inventory;
 import dev.elected.cluster.model.PodStates;
+import dev.elected.kube.KubeErrors;
 import dev.elected.kube.NotYet;
 import dev.elected.kube.OwnedObjects;
 import dev.elected.kube.Owner;
@@ -13,10 +14,12 @@ import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberState;
 import dev.elected.quorum.Placement;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import java.util.Optional;
 
@@ -98,7 +101,6 @@ public record StatefulSets(
    * the pods after it. Until each has restarted, a missing pod is made here as it would be there.
    */
   private void makePodsIfBlocked(StatefulSet set, Layout layout) {
-    ClusterNames names = snapshot.names();
     boolean blocked =
         layout.logDisks().inTemplate()
             && snapshot.pods().stream()
@@ -107,30 +109,63 @@ public record StatefulSets(
       return;
     }
     for (MemberId id : layout.boots().keySet()) {
-      if (layout.pods().includes(id) && snapshot.inventory().pod(id).isEmpty()) {
-        PodTemplateSpec template = set.getSpec().getTemplate();
-        objects
-            .kube()
-            .create(
-                new PodBuilder()
-                    .withNewMetadataLike(template.getMetadata())
-                    .withNamespace(names.namespace())
-                    .withName(names.member(id))
-                    .addToLabels(ClusterNames.POD_NAME, names.member(id))
-                    .addToLabels("apps.kubernetes.io/pod-index", id.toString())
-                    .addToLabels(Workload.TEMPLATE_HASH, set.getStatus().getUpdateRevision())
-                    .addNewOwnerReferenceLike(Owner.referenceTo(set))
-                    .withController(true)
-                    .endOwnerReference()
-                    .endMetadata()
-                    .withNewSpecLike(template.getSpec())
-                    .withHostname(names.member(id))
-                    .withSubdomain(names.name())
-                    .addAllToVolumes(PodTemplates.claims(names, true, id))
-                    .endSpec()
-                    .build());
+      try {
+        if (layout.pods().includes(id) && snapshot.inventory().pod(id).isEmpty()) {
+          objects.kube().create(podOf(set, id));
+        }
+      } catch (KubernetesClientException failure) {
+        // A pod that is refused shows as one, and must not hold up the step that would mend that.
+        if (!KubeErrors.rejected(failure)) {
+          throw failure;
+        }
       }
     }
+  }
+
+  private Pod podOf(StatefulSet set, MemberId id) {
+    ClusterNames names = snapshot.names();
+    PodTemplateSpec template = set.getSpec().getTemplate();
+    return new PodBuilder()
+        .withNewMetadataLike(template.getMetadata())
+        .withNamespace(names.namespace())
+        .withName(names.member(id))
+        .addToLabels(ClusterNames.POD_NAME, names.member(id))
+        .addToLabels("apps.kubernetes.io/pod-index", id.toString())
+        .addToLabels(Workload.TEMPLATE_HASH, set.getStatus().getUpdateRevision())
+        .addNewOwnerReferenceLike(Owner.referenceTo(set))
+        .withController(true)
+        .endOwnerReference()
+        .endMetadata()
+        .withNewSpecLike(template.getSpec())
+        .withHostname(names.member(id))
+        .withSubdomain(names.name())
+        .addAllToVolumes(PodTemplates.claims(names, true, id))
+        .endSpec()
+        .build();
+  }
+
+  /** A pause would leave a placement in the template, for any member's next pod to get. */
+  public void dropPlacement() {
+    Layout layout = Layout.of(record.ledger());
+    objects
+        .cached(StatefulSet.class, snapshot.names().name())
+        .filter(
+            live ->
+                live.getSpec()
+                    .getTemplate()
+                    .getMetadata()
+                    .getAnnotations()
+                    .containsKey(ClusterNames.PLACED_FOR))
+        .ifPresent(
+            live ->
+                objects
+                    .kube()
+                    .update(
+                        live.edit()
+                            .editSpec()
+                            .withTemplate(wish(layout).getSpec().getTemplate())
+                            .endSpec()
+                            .build()));
   }
 
   /**

@@ -68,6 +68,7 @@ public record Workload(ClusterSnapshot snapshot, OwnedObjects objects, ClusterSp
     try {
       marked.addAll(claims.apply(established.negate()));
       services.needed().stream().filter(id -> !voters.contains(id)).forEach(services::apply);
+      claims.makeIdleLogs();
       errors.clear(PassErrors.Part.JOINER);
     } catch (KubernetesClientException failure) {
       // A quota that has no room for a joiner must not hold up the repair of a voter.

@@ -48,7 +48,7 @@ record DiskFit(Inventory inventory, ClusterRecord record, Storage storage) {
       return Optional.of(
           "%s asks for class \"%s\", not \"%s\"".formatted(field, wanted, classOf(claim)));
     }
-    if (edit.shrunk().contains(volume) && ClaimSizes.size(claim).compareTo(size) > 0) {
+    if (edit.shrinks(volume, ClaimSizes.size(claim), size)) {
       return Optional.of("%s.size is %s, not %s".formatted(field, size, ClaimSizes.size(claim)));
     }
     return Optional.of(

@@ -49,10 +49,16 @@ record MoveValidator(ClusterSnapshot snapshot, KubeReader kube) {
     try {
       spare
           .filter(id -> due && record.ledger().stateOf(id).isEmpty())
-          .ifPresent(id -> new MemberIds(snapshot, kube).requireFree(id, spec.storage()));
+          .ifPresent(
+              id -> {
+                new MemberIds(snapshot, kube).requireFree(id, spec.storage());
+                // The spec may have been accepted while no leader could tell the size of the data.
+                new StorageValidator(snapshot, kube)
+                    .requireRoom(record, spec.storage(), seen.dataSize());
+              });
       return known.withSpare(spare);
-    } catch (Refusal taken) {
-      return known.withRefusal(known.refusal().or(() -> Optional.of(taken)));
+    } catch (Refusal noSpare) {
+      return known.withRefusal(known.refusal().or(() -> Optional.of(noSpare)));
     }
   }
 }

@@ -9,6 +9,8 @@ import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberState;
 import dev.elected.quorum.Observation;
+import dev.elected.quorum.ObservedMember;
+import dev.elected.quorum.Quorum;
 import dev.elected.quorum.Replacement;
 import java.util.List;
 import java.util.Locale;
@@ -42,7 +44,11 @@ record ReplaceRequest(ClusterSnapshot snapshot, ClusterRecord record, Observatio
         "node= must be the name of a node, as kubectl get nodes shows it");
     String spare = arguments.getOrDefault("spare", "true").toLowerCase(Locale.ROOT);
     require(spare.matches("true|false"), "spare= must be true or false");
-    return new Replacement(id, node, spare.equals("true"));
+    ObservedMember member = seen.member(id);
+    boolean restarting =
+        ledger.restartOf(id).isPresent() && member.fault().isEmpty() && !member.overdue();
+    boolean dead = Quorum.in(seen).isPresent() && !member.serves() && !restarting;
+    return new Replacement(id, node, spare.equals("true") && !dead);
   }
 
   Ledger accept(Replacement asked) {
@@ -76,9 +82,11 @@ record ReplaceRequest(ClusterSnapshot snapshot, ClusterRecord record, Observatio
 
   String describe(Replacement asked) {
     String where = asked.node().map(" on node "::concat).orElse("");
-    boolean spare = asked.withSpare() && seen.member(asked.member()).serves();
+
     return "Member %s is replaced%s %s."
         .formatted(
-            asked.member(), where, spare ? "once a spare votes" : "as soon as the quorum allows");
+            asked.member(),
+            where,
+            asked.withSpare() ? "once a spare votes" : "as soon as the quorum allows");
   }
 }

@@ -1,6 +1,6 @@
 package dev.elected.cluster.validate;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
@@ -17,6 +17,7 @@ import dev.elected.quorum.LogDisks;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -37,31 +38,41 @@ record StorageValidator(ClusterSnapshot snapshot, KubeReader kube) {
                 .formatted(field(name), volume.size()));
       }
       Optional<Storage.Volume> last = Optional.ofNullable(before.get(name));
-      if (last.filter(old -> old.size().compareTo(volume.size()) <= 0).isEmpty()) {
-        edit = edit.withShrunk(name);
-      }
-      String named = requireNonNullElse(volume.storageClassName(), "");
-      if (!named.equals(last.map(Storage.Volume::storageClassName).orElse(""))) {
-        edit =
-            edit.withClass(
-                name, volume.storageClassName() == null ? defaultClass(name, volume) : named);
+      if (!last.equals(Optional.of(volume))) {
+        edit = withEdit(edit, name, last, volume);
       }
     }
-    if (edit.shrunk().contains("data")) {
-      data.ifPresent(size -> requireRoom(storage, size.total()));
+    ClusterRecord edited = withFoundersLogs(record.withStorageEdit(edit), storage);
+    requireRoom(edited, storage, data);
+    return edited;
+  }
+
+  private StorageEdit withEdit(
+      StorageEdit before, String name, Optional<Storage.Volume> last, Storage.Volume volume) {
+    Optional<Storage.Volume> claims =
+        snapshot.inventory().boundClaims(name).stream()
+            .map(claim -> new Storage.Volume(ClaimSizes.size(claim), DiskFit.classOf(claim)))
+            .max(Comparator.comparing(Storage.Volume::size));
+    StorageEdit edit = before.withBaseline(name, new StorageEdit.Baseline(last, claims));
+    Optional<String> named = Optional.ofNullable(volume.storageClassName());
+    if (named.equals(last.map(Storage.Volume::storageClassName))
+        && !(last.isEmpty() && edit.classes().containsKey(name))) {
+      return edit;
     }
-    Storage.Volume log = storage.log();
-    long reserve = snapshot.engine().logReserve();
-    if (log != null
-        && edit.shrunk().contains("log")
-        && record.accepted().isPresent()
-        && log.size().getNumericalAmount().longValue() < reserve) {
-      throw new Refusal(
-          Reason.STORAGE_SHRINK,
-          "spec.storage.log.size is %s, and %s needs at least %dMi. No member is touched; set it back, or higher."
-              .formatted(log.size(), snapshot.engine().name(), (reserve >> 20) + 1));
-    }
-    return withFoundersLogs(record.withStorageEdit(edit), storage);
+    // A revert asks for the class that the claims had, whatever is the default today.
+    StorageEdit.Baseline baseline = requireNonNull(edit.baselines().get(name));
+    Optional<String> reverted =
+        baseline
+            .claims()
+            .map(Storage.Volume::storageClassName)
+            .filter(
+                had ->
+                    baseline
+                        .spec()
+                        .filter(old -> named.equals(Optional.ofNullable(old.storageClassName())))
+                        .isPresent());
+    return edit.withClass(
+        name, reverted.or(() -> named).orElseGet(() -> defaultClass(name, volume)));
   }
 
   /** Admission fills it in, and no right to read classes is needed. */
@@ -72,15 +83,40 @@ record StorageValidator(ClusterSnapshot snapshot, KubeReader kube) {
     return kube.dryRun(trial).at("/spec/storageClassName").asText();
   }
 
-  /** A quarter more leaves room for the file system, and for the first writes. */
-  private void requireRoom(Storage storage, long data) {
-    long needed = data + data / 4 + (storage.log() == null ? snapshot.engine().logReserve() : 0);
-    if (storage.size().getNumericalAmount().longValue() < needed
-        && new ClaimSizes(snapshot, storage).anyIsLarger()) {
+  /**
+   * Throws a {@link Refusal} if new disks would be too small. A quarter more is for the file
+   * system.
+   */
+  void requireRoom(ClusterRecord record, Storage storage, Optional<DataSize> data) {
+    long reserve = snapshot.engine().logReserve();
+    Storage.Volume log = storage.log();
+    if (log != null
+        && record.storageEdit().baselines().containsKey("log")
+        && !record.ledger().allFounding()) {
+      require("log", log.size(), reserve, snapshot.engine().name());
+    }
+    boolean shrinks =
+        snapshot.inventory().boundClaims("data").stream()
+            .anyMatch(
+                claim ->
+                    record.storageEdit().shrinks("data", ClaimSizes.size(claim), storage.size()));
+    data.map(DataSize::total)
+        .filter(unused -> shrinks)
+        .ifPresent(
+            bytes ->
+                require(
+                    "data",
+                    storage.size(),
+                    bytes + bytes / 4 + (log == null ? reserve : 0),
+                    "the data of " + (bytes >> 20) + "Mi"));
+  }
+
+  private static void require(String volume, Quantity size, long needed, String what) {
+    if (size.getNumericalAmount().longValue() < needed) {
       throw new Refusal(
           Reason.STORAGE_SHRINK,
-          "spec.storage.size is %s, and the data of %dMi needs at least %dMi. No member is touched; set it back, or higher."
-              .formatted(storage.size(), data >> 20, (needed >> 20) + 1));
+          "%s.size is %s, and %s needs at least %dMi. No member is touched; set it back, or higher."
+              .formatted(field(volume), size, what, (needed >> 20) + 1));
     }
   }
 

@@ -65,6 +65,10 @@ final class Joins {
         || now.capabilities().joining() == Capabilities.Joining.UNAIDED) {
       return Step.waitFor(Reason.CATCHING_UP, "Member %s is catching up.", id);
     }
+    if (now.ledger().logDisks().includes(id) && !now.ledger().logDisks().inTemplate()) {
+      return Step.waitFor(
+          Reason.ADDING_MEMBER, "Member %s gets its vote once every member has a log claim.", id);
+    }
     Step promoting =
         Step.of(Reason.PROMOTING_MEMBER, "Giving member %s its vote.", id)
             .doing(new Action.Promote(id, quorum));

@@ -26,8 +26,8 @@ import java.util.stream.Collectors;
  * those will not do, before any other member has been touched.
  */
 final class Moves {
-  /** An election silences every member for a moment, and their pods stay Ready through it. */
-  private static final Duration BLIP = Duration.ofSeconds(5);
+  /** Longer than an election or a restart takes. */
+  static final Duration OUTAGE = Duration.ofSeconds(30);
 
   private Moves() {}
 
@@ -80,7 +80,7 @@ final class Moves {
       return Optional.of(relieve(now, check, spare.get(), dismissal.get()));
     }
     return MoveOrder.toLeave(now)
-        .filter(unused -> !otherWorkIsDue(now) && !VolumeRestarts.areDue(now))
+        .filter(unused -> !otherWorkIsDue(now) && !LogVolumes.areDue(now))
         .map(state -> relieve(now, check, state, whyRebuild(now, state).orElseThrow()));
   }
 
@@ -119,6 +119,47 @@ final class Moves {
     return leaving.withLedger(leaving.ledger().map(next -> next.withSpareHasServed(true)));
   }
 
+  /**
+   * Whether this one is to be rebuilt and stays down, while a spare does its work on the new
+   * storage.
+   */
+  static boolean hasBeenRelieved(PlanContext now, MemberState state) {
+    ObservedMember member = now.member(state);
+    return state.votes()
+        && member.disk().misfit().isPresent()
+        && member.downFor().compareTo(OUTAGE) >= 0
+        && member.runs(now.ledger().goodRevision())
+        && now.ledger()
+            .spare()
+            .filter(
+                spare ->
+                    spare.votes() && now.member(spare).serves() && whyRebuild(now, spare).isEmpty())
+            .isPresent();
+  }
+
+  /** A member that was rebuilt beside the spare cannot go back to its node with an ordinary pod. */
+  static Optional<Step> makeRoom(PlanContext now, QuorumCheck check) {
+    return now.ledger()
+        .spare()
+        .filter(spare -> spare.votes() && now.resized())
+        .flatMap(
+            spare ->
+                now.seen().voters().stream()
+                    .filter(
+                        voter ->
+                            !voter.id().equals(spare.id())
+                                && voter.fault().filter(Moves::isCrowdedOut).isPresent())
+                    .findFirst()
+                    .map(
+                        voter ->
+                            Removals.leave(
+                                now, check, spare, "member " + voter.id() + " may need its node")));
+  }
+
+  private static boolean isCrowdedOut(String cause) {
+    return cause.contains("anti-affinity rules");
+  }
+
   static Optional<Step> awaitTurn(PlanContext now) {
     return MoveOrder.next(now)
         .map(
@@ -145,7 +186,7 @@ final class Moves {
     Optional<MemberState> next = MoveOrder.next(now);
     if (next.isEmpty()) {
       return Optional.of("no member is left to move")
-          .filter(unused -> !spare.votes() || !VolumeRestarts.areDue(now));
+          .filter(unused -> !spare.votes() || !LogVolumes.areDue(now));
     }
     if (!spare.votes() && (otherWorkIsDue(now) || !now.resized())) {
       return Optional.of("other work comes before the move");
@@ -167,9 +208,13 @@ final class Moves {
    */
   static boolean awaitsRelief(PlanContext now, MemberState state) {
     ObservedMember member = now.member(state);
+    boolean onTrial =
+        !member.runs(now.ledger().goodRevision()) && member.runs(now.desired().revision());
     boolean up =
         member.serves()
-            || (member.podReady() && !member.terminating() && member.downFor().compareTo(BLIP) < 0);
+            || (!now.seen().lostDisk(state)
+                && !member.disk().unbound()
+                && (onTrial || member.downFor().compareTo(OUTAGE) < 0));
     if (!state.votes()
         || !up
         || now.damaged(state.id())
@@ -221,7 +266,7 @@ final class Moves {
     if (!joiner.standsIn()) {
       return told;
     }
-    boolean crowded = stuck.message().contains("anti-affinity rules");
+    boolean crowded = isCrowdedOut(stuck.message());
     return told.withReason(crowded ? Reason.NO_ROOM_FOR_SPARE : Reason.SPARE_CANNOT_START);
   }
 }

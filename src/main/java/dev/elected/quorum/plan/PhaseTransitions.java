@@ -65,9 +65,8 @@ final class PhaseTransitions {
                   "Starting member %s without a vote.")
               .filter(unused -> listed || (!announced && check.toAdd().isEmpty()));
       case JOINING ->
-          Optional.of(state)
-              .filter(unused -> quorum.isFollowedBy(member))
-              .map(joiner -> joined(now, joiner));
+          move(now, state.in(Phase.JOINED), Reason.ADDING_MEMBER, "Member %s has joined.")
+              .filter(unused -> quorum.isFollowedBy(member));
       case JOINED ->
           move(now, state.in(Phase.VOTING), Reason.PROMOTING_MEMBER, "Member %s votes.")
               .filter(unused -> held.isVoter(state.id()));
@@ -79,13 +78,6 @@ final class PhaseTransitions {
                   "Member %s is in the configuration again.")
               .filter(unused -> listed);
     };
-  }
-
-  private static Step joined(PlanContext now, MemberState state) {
-    Ledger ledger = now.ledger();
-    return Step.of(Reason.ADDING_MEMBER, "Member %s has joined.", state.id())
-        .recording(
-            ledger.with(state.in(Phase.JOINED)).with(ledger.logDisks().provenBy(state.id())));
   }
 
   private static Step retire(PlanContext now, MemberState state) {

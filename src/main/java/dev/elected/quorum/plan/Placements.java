@@ -54,7 +54,7 @@ final class Placements {
         .stateOf(id)
         .map(
             state ->
-                !state.mayStart()
+                (!state.mayStart() && !member.overdue())
                     || (state.phase() == Phase.JOINING
                         && (member.pod().isEmpty()
                             || member.terminating()

@@ -46,6 +46,7 @@ public record Planner(Capabilities capabilities, Safety safety) {
         .or(() -> Rollout.follow(now))
         .or(() -> Maintenance.follow(now))
         .or(() -> Moves.follow(now))
+        .or(() -> LogVolumes.follow(now))
         .or(() -> TlsMigration.turnBack(now))
         .or(() -> GoodRevision.follow(now))
         .or(() -> now.check().flatMap(check -> PhaseTransitions.followConfiguration(now, check)))
@@ -72,10 +73,12 @@ public record Planner(Capabilities capabilities, Safety safety) {
             Joins.yieldToVoter(now),
             GoodRevision.rescue(now),
             Placements.rescue(now),
+            LogVolumes.rescue(now),
             Removals.beginForDownMember(now, check),
+            Moves.makeRoom(now, check),
             Rollout.finish(now),
             UnhealthyRestarts.begin(now),
-            VolumeRestarts.begin(now, check),
+            LogVolumes.restart(now, check),
             roll.filter(unused -> now.desired().restartsFirst()),
             Removals.finish(now, check),
             RetiredMemberCleanup.discard(now, check),
@@ -102,6 +105,7 @@ public record Planner(Capabilities capabilities, Safety safety) {
             Joins.yieldToVoter(now),
             GoodRevision.rescue(now),
             Placements.rescue(now),
+            LogVolumes.rescue(now),
             Rollout.finish(now),
             UnhealthyRestarts.begin(now))
         .flatMap(Optional::stream)

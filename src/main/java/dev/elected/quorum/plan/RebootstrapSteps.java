@@ -5,6 +5,7 @@ import dev.elected.quorum.Action;
 import dev.elected.quorum.Disk;
 import dev.elected.quorum.DiskTask;
 import dev.elected.quorum.Ledger;
+import dev.elected.quorum.LogDisks;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberState;
 import dev.elected.quorum.ObservedMember;
@@ -189,7 +190,9 @@ final class RebootstrapSteps {
                         .retired(now.member(state))
                         .markForReplacement())
             .toList();
+    LogDisks logs = now.ledger().logDisks();
     return now.ledger()
+        .with(logs.withTemplate(logs.inTemplate() || logs.includes(founder)))
         .withMembers(retired)
         .with(MemberState.of(founder, MemberState.Phase.VOTING))
         .withOnlyRebootstrap(Optional.empty());

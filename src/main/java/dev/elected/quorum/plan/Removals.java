@@ -138,10 +138,13 @@ final class Removals {
     if (member.disk().unbound() && member.disk().misfit().isPresent() && state.votes()) {
       return member.disk().misfit().map("its claim has no volume, and "::concat);
     }
+    if (Moves.hasBeenRelieved(now, state)) {
+      return member.disk().misfit().map("it is down, and "::concat);
+    }
     if (!state.requiresData() || member.serves() || Rollout.runsUnprovenRevision(now, member)) {
       return Optional.empty();
     }
-    if (state.standsIn() && member.downFor().compareTo(JOINER_PATIENCE) >= 0) {
+    if (state.standsIn() && member.downFor().compareTo(Moves.OUTAGE) >= 0) {
       return Optional.of("it is a spare, and is down");
     }
     if (member.pod().filter(pod -> pod.fails(PodState.FaultKind.CRASH)).isPresent()

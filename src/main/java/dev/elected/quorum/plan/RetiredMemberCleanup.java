@@ -57,7 +57,12 @@ final class RetiredMemberCleanup {
     Step discarding =
         Step.of(Reason.DISCARDING_DISK, "Deleting the pod and disk of member %s.", state.id());
     if (!now.safety().oldPodIsGone(state, member)) {
-      return stop(now, member, discarding);
+      // A claim lasts as long as its pod. Deleted by then, it gets no other pod that must stop in
+      // turn.
+      boolean stopped = member.terminating() && !member.overdue() && member.status().isEmpty();
+      return stopped && !member.disk().deleted() && !now.safety().oldDiskIsGone(state, member)
+          ? discarding.doing(new Action.DeleteClaims(state.id(), state.oldClaimUids()))
+          : stop(now, member, discarding);
     }
     if (now.safety().oldDiskIsGone(state, member)) {
       return Step.of(Reason.DISCARDING_DISK, "The disk of member %s is gone.", state.id())

@@ -3,6 +3,11 @@
 # shellcheck source=src/main/resources/dev/elected/engine/admit.sh
 source /etc/elected/admit.sh
 
+# Snapshots alone are old data. The marks cannot tell that the log was on a disk which is not here.
+if [ "$boot" = RESUME ] && [ "$log_root" = "$data" ] && [ ! -d "$data/zookeeper-log" ]; then
+  refuse "this member's disk is blank (no log in $data), so it must be replaced before it starts"
+fi
+
 # The server writes each committed configuration beside zoo.cfg, so that lives on the disk too.
 conf=$data/conf
 mkdir -p "$conf" "$data/zookeeper" "$log_root/zookeeper-log"

@@ -20,7 +20,7 @@ class PodStatesTest {
 
   private static Optional<Fault> fault(String state, String lastState) {
     String pod =
-        "{metadata: {uid: u}, status: {containerStatuses: [{name: etcd, image: 'etcd:9', ready: false, state: {%s}, lastState: {%s}}]}}"
+        "{spec: {}, metadata: {uid: u}, status: {containerStatuses: [{name: etcd, image: 'etcd:9', ready: false, state: {%s}, lastState: {%s}}]}}"
             .formatted(state, lastState);
     return PodStates.read(
             CanonicalJson.MAPPER.convertValue(ServerConfigs.yaml(pod), Pod.class),

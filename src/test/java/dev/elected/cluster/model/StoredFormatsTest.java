@@ -3,6 +3,7 @@ package dev.elected.cluster.model;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.BackupStatus;
 import dev.elected.api.ClusterSpec;
@@ -20,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -34,6 +36,25 @@ class StoredFormatsTest {
     assertThat(Json.parse(written)).isEqualTo(Json.parse(stored));
   }
 
+  /** Format 2 has further fields. */
+  private static void assertKept(String written, String stored) {
+    assertThat(leaves("", Json.parse(written))).containsAll(leaves("", Json.parse(stored)));
+  }
+
+  private static List<String> leaves(String path, JsonNode node) {
+    if (node.isObject()) {
+      return node.propertyStream()
+          .flatMap(field -> leaves(path + "." + field.getKey(), field.getValue()).stream())
+          .toList();
+    }
+    return node.isArray() && !node.isEmpty()
+        ? IntStream.range(0, node.size())
+            .boxed()
+            .flatMap(at -> leaves(path + "[" + at + "/" + node.size() + "]", node.get(at)).stream())
+            .toList()
+        : List.of(path + "=" + node);
+  }
+
   private static ObjectNode inFormatTwo(String stored) {
     return ((ObjectNode) Json.parse(stored)).put("format", 2);
   }
@@ -43,7 +64,7 @@ class StoredFormatsTest {
   void opensALedgerWhole(String name) throws IOException {
     String text = stored("ledger-" + name + ".json");
 
-    assertWhole(CanonicalJson.write(ClusterRecord.read(text)), inFormatTwo(text).toString());
+    assertKept(CanonicalJson.write(ClusterRecord.read(text)), inFormatTwo(text).toString());
   }
 
   @Test
@@ -51,6 +72,10 @@ class StoredFormatsTest {
     Ledger growing = ClusterRecord.read(stored("ledger-growing.json")).ledger();
     Ledger restarting = ClusterRecord.read(stored("ledger-restarting.json")).ledger();
 
+    assertThat(growing.firstId()).isEqualTo(MemberId.LOWEST);
+    assertThat(growing.members())
+        .extracting(MemberState::type)
+        .containsOnly(MemberState.Type.REGULAR);
     assertThat(growing.ids(MemberState::joins)).containsExactly(new MemberId(2));
     assertThat(restarting.restart())
         .contains(new Ledger.Restart(new MemberId(2), "pod-2", "abc", true));
@@ -64,7 +89,7 @@ class StoredFormatsTest {
             stored("claim-identity.json"), CanonicalJson.MAPPER, IOException::new);
     ClusterRecord recovered = ClusterRecord.recovered(identity, new TreeMap<>());
 
-    assertWhole(
+    assertKept(
         CanonicalJson.write(recovered.identity(Engines.named("etcd"), Specs.NAMES)),
         inFormatTwo(stored("claim-identity.json")).put("home", Specs.NAMES.home()).toString());
     assertThat(identity.home()).isEmpty();

@@ -10,9 +10,11 @@ import dev.elected.cluster.model.Specs;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberState;
 import dev.elected.quorum.Observation;
+import dev.elected.quorum.Replacement;
 import dev.elected.quorum.plan.Scenes;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -48,6 +50,9 @@ class ActionAnswersTest {
 
     assertThat(answered.record().ledger().ids(MemberState::markedForReplacement))
         .containsExactly(new MemberId(3));
+    assertThat(answered.record().ledger().replacements())
+        .as("one that is down waits for no spare")
+        .containsExactly(new Replacement(new MemberId(3), Optional.empty(), false));
   }
 
   @Test

@@ -16,6 +16,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.api.Reason;
 import dev.elected.quorum.Layout;
+import dev.elected.quorum.LogDisks;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberRange;
 import dev.elected.quorum.MemberState;
@@ -23,6 +24,7 @@ import dev.elected.quorum.MemberState.Phase;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Placement;
 import dev.elected.quorum.Step;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -50,14 +52,23 @@ class MovesTest {
   }
 
   @Test
-  void replacesAMemberThatIsDownAtOnce() {
-    assertThat(leaving(cluster(leader(1), silent(2).notReady().toBeReplaced(), follower(3))))
+  void needsNoSpareForAMemberThatStaysDown() {
+    assertThat(
+            leaving(
+                cluster(
+                    leader(1),
+                    silent(2).downFor(Duration.ofMinutes(1)).toBeReplaced(),
+                    follower(3))))
         .containsExactly(id(2));
   }
 
   @Test
-  void takesNoMemberForDeadThatHasMissedOneQuestion() {
-    var seen = cluster(leader(1), silent(2).toBeReplaced(), follower(3));
+  void takesNoMemberForDeadThatIsRestarting() {
+    var seen =
+        cluster(
+            leader(1),
+            silent(2).notReady().downFor(Duration.ofSeconds(20)).toBeReplaced(),
+            follower(3));
     assertThat(planner.next(voters(3), seen).reason()).isEqualTo(Reason.MEMBER_UNREACHABLE);
   }
 
@@ -120,6 +131,42 @@ class MovesTest {
                     follower(3),
                     follower(4).as(SPARE).onOldStorage())))
         .containsExactly(id(4));
+  }
+
+  @Test
+  void givesUpASpareThatKeepsAMemberFromItsNode() {
+    var seen =
+        cluster(
+            leader(1),
+            silent(2).unschedulable("didn't match pod anti-affinity rules"),
+            follower(3),
+            follower(4).as(SPARE));
+    assertThat(leaving(seen)).containsExactly(id(4));
+  }
+
+  @Test
+  void givesPodsALogVolumeOnlyOnceEachHasAClaimAndTakesItBackOnARevert() {
+    var log = voters(3).withLogDisk(true);
+    var spareAlone = new LogDisks(List.of(id(4)), false);
+    var early =
+        cluster(
+            leader(1).withLogClaim(),
+            follower(2),
+            follower(3),
+            Scenes.learner(4).as(SPARE).withLogClaim());
+    var claimed =
+        cluster(
+            leader(1).withLogClaim().onOldStorage(),
+            follower(2).withLogClaim(),
+            follower(3).withLogClaim(),
+            Scenes.learner(4).as(SPARE).withLogClaim());
+    claimed = claimed.with(claimed.ledger().with(spareAlone));
+
+    assertThat(planner.next(log, early.with(early.ledger().with(spareAlone))).waits()).isTrue();
+    var attached = after(planner.next(log, claimed), claimed);
+    assertThat(attached.ledger().logDisks().inTemplate()).isTrue();
+    assertThat(after(planner.next(voters(3), attached), attached).ledger().logDisks())
+        .isEqualTo(spareAlone);
   }
 
   @Test

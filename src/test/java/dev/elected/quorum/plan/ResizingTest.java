@@ -79,11 +79,13 @@ class ResizingTest {
   void keepsThePodUntilTheRemovalHasCommitted() {
     assertThat(
             Layout.of(cluster(leader(1), follower(2), follower(3).in(Phase.LEAVING)).ledger())
-                .pods())
+                .pods()
+                .size())
         .isEqualTo(3);
     assertThat(
             Layout.of(cluster(leader(1), follower(2), follower(3).in(Phase.RETIRED)).ledger())
-                .pods())
+                .pods()
+                .size())
         .isEqualTo(2);
   }
 

@@ -182,8 +182,13 @@ class RolloutTest {
 
   @Test
   void neverRestartsAPodThatAloneKeepsADeletedClaimAlive() {
-    assertThat(planner.next(desired(1, "new"), cluster(leader(1).withClaimDeleted())).waits())
-        .isTrue();
+    Ledger next =
+        planner
+            .next(desired(1, "new"), cluster(leader(1).withClaimDeleted()))
+            .ledger()
+            .orElseThrow();
+    assertThat(next.restart()).isEmpty();
+    assertThat(next.spare()).isPresent();
   }
 
   @Test

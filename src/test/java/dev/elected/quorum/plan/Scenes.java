@@ -52,6 +52,7 @@ public final class Scenes {
     private Optional<Duration> runningFor = LONG;
     private boolean claimDeleted;
     private boolean marked;
+    private boolean logClaim;
     private MemberState.Type type = MemberState.Type.REGULAR;
     private String node = "";
     private String zone = "";
@@ -91,6 +92,15 @@ public final class Scenes {
 
     Draft inZone(String name) {
       return and(() -> zone = name);
+    }
+
+    Draft withLogClaim() {
+      return and(() -> logClaim = true);
+    }
+
+    Draft unschedulable(String cause) {
+      return notReady()
+          .and(() -> fault = Optional.of(new PodState.Fault(PodState.FaultKind.NOT_RUN, cause)));
     }
 
     Draft inTerm(long next) {
@@ -179,7 +189,12 @@ public final class Scenes {
       return new ObservedMember(
           id,
           Optional.of(pod).filter(unused -> type != MemberState.Type.EXTERNAL),
-          new Disk(Set.of("claim" + id), claimDeleted, true, false, misfit),
+          new Disk(
+              logClaim ? Set.of("claim" + id, "log" + id) : Set.of("claim" + id),
+              claimDeleted,
+              true,
+              false,
+              misfit),
           Optional.of(status).filter(unused -> role != Role.UNKNOWN),
           downFor,
           "");
@@ -237,7 +252,7 @@ public final class Scenes {
   static DesiredState desired(int size, String revision) {
     return new DesiredState(
         Ids.range(size),
-        Optional.of(id(size + 1)),
+        Ids.range(size).neighbourIn(Ids.range(MemberId.HIGHEST)),
         false,
         revision,
         false,
