@@ -61,6 +61,7 @@ class MoveOperatorTest {
     fleet.each(
         cluster -> {
           cluster.edit("storage: {log: {size: 1Gi}}");
+          cluster.await("to move a member", status -> status.at("/move/waitingIDs").size() == 2);
           cluster.await(
               "to have moved a member", status -> status.at("/move/waitingIDs").size() == 1);
           cluster.edit("paused: true");

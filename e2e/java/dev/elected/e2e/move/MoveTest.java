@@ -122,6 +122,7 @@ class MoveTest {
     Cluster cluster = scene.start(engine, "firstMemberID: 11");
     Writer writer = scene.writeTo(cluster);
     for (String log : List.of("{size: 1Gi}", "null")) {
+      int leader = cluster.awaitReady().leaderId();
       try (var move = new MoveWatch(cluster)) {
         cluster.edit("storage: {log: %s}".formatted(log));
 
@@ -130,6 +131,7 @@ class MoveTest {
                 "data-" + cluster.podName(11),
                 "data-" + cluster.podName(12),
                 "data-" + cluster.podName(13));
+        assertThat(move.order()).endsWith(leader);
       }
       // Each must find its log again.
       Pods.delete(cluster.pods());
@@ -147,17 +149,39 @@ class MoveTest {
     assertThat(cluster.status().incarnation()).isOne();
   }
 
+  /**
+   * The StatefulSet gets no further than member 1, whose pod lacks the new volume until the end.
+   */
+  @Tag("soak")
+  @Test
+  void makesAPodThatIsDeletedWhileTheLogDiskIsBeingAdded(Scene scene) {
+    Cluster cluster = scene.start(Engine.ETCD, "preferredLeaderID: 1");
+    Writer writer = scene.writeTo(cluster);
+    String first = Pods.life(cluster.pod(1));
+    cluster.edit("storage: {log: {size: 1Gi}}");
+    cluster.await("to move a member", status -> status.at("/move/waitingIDs").size() == 2);
+    String spare = Kube.uid(cluster.claim(4).require());
+
+    Pods.delete(List.of(cluster.pod(4)));
+
+    cluster.keysOn(4);
+    assertThat(Kube.uid(cluster.claim(4).require())).isEqualTo(spare);
+    assertThat(Pods.life(cluster.pod(1))).isEqualTo(first);
+    cluster.awaitMoves();
+    writer.verify();
+  }
+
   /** The size passes the first check, which knows nothing of what the file system takes. */
   @Tag("soak")
   @Test
   void stallsAtASpareWhoseDiskFillsUp(Scene scene) {
     Cluster cluster = scene.start(Engine.ZOOKEEPER, "replicas: 1");
     try (Store store = Engine.ZOOKEEPER.connect(cluster.pod(1))) {
-      IntStream.range(0, 1300).forEach(key -> store.write(key + "k".repeat(10_000)));
+      IntStream.range(0, 2500).forEach(key -> store.write(key + "k".repeat(10_000)));
     }
     var move = scene.own(new MoveWatch(cluster));
 
-    cluster.edit("storage: {storageClassName: fixed, size: 16Mi}");
+    cluster.edit("storage: {storageClassName: fixed, size: 40Mi}");
     assertThat(cluster.awaitReason("Stalled", "SpareCannotStart")).contains("No space left");
 
     cluster.edit("storage: {storageClassName: null, size: 8Gi}");

@@ -54,6 +54,9 @@ public final class ProgressTracker {
     found.add("good revision " + ledger.goodRevision());
     found.add(ledger.tlsPhase().toString());
     ledger.rebootstrap().ifPresent(work -> found.add(work.toString()));
+    ledger
+        .restart()
+        .ifPresent(restart -> found.add(restart.member() + " restarts on " + restart.revision()));
     ledger.defragmenting().ifPresent(id -> found.add(id + " defragments"));
     for (MemberState state : ledger.members()) {
       ObservedMember member = seen.member(state.id());

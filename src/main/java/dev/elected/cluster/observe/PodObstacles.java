@@ -2,6 +2,7 @@ package dev.elected.cluster.observe;
 
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
+import dev.elected.cluster.model.Inventory;
 import dev.elected.cluster.model.PodStates;
 import dev.elected.cluster.model.Revision;
 import dev.elected.cluster.resources.Claims;
@@ -30,6 +31,9 @@ final class PodObstacles {
    * Volumes are provisioned and mounted well within this time, with a warning or two on the way.
    */
   private static final Duration PENDING = Duration.ofSeconds(20);
+
+  /** A provisioner that does not run causes no warning. */
+  private static final Duration UNPROVISIONED = Duration.ofSeconds(60);
 
   private final Map<MemberId, Instant> missingSince = new HashMap<>();
 
@@ -88,6 +92,20 @@ final class PodObstacles {
     return Stream.<HasMetadata>concat(
             snapshot.inventory().claimsOf(id).stream().filter(Claims::pending), Stream.of(pod))
         .flatMap(object -> kube.latestWarning(object).stream())
-        .findFirst();
+        .findFirst()
+        .or(
+            () ->
+                snapshot.inventory().claimsOf(id).stream()
+                    .filter(
+                        claim ->
+                            Claims.pending(claim)
+                                && snapshot.now().isAfter(created.plus(UNPROVISIONED)))
+                    .filter(claim -> PodStates.claimsOf(pod).contains(Inventory.nameOf(claim)))
+                    .map(
+                        claim ->
+                            "claim "
+                                + Inventory.nameOf(claim)
+                                + " gets no volume, and its provisioner gives no reason")
+                    .findFirst());
   }
 }

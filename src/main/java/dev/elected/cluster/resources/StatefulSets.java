@@ -98,7 +98,8 @@ public record StatefulSets(
 
   /**
    * The controller tries to give a running pod a volume that was added, fails, and never gets to
-   * the pods after it. Until each has restarted, a missing pod is made here as it would be there.
+   * the pods after it. Until each has been rebuilt, a missing pod is made here as it would be
+   * there.
    */
   private void makePodsIfBlocked(StatefulSet set, Layout layout) {
     boolean blocked =

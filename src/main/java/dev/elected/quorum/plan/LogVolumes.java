@@ -12,8 +12,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Gives every pod a log volume, or none, as {@code spec.storage.log} comes or goes. The StatefulSet
- * makes no pod while one lacks a volume of its template, and a claim cannot go while a pod has it.
+ * Gives every pod a log volume, or none, as {@code spec.storage.log} comes or goes. A StatefulSet
+ * has one list of volumes for all, and a claim cannot go while a pod has it.
  */
 final class LogVolumes {
   private LogVolumes() {}
@@ -88,9 +88,13 @@ final class LogVolumes {
         : "to detach its log volume";
   }
 
-  /** Not where it would pause the cluster: that pod soon goes anyway, or can wait for a rollout. */
+  /**
+   * Not one that is to be rebuilt anyway, nor where it would pause the cluster: that can wait for a
+   * rollout.
+   */
   private static Stream<ObservedMember> due(PlanContext now) {
     return mismatched(now)
+        .filter(member -> member.disk().misfit().isEmpty())
         .filter(member -> member.serves() && now.ledger().ids(MemberState::votes).size() > 2);
   }
 

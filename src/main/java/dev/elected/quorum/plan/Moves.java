@@ -128,6 +128,7 @@ final class Moves {
     return state.votes()
         && member.disk().misfit().isPresent()
         && member.downFor().compareTo(OUTAGE) >= 0
+        && !member.loading()
         && member.runs(now.ledger().goodRevision())
         && now.ledger()
             .spare()

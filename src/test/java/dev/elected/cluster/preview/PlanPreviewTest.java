@@ -18,6 +18,7 @@ import dev.elected.quorum.MemberState;
 import dev.elected.support.CanonicalJson;
 import dev.elected.support.Json;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -65,6 +67,23 @@ class PlanPreviewTest {
         .extracting(PlanPreview.PreviewStep::tolerates)
         .containsOnly(0, 1)
         .endsWith(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"etcd", "zookeeper", "kudu"})
+  void aLogDiskIsAddedBehindASpareWithNoRestart(String engine) {
+    PlanPreview preview =
+        preview(engine, "storage: {size: 8Gi, whenDeleted: Retain, log: {size: 1Gi}}");
+    assertThat(preview.reason()).isEqualTo(Reason.SETTLED);
+    assertThat(preview.restarts()).isEmpty();
+    assertThat(preview.steps()).extracting(PlanPreview.PreviewStep::tolerates).containsOnly(1);
+    assertThat(preview.steps())
+        .extracting(PlanPreview.PreviewStep::message)
+        .filteredOn(message -> message.startsWith("Taking"))
+        .containsExactlyElementsOf(
+            Stream.of(1, 2, 3, 4)
+                .map("Taking member %d out of the configuration."::formatted)
+                .toList());
   }
 
   @Test
@@ -160,10 +179,11 @@ class PlanPreviewTest {
             .map(pod -> CanonicalJson.MAPPER.convertValue(pod, Pod.class))
             .toList();
     return PlanPreview.of(
-        CanonicalJson.MAPPER.convertValue(resource, ElectedCluster.class), new OnlyPods(members));
+        CanonicalJson.MAPPER.convertValue(resource, ElectedCluster.class),
+        new PodsAndClaims(members));
   }
 
-  private record OnlyPods(List<Pod> pods) implements PreviewReader {
+  private record PodsAndClaims(List<Pod> pods) implements PreviewReader {
     @Override
     public <T extends HasMetadata> Optional<T> get(Class<T> type, String name) {
       return Optional.empty();
@@ -171,7 +191,18 @@ class PlanPreviewTest {
 
     @Override
     public <T extends HasMetadata> List<T> list(Class<T> type, Map<String, String> labels) {
-      return pods.stream().filter(type::isInstance).map(type::cast).toList();
+      return Stream.<HasMetadata>concat(pods.stream(), pods.stream().map(PodsAndClaims::claimOf))
+          .filter(type::isInstance)
+          .map(type::cast)
+          .toList();
+    }
+
+    private static HasMetadata claimOf(Pod pod) {
+      return CanonicalJson.MAPPER.convertValue(
+          yaml(
+              "metadata: {name: data-%s, uid: claim-%1$s}, spec: {resources: {requests: {storage: 8Gi}}}, status: {phase: Bound}"
+                  .formatted(pod.getMetadata().getName())),
+          PersistentVolumeClaim.class);
     }
 
     @Override

@@ -134,6 +134,20 @@ class MovesTest {
   }
 
   @Test
+  void movesAMemberOutOfTurnThatCannotStartButNotOneThatIsLoading() {
+    var down = silent(2).onOldStorage().downFor(Duration.ofSeconds(40));
+    var spare = follower(4).as(SPARE).onNode("a");
+    var beside = follower(3).onOldStorage().onNode("a");
+    assertThat(
+            leaving(
+                cluster(leader(1), down.unschedulable("no node has its volume"), beside, spare)))
+        .containsExactly(id(2));
+    var loading = silent(2).onOldStorage().downFor(Duration.ofSeconds(40)).notReady();
+    assertThat(planner.next(voters(3), cluster(leader(1), loading, beside, spare)).waits())
+        .isTrue();
+  }
+
+  @Test
   void givesUpASpareThatKeepsAMemberFromItsNode() {
     var seen =
         cluster(
