@@ -47,7 +47,7 @@ soak: deploy ## the slow end-to-end tests, the others for the remaining engines,
 	@e2e/run soak
 	@[ -n "$(ENGINES)$(TESTS)" ] || ENGINES=kudu e2e/run e2e
 	@[ -n "$(ENGINES)$(TESTS)" ] || ENGINES=kudu TESTS=LostMajorityTest,PlanTest#foretellsWhatTheOperatorThenDoes e2e/run e2e
-	@[ -n "$(ENGINES)$(TESTS)" ] || ENGINES=zookeeper TESTS=EditTest,LostDiskTest,RunningClusterTest,LostMajorityTest,OwnershipTest,TlsTest,PausedRenewalTest,RestoreTest,UpgradeTest,CopyTest#never.*,LifecycleTest#worksUnder.*,PlanTest#foretellsWhatTheOperatorThenDoes e2e/run e2e
+	@[ -n "$(ENGINES)$(TESTS)" ] || ENGINES=zookeeper TESTS=EditTest,LostDiskTest,RunningClusterTest,LostMajorityTest,OwnershipTest,TlsTest,PausedRenewalTest,RestoreTest,UpgradeTest,MoveTest#movesEvery.*,StalledMoveTest,CopyTest#never.*,LifecycleTest#worksUnder.*,PlanTest#foretellsWhatTheOperatorThenDoes e2e/run e2e
 	@[ -n "$(ENGINES)$(TESTS)$(EXISTING_KUBECONFIG)" ] || e2e/packages
 	@[ -n "$(ENGINES)$(TESTS)$(EXISTING_KUBECONFIG)" ] || e2e/platforms
 

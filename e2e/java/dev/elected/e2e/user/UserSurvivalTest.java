@@ -143,6 +143,29 @@ class UserSurvivalTest {
     assertThat(Client.of(engine, cluster.root()).get(key)).isEqualTo("still kept");
   }
 
+  /** The spare's name is in the members' certificate, and the users' Secrets never list it. */
+  @Tag("soak")
+  @ParameterizedTest(name = "{0}")
+  @MethodSource(Engine.GUARDED)
+  void aLoginWorksOverTlsAfterEveryMemberHasMoved(Engine engine, Scene scene) {
+    Cluster cluster = scene.start(engine, "firstMemberID: 21, auth: {}, tls: {}");
+    User user = User.apply(scene, "app", cluster, "");
+    Map<String, String> secret = user.awaitReady();
+    String key = user.path() + "/key";
+    Client.of(engine, secret).put(key, "kept");
+    Map<String, String> claims = cluster.claims();
+
+    cluster.edit("storage: {storageClassName: fast}");
+    cluster.awaitMoves();
+
+    cluster.awaitReady();
+    assertThat(cluster.claims().values()).doesNotContainAnyElementsOf(claims.values());
+    assertThat(user.secret()).isEqualTo(secret);
+    for (int member = 1; member <= 3; member++) {
+      assertThat(Client.of(engine, Client.onlyAt(member, secret)).get(key)).isEqualTo("kept");
+    }
+  }
+
   @Tag("soak")
   @ParameterizedTest(name = "{0}")
   @MethodSource(Engine.GUARDED)
