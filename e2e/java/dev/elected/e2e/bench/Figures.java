@@ -38,9 +38,13 @@ final class Figures {
   }
 
   static void time(String what, Runnable work) {
+    add(what, secondsOf(work));
+  }
+
+  static double secondsOf(Runnable work) {
     long start = System.nanoTime();
     work.run();
-    add(what, secondsSince(start));
+    return secondsSince(start);
   }
 
   static double secondsSince(long start) {

@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import java.io.ByteArrayInputStream;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -31,6 +32,12 @@ import org.apache.zookeeper.admin.ZooKeeperAdmin;
  */
 final class HandMove {
   private static final int SPARE = 4;
+
+  /**
+   * A virtual machine may hand freed memory back to its host within seconds, and is then slow to
+   * use it again. The operator's joiners start after that, so these must too.
+   */
+  private static final Duration REST = Duration.ofSeconds(3);
 
   private final Engine engine;
   private final String namespace;
@@ -51,15 +58,16 @@ final class HandMove {
     return podResource(id).require();
   }
 
-  /** The leader goes last. */
-  void move(String storageClass) {
+  /** The leader goes last. Returns the seconds that it took, less the rests. */
+  double move(String storageClass) {
     List<Integer> order = members.stream().sorted(Comparator.comparing(this::leads)).toList();
-    add(SPARE, storageClass);
+    double seconds = Figures.secondsOf(() -> add(SPARE, storageClass));
     for (int id : order) {
-      remove(id);
-      add(id, storageClass);
+      seconds += Figures.secondsOf(() -> remove(id));
+      Wait.lasting(REST);
+      seconds += Figures.secondsOf(() -> add(id, storageClass));
     }
-    remove(SPARE);
+    return seconds + Figures.secondsOf(() -> remove(SPARE));
   }
 
   void delete() {

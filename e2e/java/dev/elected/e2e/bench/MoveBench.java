@@ -16,7 +16,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
+import java.util.function.ToDoubleFunction;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.retry.ExponentialBackoffRetry;
@@ -36,7 +36,7 @@ class MoveBench extends Bench {
     for (Engine engine : Engine.guarded()) {
       var byHand = new HandMove(engine, scene.namespace());
       fill(engine, byHand.pod(1));
-      repeat(engine + " by hand", Duration.ZERO, byHand::move);
+      repeat(engine + " by hand", byHand::move);
       byHand.delete();
 
       String heap =
@@ -47,26 +47,25 @@ class MoveBench extends Bench {
       fill(engine, cluster.pod(1));
       repeat(
           engine + ": move three members",
-          DNS_CACHE,
-          storageClass -> {
-            cluster.edit("storage: {storageClassName: %s}".formatted(storageClass));
-            cluster
-                .resource()
-                .waitUntilCondition(
-                    now -> new Status(Kube.json(now)).is("Ready"), 20, TimeUnit.MINUTES);
-          });
+          storageClass -> Figures.secondsOf(() -> move(cluster, storageClass)));
       cluster.delete();
       Figures.compare(engine + ": move three members", engine + " by hand", "by hand", 1.3);
     }
   }
 
+  private static void move(Cluster cluster, String storageClass) {
+    cluster.edit("storage: {storageClassName: %s}".formatted(storageClass));
+    cluster
+        .resource()
+        .waitUntilCondition(now -> new Status(Kube.json(now)).is("Ready"), 20, TimeUnit.MINUTES);
+  }
+
   /** Each starts with nothing left to write, and with no Service of an earlier spare in DNS. */
-  private static void repeat(String what, Duration rest, Consumer<String> moveTo) {
+  private static void repeat(String what, ToDoubleFunction<String> moveTo) {
     for (int run = 0; run < Figures.REPEATS; run++) {
-      String storageClass = run % 2 == 0 ? "fast" : "standard";
-      Wait.lasting(run == 0 ? Duration.ZERO : rest);
+      Wait.lasting(run == 0 ? Duration.ZERO : DNS_CACHE);
       Command.run("sync").succeeded();
-      Figures.time(what, () -> moveTo.accept(storageClass));
+      Figures.add(what, moveTo.applyAsDouble(run % 2 == 0 ? "fast" : "standard"));
     }
   }
 
