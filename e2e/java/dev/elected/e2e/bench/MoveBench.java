@@ -9,11 +9,9 @@ import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Pods;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Status;
-import dev.elected.e2e.support.Wait;
 import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.Client;
 import io.fabric8.kubernetes.api.model.Pod;
-import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToDoubleFunction;
@@ -29,7 +27,6 @@ class MoveBench extends Bench {
 
   private static final int VALUES = 4096;
   private static final int VALUE_BYTES = 256 << 10;
-  private static final Duration DNS_CACHE = Duration.ofSeconds(30);
 
   @Test
   void measure(Scene scene) throws Exception {
@@ -60,10 +57,9 @@ class MoveBench extends Bench {
         .waitUntilCondition(now -> new Status(Kube.json(now)).is("Ready"), 20, TimeUnit.MINUTES);
   }
 
-  /** Each starts with nothing left to write, and with no Service of an earlier spare in DNS. */
+  /** Each starts with nothing left to write. */
   private static void repeat(String what, ToDoubleFunction<String> moveTo) {
     for (int run = 0; run < Figures.REPEATS; run++) {
-      Wait.lasting(run == 0 ? Duration.ZERO : DNS_CACHE);
       Command.run("sync").succeeded();
       Figures.add(what, moveTo.applyAsDouble(run % 2 == 0 ? "fast" : "standard"));
     }

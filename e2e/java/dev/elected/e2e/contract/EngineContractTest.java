@@ -13,6 +13,7 @@ import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Pods;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Wait;
+import dev.elected.engine.MemberClient;
 import dev.elected.engine.Release;
 import dev.elected.quorum.Capabilities.Joining;
 import dev.elected.quorum.Ids;
@@ -27,6 +28,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -98,6 +100,33 @@ class EngineContractTest {
             held -> leader -> leader.handOver(successor, held));
 
     assertThat(after.term()).isGreaterThan(before.term());
+  }
+
+  /** The successor is asked without a pause, to meet the moment at which it takes over. */
+  @Test
+  @Order(2)
+  void aNewLeaderNeverClaimsTheTermOfTheLast() throws IOException {
+    assumeTrue(run.engine.capabilities().handsOver(), "it declares that it cannot");
+    for (int turn = 0; turn < 10; turn++) {
+      Quorum before = run.await("a leader", any -> true);
+      MemberId successor = new MemberId(before.leader().value() % 3 + 1);
+      try (MemberClient client = run.client(successor)) {
+        MemberStatus status = client.observe();
+        var handOver =
+            CompletableFuture.runAsync(
+                () ->
+                    run.change(
+                        "the hand-over",
+                        now -> now.leader().equals(successor),
+                        held -> leader -> leader.handOver(successor, held)));
+        while (status.role() != Role.LEADER && !handOver.isCompletedExceptionally()) {
+          status = client.quickStatus();
+        }
+        handOver.join();
+
+        assertThat(status.term().orElseThrow()).isGreaterThan(before.term());
+      }
+    }
   }
 
   @Test

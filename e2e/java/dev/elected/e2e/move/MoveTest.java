@@ -16,9 +16,11 @@ import dev.elected.e2e.support.Status;
 import dev.elected.e2e.support.Store;
 import dev.elected.e2e.support.Wait;
 import dev.elected.e2e.support.Writer;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -77,6 +79,24 @@ class MoveTest {
     assertThat(cluster.pods()).extracting(Pods::node).doesNotHaveDuplicates();
     writer.verify();
     session.ifPresent(Session::verify);
+  }
+
+  /** The peers' DNS caches still hold the first spare's address when the second gets its vote. */
+  @Test
+  void keepsTheSparesAddressForTheNextMoveAndThenLetsItGo(Scene scene) {
+    Cluster cluster = scene.start(Engine.ETCD, "");
+    var service = Kube.API.services().inNamespace(scene.namespace()).withName(cluster.podName(4));
+    Set<String> addresses = new HashSet<>();
+    for (int id : List.of(1, 2)) {
+      cluster.askToReplace(id).accepted();
+      cluster.await("a spare", status -> status.at("/members").size() == 4);
+      addresses.add(service.require().getSpec().getClusterIP());
+      cluster.awaitMoves();
+      cluster.awaitReady();
+    }
+
+    assertThat(addresses).hasSize(1);
+    Wait.until("the spare's Service to go", () -> service.get() == null);
   }
 
   /** Its ID is the highest, so its spare has the one below. */

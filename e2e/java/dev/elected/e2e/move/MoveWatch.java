@@ -1,6 +1,5 @@
 package dev.elected.e2e.move;
 
-import static dev.elected.e2e.support.Kube.API;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.e2e.support.Changes;
@@ -25,7 +24,6 @@ final class MoveWatch implements AutoCloseable {
   private final Cluster cluster;
   private final Status before;
   private final Map<String, String> oldClaims;
-  private final List<String> oldServices;
   private final Map<String, Pod> pods = new TreeMap<>();
   private final List<Status> statuses = new CopyOnWriteArrayList<>();
   private final List<SharedIndexInformer<?>> informers = new ArrayList<>();
@@ -35,7 +33,6 @@ final class MoveWatch implements AutoCloseable {
     this.cluster = cluster;
     before = cluster.awaitReady();
     oldClaims = cluster.claims();
-    oldServices = services();
     cluster.pods().forEach(pod -> pods.put(Pods.name(pod), pod));
     informers.add(cluster.watchPods(this::see));
     informers.add(
@@ -45,18 +42,6 @@ final class MoveWatch implements AutoCloseable {
   private synchronized void see(Pod pod) {
     pods.put(Pods.name(pod), pod);
     fewestReady = Math.min(fewestReady, (int) pods.values().stream().filter(Pods::isReady).count());
-  }
-
-  private List<String> services() {
-    return API
-        .services()
-        .inNamespace(cluster.namespace())
-        .withLabel(Cluster.LABEL, cluster.name())
-        .list()
-        .getItems()
-        .stream()
-        .map(service -> service.getMetadata().getName())
-        .toList();
   }
 
   List<Status> statuses() {
@@ -99,7 +84,7 @@ final class MoveWatch implements AutoCloseable {
         .collect(Collectors.toSet());
   }
 
-  /** The same members, and nothing of the spare. */
+  /** The same members, and no pod or claim of the spare. */
   private void awaitSameMembers() {
     cluster.awaitMoves();
     assertThat(cluster.awaitReady().at("/move").isMissingNode()).isTrue();
@@ -110,13 +95,13 @@ final class MoveWatch implements AutoCloseable {
             ? List.of("data-", "log-")
             : List.of("data-");
     Wait.untilAsserted(
-        "the spare's objects and idle claims to go",
-        () -> {
-          assertThat(cluster.claims())
-              .containsOnlyKeys(
-                  volumes.stream().flatMap(volume -> names.stream().map(volume::concat)).toList());
-          assertThat(services()).containsExactlyInAnyOrderElementsOf(oldServices);
-        });
+        "the spare's claims and idle ones to go",
+        () ->
+            assertThat(cluster.claims())
+                .containsOnlyKeys(
+                    volumes.stream()
+                        .flatMap(volume -> names.stream().map(volume::concat))
+                        .toList()));
   }
 
   @Override
