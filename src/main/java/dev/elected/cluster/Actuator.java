@@ -121,8 +121,11 @@ record Actuator(
         .errors()
         .resultOf(
             Part.CLEAN_UP,
-            () ->
-                workload().prune(record, effective.revision(), applied, context.unusedRevisions()))
+            () -> {
+              workload().deleteUnused(record, applied, context.unusedServices());
+              return workload()
+                  .prune(record, effective.revision(), applied, context.unusedRevisions());
+            })
         .orElse(record);
   }
 

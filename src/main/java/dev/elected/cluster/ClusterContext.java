@@ -6,7 +6,7 @@ import dev.elected.cluster.observe.DataCheck;
 import dev.elected.cluster.observe.MemberSource;
 import dev.elected.cluster.observe.Observer;
 import dev.elected.cluster.resources.Credentials;
-import dev.elected.cluster.resources.UnusedRevisions;
+import dev.elected.cluster.resources.GracePeriod;
 import dev.elected.cluster.status.ClusterEvents;
 import dev.elected.cluster.status.ProgressWatchdog;
 import dev.elected.kube.EventRecorder;
@@ -33,7 +33,8 @@ record ClusterContext(
     ProgressWatchdog watchdog,
     PeerConnections peerConnections,
     FullDisks fullDisks,
-    UnusedRevisions unusedRevisions,
+    GracePeriod unusedRevisions,
+    GracePeriod unusedServices,
     LoginGrace loginGrace,
     UsersFeed users) {
 
@@ -58,7 +59,8 @@ record ClusterContext(
         new ProgressWatchdog(clocks),
         new PeerConnections(work -> Threads.start("reconnect", work)),
         new FullDisks(),
-        new UnusedRevisions(),
+        GracePeriod.ofRevisions(),
+        GracePeriod.ofServices(),
         loginGrace,
         new UsersFeed(users, loginGrace::loginSet));
   }

@@ -234,7 +234,9 @@ final class ClusterPass {
     Duration byStatus =
         now.is(ConditionType.PROGRESSING)
             ? (now.is(ConditionType.DEGRADED) ? WHILE_STUCK : WHILE_WAITING)
-            : (now.is(ConditionType.STALLED) ? WHILE_STUCK : AT_REST);
+            : (now.is(ConditionType.STALLED) || context.unusedServices().isRunning()
+                ? WHILE_STUCK
+                : AT_REST);
     Duration pause = errors.raced() ? AT_ONCE : Collections.min(List.of(dueIn, byStatus));
     Duration backoff = errors.backoff();
     return dueIn.equals(AT_ONCE) && !errors.raced()

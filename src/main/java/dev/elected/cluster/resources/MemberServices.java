@@ -9,6 +9,8 @@ import dev.elected.quorum.MemberRange;
 import dev.elected.quorum.MemberState;
 import io.fabric8.kubernetes.api.model.Service;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Keeps a Service for each member ID that is in use, or soon may be. */
 record MemberServices(
@@ -34,19 +36,27 @@ record MemberServices(
     objects.apply(Service.class, new StandIn(snapshot, ledger).route(id, own));
   }
 
-  void deleteUnused() {
+  void deleteUnused(GracePeriod grace) {
     List<MemberId> needed = needed();
-    MemberRange lasting = MemberRange.upTo(ledger.firstId(), LASTING);
-    for (MemberId id : MemberRange.upTo(MemberId.LOWEST, MemberId.HIGHEST).ids()) {
-      String name = snapshot.names().member(id);
-      boolean ofSpare =
-          objects
-              .cached(Service.class, name)
-              .filter(live -> live.getMetadata().getAnnotations().containsKey(SPARE))
-              .isPresent();
-      if (!needed.contains(id) && (ofSpare || !lasting.includes(id))) {
-        objects.delete(Service.class, name);
-      }
-    }
+    Set<String> unused =
+        MemberRange.upTo(MemberId.LOWEST, MemberId.HIGHEST).ids().stream()
+            .filter(id -> !needed.contains(id) && isTemporary(id))
+            .map(snapshot.names()::member)
+            .collect(Collectors.toSet());
+    Set<String> kept = grace.stillKept(unused, Set.of(), snapshot.now());
+    unused.stream()
+        .filter(name -> !kept.contains(name))
+        .forEach(name -> objects.delete(Service.class, name));
+  }
+
+  private boolean isTemporary(MemberId id) {
+    return objects
+        .cached(Service.class, snapshot.names().member(id))
+        .filter(snapshot.owner()::owns)
+        .filter(
+            live ->
+                live.getMetadata().getAnnotations().containsKey(SPARE)
+                    || !MemberRange.upTo(ledger.firstId(), LASTING).includes(id))
+        .isPresent();
   }
 }

@@ -96,10 +96,7 @@ public record Workload(ClusterSnapshot snapshot, OwnedObjects objects, ClusterSp
 
   /** Deletes the files of the revisions that nothing needs, and returns the record without them. */
   public ClusterRecord prune(
-      ClusterRecord record, String wanted, boolean settled, UnusedRevisions unused) {
-    if (settled) {
-      deleteUnused(record);
-    }
+      ClusterRecord record, String wanted, boolean settled, GracePeriod unused) {
     Set<String> needed = revisionsInUse(record);
     needed.add(wanted);
     record.accepted().ifPresent(last -> needed.add(last.revision()));
@@ -139,8 +136,12 @@ public record Workload(ClusterSnapshot snapshot, OwnedObjects objects, ClusterSp
   }
 
   /** Deletes what else a settled cluster has no more use for. */
-  private void deleteUnused(ClusterRecord record) {
-    new MemberServices(snapshot, objects, spec, record.ledger()).deleteUnused();
+  public void deleteUnused(ClusterRecord record, boolean settled, GracePeriod services) {
+    if (!settled) {
+      services.forget();
+      return;
+    }
+    new MemberServices(snapshot, objects, spec, record.ledger()).deleteUnused(services);
     if (spec.tls() == null
         && spec.auth() == null
         && record.ledger().tlsPhase().equals(TlsPhase.PLAIN)) {
