@@ -1,5 +1,6 @@
 package dev.elected.engine.etcd;
 
+import com.google.protobuf.ByteString;
 import dev.elected.engine.Checksum;
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.LoginStore;
@@ -15,6 +16,7 @@ import dev.elected.quorum.Role;
 import io.etcd.jetcd.api.ClusterGrpc;
 import io.etcd.jetcd.api.HashKVRequest;
 import io.etcd.jetcd.api.HashKVResponse;
+import io.etcd.jetcd.api.KVGrpc;
 import io.etcd.jetcd.api.MaintenanceGrpc;
 import io.etcd.jetcd.api.MemberAddRequest;
 import io.etcd.jetcd.api.MemberListRequest;
@@ -22,6 +24,7 @@ import io.etcd.jetcd.api.MemberListResponse;
 import io.etcd.jetcd.api.MemberRemoveRequest;
 import io.etcd.jetcd.api.MemberUpdateRequest;
 import io.etcd.jetcd.api.MoveLeaderRequest;
+import io.etcd.jetcd.api.RangeRequest;
 import io.etcd.jetcd.api.StatusRequest;
 import io.etcd.jetcd.api.StatusResponse;
 import io.grpc.MethodDescriptor;
@@ -60,6 +63,9 @@ final class EtcdMember implements MemberClient {
   private final EtcdRoot root;
   private final MemberAccess access;
   private @Nullable Listing listing;
+
+  /** The last term that it is known to have won. */
+  private long ownTerm = -1;
 
   /** The member list as it was read at that time, when that much of the log had been applied. */
   private record Listing(Membership held, long applied, long readAt) {
@@ -113,6 +119,15 @@ final class EtcdMember implements MemberClient {
   private MemberStatus readStatus() throws IOException {
     StatusResponse status = status();
     long self = status.getHeader().getMemberId();
+    // Its term is that of the last entry it applied, so a new leader shows its predecessor's.
+    while (status.getLeader() == self && status.getRaftTerm() != ownTerm) {
+      long claimed = status.getRaftTerm();
+      if (!catchesUp()) {
+        return MemberStatus.NOT_SERVING;
+      }
+      status = status();
+      ownTerm = status.getRaftTerm() == claimed ? claimed : ownTerm;
+    }
     if (status.getLeader() == 0) {
       return MemberStatus.NOT_SERVING;
     }
@@ -136,6 +151,17 @@ final class EtcdMember implements MemberClient {
         OptionalLong.of(applied),
         status.getVersion(),
         needs);
+  }
+
+  /** A linearizable read waits for an entry of the current term, and only then asks for a user. */
+  private boolean catchesUp() {
+    var anyKey = RangeRequest.newBuilder().setKey(ByteString.copyFromUtf8("/")).setCountOnly(true);
+    try {
+      channel.channel().call(KVGrpc.getRangeMethod(), anyKey.build(), OBSERVE_DEADLINE, "");
+      return true;
+    } catch (IOException e) {
+      return EtcdGateway.asksForUser(String.valueOf(e.getMessage()));
+    }
   }
 
   private Membership membershipAt(long applied) throws IOException {
