@@ -58,6 +58,7 @@ final class Placements {
                     || (state.phase() == Phase.JOINING
                         && (member.pod().isEmpty()
                             || member.terminating()
+                            || lacksItsLog(now, member)
                             || member.hasPod(state.oldPodUid()))))
         .orElse(true);
   }
@@ -121,6 +122,27 @@ final class Placements {
                         member.id())
                     .doing(
                         new Action.DeletePod(member.id(), member.podUid(), Action.Manner.DELETE)));
+  }
+
+  /** Makes a joiner's pod again that was made from the plain template, once that can differ. */
+  static Optional<Step> retry(PlanContext now) {
+    return due(now)
+        .map(placement -> now.seen().member(placement.member()))
+        .filter(member -> lacksItsLog(now, member) && Rollout.mayStop(member))
+        .map(
+            member ->
+                Step.of(
+                        Reason.ADDING_MEMBER,
+                        "The pod of member %s has no log volume, and is made again.",
+                        member.id())
+                    .doing(
+                        new Action.DeletePod(member.id(), member.podUid(), Action.Manner.DELETE)));
+  }
+
+  private static boolean lacksItsLog(PlanContext now, ObservedMember member) {
+    return now.ledger().ids(state -> state.phase() == Phase.JOINING).contains(member.id())
+        && now.ledger().logDisks().includes(member.id())
+        && !member.location().logVolume();
   }
 
   private static boolean isStranded(PlanContext now, ObservedMember member) {

@@ -73,6 +73,7 @@ public record Planner(Capabilities capabilities, Safety safety) {
             Joins.yieldToVoter(now),
             GoodRevision.rescue(now),
             Placements.rescue(now),
+            Placements.retry(now),
             LogVolumes.rescue(now),
             Removals.beginForDownMember(now, check),
             Moves.makeRoom(now, check),

@@ -15,6 +15,7 @@ import static dev.elected.quorum.plan.Scenes.voters;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.api.Reason;
+import dev.elected.quorum.Action;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.LogDisks;
 import dev.elected.quorum.MemberId;
@@ -23,6 +24,7 @@ import dev.elected.quorum.MemberState;
 import dev.elected.quorum.MemberState.Phase;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Placement;
+import dev.elected.quorum.PodState;
 import dev.elected.quorum.Step;
 import java.time.Duration;
 import java.util.List;
@@ -181,6 +183,22 @@ class MovesTest {
     assertThat(attached.ledger().logDisks().inTemplate()).isTrue();
     assertThat(after(planner.next(voters(3), attached), attached).ledger().logDisks())
         .isEqualTo(spareAlone);
+  }
+
+  @Test
+  void makesTheSparesPodAgainIfItHasNoLogVolumeOnceNoOtherPodIsToBeMade() {
+    var log = voters(3).withLogDisk(true);
+    var spareAlone = new LogDisks(List.of(id(4)), false);
+    var spare = silent(4).as(SPARE).in(Phase.JOINING).failing(PodState.FaultKind.CRASH);
+    var whole = cluster(leader(1).onOldStorage(), follower(2), follower(3), spare);
+    whole = whole.with(whole.ledger().with(spareAlone));
+    var stopping = follower(3).being(PodState.Life.TERMINATING);
+    var busy = cluster(leader(1).onOldStorage(), follower(2), stopping, spare).with(whole.ledger());
+
+    assertThat(planner.next(log, busy).waits()).isTrue();
+    assertThat(planner.placement(log, whole).map(Placement::member)).contains(id(4));
+    assertThat(planner.next(log, whole).action())
+        .contains(new Action.DeletePod(id(4), "pod4", Action.Manner.DELETE));
   }
 
   @Test
