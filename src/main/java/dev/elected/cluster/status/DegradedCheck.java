@@ -197,7 +197,7 @@ record DegradedCheck(ClusterSnapshot snapshot, Observation seen, ClusterRecord r
     List<String> full =
         pods(
             seen
-                .membersWhere(state -> state.needsPod() && !(state.standsIn() && state.joins()))
+                .membersWhere(state -> state.needsPod() && (state.votes() || !state.standsIn()))
                 .stream()
                 .filter(member -> !member.serves())
                 .map(ObservedMember::id)
