@@ -23,7 +23,7 @@ test: ## everything: lint, unit and end-to-end tests, and a short round of chaos
 	@e2e/lint
 	@e2e/deploy
 	@e2e/idle $(MVN) surefire:test -Dgroups=simulation >target/simulation.log 2>&1 & \
-	  CHAOS_SECONDS=30 SEED=$${SEED:-588691} e2e/run all; passed=$$?; \
+	  CHAOS_SECONDS=30 SEED=$${SEED:-191034} e2e/run all; passed=$$?; \
 	  if wait $$!; then echo "The simulations passed."; else cat target/simulation.log; exit 1; fi; exit $$passed
 
 down: ## stop the sandbox and delete its data
