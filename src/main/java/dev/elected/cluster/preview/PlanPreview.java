@@ -191,7 +191,9 @@ public record PlanPreview(
             .ifPresent(state -> restarts.add(snapshot.names().member(state.id())));
       }
       boolean shifts = stage.voters() != last.voters() || stage.tolerates() != last.tolerates();
-      if (moved || shifts || step.action().isPresent() || step.reason() == Reason.SWITCHING_TLS) {
+      boolean shows =
+          moved || shifts || step.action().isPresent() || step.reason() == Reason.SWITCHING_TLS;
+      if (shows && !stage.equals(last)) {
         stages.add(stage);
         last = stage;
       }

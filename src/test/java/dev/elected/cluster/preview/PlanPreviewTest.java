@@ -77,6 +77,7 @@ class PlanPreviewTest {
     assertThat(preview.reason()).isEqualTo(Reason.SETTLED);
     assertThat(preview.restarts()).isEmpty();
     assertThat(preview.steps()).extracting(PlanPreview.PreviewStep::tolerates).containsOnly(1);
+    assertThat(preview.steps()).doesNotHaveDuplicates();
     assertThat(preview.steps())
         .extracting(PlanPreview.PreviewStep::message)
         .filteredOn(message -> message.startsWith("Taking"))
