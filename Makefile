@@ -43,7 +43,6 @@ e2e: deploy ## the end-to-end tests, or only TESTS=SomeTest[#method],...
 
 soak: export SANDBOX_DOMAIN ?= soak.test
 soak: deploy ## the slow end-to-end tests, the others for the remaining engines, the packages and the platforms
-	@[ -n "$(EXISTING_KUBECONFIG)" ] || e2e/deploy-released --build-only
 	@e2e/run soak
 	@[ -n "$(ENGINES)$(TESTS)" ] || ENGINES=kudu e2e/run e2e
 	@[ -n "$(ENGINES)$(TESTS)" ] || ENGINES=kudu TESTS=LostMajorityTest,PlanTest#foretellsWhatTheOperatorThenDoes e2e/run e2e
