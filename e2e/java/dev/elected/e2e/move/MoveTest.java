@@ -89,7 +89,7 @@ class MoveTest {
     Set<String> addresses = new HashSet<>();
     for (int id : List.of(1, 2)) {
       cluster.askToReplace(id).accepted();
-      cluster.await("a spare", status -> status.at("/members").size() == 4);
+      cluster.awaitPod(4);
       addresses.add(service.require().getSpec().getClusterIP());
       cluster.awaitMoves();
       cluster.awaitReady();
