@@ -1,6 +1,5 @@
 package dev.elected.engine.etcd;
 
-import com.google.protobuf.ByteString;
 import dev.elected.engine.Checksum;
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.LoginStore;
@@ -16,7 +15,6 @@ import dev.elected.quorum.Role;
 import io.etcd.jetcd.api.ClusterGrpc;
 import io.etcd.jetcd.api.HashKVRequest;
 import io.etcd.jetcd.api.HashKVResponse;
-import io.etcd.jetcd.api.KVGrpc;
 import io.etcd.jetcd.api.MaintenanceGrpc;
 import io.etcd.jetcd.api.MemberAddRequest;
 import io.etcd.jetcd.api.MemberListRequest;
@@ -24,8 +22,6 @@ import io.etcd.jetcd.api.MemberListResponse;
 import io.etcd.jetcd.api.MemberRemoveRequest;
 import io.etcd.jetcd.api.MemberUpdateRequest;
 import io.etcd.jetcd.api.MoveLeaderRequest;
-import io.etcd.jetcd.api.RangeRequest;
-import io.etcd.jetcd.api.StatusRequest;
 import io.etcd.jetcd.api.StatusResponse;
 import io.grpc.MethodDescriptor;
 import java.io.IOException;
@@ -59,13 +55,11 @@ final class EtcdMember implements MemberClient {
   private final PeerRoute route;
   private final EtcdMetrics metrics;
   private final EtcdLogin channel;
+  private final EtcdStatus statuses;
   private final EtcdMaintenance maintenance;
   private final EtcdRoot root;
   private final MemberAccess access;
   private @Nullable Listing listing;
-
-  /** The last term that it is known to have won. */
-  private long ownTerm = -1;
 
   /** The member list as it was read at that time, when that much of the log had been applied. */
   private record Listing(Membership held, long applied, long readAt) {
@@ -84,6 +78,7 @@ final class EtcdMember implements MemberClient {
     this.addresses = addresses;
     this.route = access.route();
     this.channel = new EtcdLogin(channel, access.root().passwords(), access.token());
+    this.statuses = new EtcdStatus(this.channel);
     this.maintenance = new EtcdMaintenance(this.channel, access.settings());
     this.root = new EtcdRoot(this.channel, access);
     this.access = access;
@@ -106,31 +101,17 @@ final class EtcdMember implements MemberClient {
 
   @Override
   public Head head() throws IOException {
-    StatusResponse status = status();
+    StatusResponse status = statuses.read();
     return new Head(
         EtcdChannel.newerField(status, RAFT_APPLIED_INDEX), status.getHeader().getRevision());
   }
 
-  private StatusResponse status() throws IOException {
-    return channel.call(
-        MaintenanceGrpc.getStatusMethod(), StatusRequest.getDefaultInstance(), OBSERVE_DEADLINE);
-  }
-
   private MemberStatus readStatus() throws IOException {
-    StatusResponse status = status();
-    long self = status.getHeader().getMemberId();
-    // Its term is that of the last entry it applied, so a new leader shows its predecessor's.
-    while (status.getLeader() == self && status.getRaftTerm() != ownTerm) {
-      long claimed = status.getRaftTerm();
-      if (!catchesUp()) {
-        return MemberStatus.NOT_SERVING;
-      }
-      status = status();
-      ownTerm = status.getRaftTerm() == claimed ? claimed : ownTerm;
-    }
-    if (status.getLeader() == 0) {
+    StatusResponse status = statuses.readWithOwnTerm().orElse(null);
+    if (status == null || status.getLeader() == 0) {
       return MemberStatus.NOT_SERVING;
     }
+    long self = status.getHeader().getMemberId();
     boolean learner = EtcdChannel.newerField(status, IS_LEARNER) != 0;
     long applied = EtcdChannel.newerField(status, RAFT_APPLIED_INDEX);
     Role voting = status.getLeader() == self ? Role.LEADER : Role.FOLLOWER;
@@ -151,17 +132,6 @@ final class EtcdMember implements MemberClient {
         OptionalLong.of(applied),
         status.getVersion(),
         needs);
-  }
-
-  /** A linearizable read waits for an entry of the current term, and only then asks for a user. */
-  private boolean catchesUp() {
-    var anyKey = RangeRequest.newBuilder().setKey(ByteString.copyFromUtf8("/")).setCountOnly(true);
-    try {
-      channel.channel().call(KVGrpc.getRangeMethod(), anyKey.build(), OBSERVE_DEADLINE, "");
-      return true;
-    } catch (IOException e) {
-      return EtcdGateway.asksForUser(String.valueOf(e.getMessage()));
-    }
   }
 
   private Membership membershipAt(long applied) throws IOException {
@@ -278,7 +248,7 @@ final class EtcdMember implements MemberClient {
 
   @Override
   public long dataBytes() throws IOException {
-    return status().getDbSize();
+    return statuses.read().getDbSize();
   }
 
   @Override
