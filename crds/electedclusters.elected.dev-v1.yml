@@ -269,6 +269,87 @@ spec:
                 items:
                   type: "string"
                 type: "array"
+              migrateFrom:
+                description: "A running ZooKeeper or etcd in this namespace that a\
+                  \ new cluster takes over, with no outage. kubectl elected migrate\
+                  \ writes it. It can be removed once status.migration.phase is Complete."
+                nullable: true
+                properties:
+                  credentialsSecretRef:
+                    description: "The login of the old cluster's administrator: root,\
+                      \ for an etcd with authentication. ZooKeeper needs none."
+                    properties:
+                      name:
+                        description: "The Secret, in this namespace. Without the key\
+                          \ username, the user is root on etcd and super on ZooKeeper."
+                        maxLength: 253
+                        pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                        type: "string"
+                      passwordKey:
+                        default: "password"
+                        description: "The key of the password."
+                        maxLength: 253
+                        pattern: "^[-._A-Za-z0-9]+$"
+                        type: "string"
+                    required:
+                    - "name"
+                    type: "object"
+                  cutOver:
+                    default: false
+                    description: "Hands the votes to the new members, and stops the\
+                      \ old ones. It cannot be taken back."
+                    type: "boolean"
+                    x-kubernetes-validations:
+                    - message: "cannot be taken back"
+                      rule: "self || !oldSelf"
+                  secretRefs:
+                    description: "Old Secrets that spec.podTemplate needs. Each is\
+                      \ copied to NAME-SECRET, which outlasts the old release."
+                    items:
+                      properties:
+                        name:
+                          description: "Its name, in this namespace."
+                          maxLength: 253
+                          pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                          type: "string"
+                      required:
+                      - "name"
+                      type: "object"
+                    maxItems: 16
+                    type: "array"
+                  serviceRefs:
+                    description: "The old Services whose names must go on working.\
+                      \ Name the StatefulSet's headless Service to keep its pods'\
+                      \ names."
+                    items:
+                      properties:
+                        name:
+                          description: "Its name, in this namespace."
+                          maxLength: 253
+                          pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                          type: "string"
+                      required:
+                      - "name"
+                      type: "object"
+                    maxItems: 16
+                    type: "array"
+                  statefulSetRef:
+                    description: "The StatefulSet of the old members. It cannot change."
+                    properties:
+                      name:
+                        description: "Its name, in this namespace."
+                        maxLength: 253
+                        pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                        type: "string"
+                    required:
+                    - "name"
+                    type: "object"
+                    x-kubernetes-validations:
+                    - message: "cannot change. Delete this resource, and apply another"
+                      rule: "self == oldSelf"
+                required:
+                - "statefulSetRef"
+                type: "object"
               minReadySeconds:
                 description: "How long a restarted member must be Ready before the\
                   \ next restarts."
@@ -650,6 +731,14 @@ spec:
               message: "is not for Kudu, whose catalog is of no use without the tablet\
                 \ servers' data"
               rule: "self.engine.lowerAscii() != 'kudu' || !has(self.restoreFrom)"
+            - fieldPath: ".migrateFrom"
+              message: "is not for Kudu, whose tablet servers would have to restart\
+                \ to find new masters"
+              rule: "self.engine.lowerAscii() != 'kudu' || !has(self.migrateFrom)"
+            - fieldPath: ".migrateFrom"
+              message: "cannot stand beside spec.restoreFrom: the data comes from\
+                \ one or the other"
+              rule: "!has(self.migrateFrom) || !has(self.restoreFrom)"
           status:
             default:
               observedGeneration: -1
@@ -795,6 +884,32 @@ spec:
                       type: "string"
                   type: "object"
                 type: "array"
+              migration:
+                description: "How far spec.migrateFrom has come. Absent without it."
+                properties:
+                  nextStep:
+                    description: "What happens next, or what you should do next."
+                    type: "string"
+                  oldMembers:
+                    description: "Each old member. The new ones are in status.members."
+                    items:
+                      properties:
+                        id:
+                          description: "The member ID under which the operator knows\
+                            \ it."
+                          type: "integer"
+                        podName:
+                          description: "Its pod."
+                          type: "string"
+                        role:
+                          description: "Leader, Follower, Unknown, Leaving or Removed."
+                          type: "string"
+                      type: "object"
+                    type: "array"
+                  phase:
+                    description: "Checking, Following, CuttingOver or Complete."
+                    type: "string"
+                type: "object"
               move:
                 description: "The move of members to new PVCs. Absent when none is\
                   \ under way."
@@ -879,6 +994,10 @@ spec:
         - message: "metadata.name must not end in -<digits> or -leader, because another\
             \ cluster's Services have such names"
           rule: "!self.metadata.name.matches('-([0-9]+|leader)$')"
+        - message: "spec.migrateFrom must stay until status.migration.phase is Complete.\
+            \ Before the cut-over, delete this resource to give up"
+          rule: "has(self.spec.migrateFrom) || !has(oldSelf.spec.migrateFrom) || !has(oldSelf.status.migration)\
+            \ || oldSelf.status.migration.phase == 'Complete'"
     served: true
     storage: true
     subresources:

@@ -4,6 +4,10 @@ rules:
   - apiGroups: [elected.dev]
     resources: [electedclusters, electedbackups]
     verbs: [get, list, watch]
+  # A cluster has a finalizer until the cut-over of its migration.
+  - apiGroups: [elected.dev]
+    resources: [electedclusters]
+    verbs: [patch]
   - apiGroups: [elected.dev]
     resources: [electedclusters/status]
     verbs: [update]
@@ -32,10 +36,10 @@ rules:
   - apiGroups: [""]
     resources: [persistentvolumeclaims, services, configmaps, secrets]
     verbs: [get, list, watch, create, update, delete]
-  # These have the zones of the members' nodes.
+  # These have the zones of the members' nodes, and keep the names of a cluster that was taken over.
   - apiGroups: [discovery.k8s.io]
     resources: [endpointslices]
-    verbs: [list]
+    verbs: [get, list, create, update, delete]
   - apiGroups: [apps]
     resources: [statefulsets]
     verbs: [get, list, watch, create, update, delete]

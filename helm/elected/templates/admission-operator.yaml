@@ -3,12 +3,12 @@
 {{ include "elected.policy" (list . ".operator") }}
   matchConstraints:
     resourceRules:
-      - apiGroups: ["", apps, batch, policy, networking.k8s.io, coordination.k8s.io, rbac.authorization.k8s.io, elected.dev]
+      - apiGroups: ["", apps, batch, policy, networking.k8s.io, discovery.k8s.io, coordination.k8s.io, rbac.authorization.k8s.io, elected.dev]
         apiVersions: ["*"]
         operations: [CREATE, UPDATE, DELETE]
         resources:
           [pods, persistentvolumeclaims, services, configmaps, secrets, statefulsets, jobs, poddisruptionbudgets,
-           networkpolicies, leases, roles, rolebindings, electedbackups, electedusers]
+           networkpolicies, leases, roles, rolebindings, endpointslices, electedbackups, electedusers, electedclusters]
   matchConditions:
     - name: by-the-operator
       expression: request.userInfo.username == 'system:serviceaccount:{{ .Release.Namespace }}:{{ include "elected.name" . }}'
@@ -39,9 +39,32 @@
         && object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences
         && object.metadata.?finalizers == oldObject.metadata.?finalizers
         && !('elected.dev/scheduled-by' in object.metadata.?labels.orValue({}))
+    - {name: kind, expression: "request.operation == 'UPDATE' ? request.resource.resource : ''"}
+    - {name: gate, expression: "{'name': 'elected.dev/migrated'}"}
+    - name: setsAFinalizer
+      expression: >-
+        variables.kind == 'electedclusters' && object.spec == oldObject.spec
+        && object.metadata.?annotations == oldObject.metadata.?annotations
+        && object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences
+    # In a migration it can keep the old pods from running, and lead the old Services to its own.
+    - name: stopsOldMembers
+      expression: >-
+        variables.kind == 'statefulsets' && variables.gate in object.spec.template.spec.?schedulingGates.orValue([])
+        && object.spec.replicas <= oldObject.spec.replicas && object.spec.template.metadata == oldObject.spec.template.metadata
+        && object.spec.template.spec.all(field, field == 'schedulingGates' || object.spec.template.spec[field] == oldObject.spec.template.spec[field])
+        || variables.kind == 'pods' && variables.gate in oldObject.spec.?schedulingGates.orValue([])
+        && object.spec.all(field, field == 'schedulingGates' || object.spec[field] == oldObject.spec[field])
+        || request.resource.resource == 'pods' && request.operation == 'DELETE' && 'elected.dev/stopped-for' in variables.labels
+    - name: keepsAService
+      expression: >-
+        variables.kind == 'services' && 'elected.dev/kept' in object.metadata.?annotations.orValue({})
+        && object.spec.type == oldObject.spec.type && object.spec.?externalIPs == oldObject.spec.?externalIPs
+        && (object.spec.?selector == oldObject.spec.?selector || object.spec.selector.exists(key, key.startsWith('elected.dev/')))
   validations:
-    - expression: variables.made || variables.labelsAPod || variables.annotatesABackup
-      message: The operator may write only the objects that it made, and add labels to a group's pods.
+    - expression: >-
+        request.resource.resource == 'electedclusters' ? variables.setsAFinalizer
+        : variables.made || variables.labelsAPod || variables.annotatesABackup || variables.stopsOldMembers || variables.keepsAService
+      message: The operator may write only the objects that it made, add labels to a group's pods, and carry out a migration.
       reason: Forbidden
     - expression: >-
         request.resource.group != 'rbac.authorization.k8s.io' || (request.name.endsWith('-agent')

@@ -7,6 +7,13 @@
   (list (print $cluster " && has(variables.spec.service) && 'service' in variables.changed") "create" "" "services" "spec.service shapes a Service")
   (list (print $cluster " && 'networkPolicy' in variables.changed") "create" "networking.k8s.io" "networkpolicies" "spec.networkPolicy shapes a NetworkPolicy")
   (list (print $cluster " && 'auth' in variables.changed && has(variables.spec.auth) && variables.spec.auth != null && has(variables.spec.auth.userNamespaces)") "create" "networking.k8s.io" "networkpolicies" "spec.auth.userNamespaces shapes a NetworkPolicy")
+  (list "variables.migrates" "update" "apps" "statefulsets" "spec.migrateFrom scales a StatefulSet to zero")
+  (list "variables.migrates" "delete" "" "pods" "spec.migrateFrom stops the old members")
+  (list "variables.migrates" "patch" "" "pods" "spec.migrateFrom decides which old members start")
+  (list "variables.migrates" "update" "" "services" "spec.migrateFrom takes over Services")
+  (list "variables.migrates" "create" "" "services" "spec.migrateFrom makes a Service for each old pod")
+  (list "variables.migrates" "create" "networking.k8s.io" "networkpolicies" "spec.migrateFrom opens the old members to the new ones")
+  (list "variables.migrates && (has(variables.spec.migrateFrom.credentialsSecretRef) || has(variables.spec.migrateFrom.secretRefs))" "get" "" "secrets" "spec.migrateFrom copies Secrets")
   (list "request.kind.kind == 'ElectedUser'" "get" "" "secrets" "an ElectedUser is a login, which it reads from and puts in Secrets")
   (list "request.kind.kind == 'ElectedBackup' && !variables.readsSecrets" "create" "" "pods" "a backup takes all of a cluster's data. For one to S3 with a Secret, the right to get secrets is enough")
   (list "variables.shapesGroup" "patch" "" "pods" "an ElectedGroup labels pods")
@@ -37,6 +44,9 @@
       expression: >-
         {{ $cluster }} && variables.changed.exists(field,
         !(field in ['replicas', 'paused', 'hibernate', 'preferredLeaderID', 'minReadySeconds', 'replaceAfterSeconds']))
+    - name: migrates
+      expression: >-
+        {{ $cluster }} && 'migrateFrom' in variables.changed && has(variables.spec.migrateFrom) && variables.spec.migrateFrom != null
     - name: shapesGroup
       expression: >-
         {{ $group }} && variables.changed.exists(field, !(field in ['pinnedPodName', 'failover']))

@@ -98,7 +98,7 @@
       messageExpression: >-
         'spec.podTemplate sets ' + variables.ignored[0] + ', which the server would ignore. ' + variables.instead
       reason: Invalid
-    {{- range $field, $instead := dict "tls" "Write tls: {} to turn it on" "auth" "Write auth: {} to turn it on" "backup" "Give its schedule and destination" "restoreFrom" "Give its backupRef or location" "storage.log" "Write log: {} for a log disk" "networkPolicy.clients" "Write clients: [] to admit no client" }}
+    {{- range $field, $instead := dict "tls" "Write tls: {} to turn it on" "auth" "Write auth: {} to turn it on" "backup" "Give its schedule and destination" "restoreFrom" "Give its backupRef or location" "migrateFrom" "Give its statefulSetRef" "storage.log" "Write log: {} for a log disk" "networkPolicy.clients" "Write clients: [] to admit no client" }}
     {{- $path := printf "spec.?%s" (replace "." ".?" $field) }}
     - expression: >-
         object.{{ $path }}.hasValue()

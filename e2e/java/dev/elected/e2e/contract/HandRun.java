@@ -161,7 +161,8 @@ final class HandRun {
                 Ids.range(3),
                 0,
                 PeerRoute.PLAIN,
-                LogDisks.NONE));
+                LogDisks.NONE,
+                List.of()));
     String revision = cluster.pod(1).getMetadata().getLabels().get("elected.dev/revision");
     API.configMaps()
         .inNamespace(cluster.namespace())

@@ -10,6 +10,7 @@ public final class ClusterLabels {
   /** The cluster that a Job's pod works for. */
   public static final String HELPER_OF = "elected.dev/helper-of";
 
+  public static final String SLICE_MANAGER = "endpointslice.kubernetes.io/managed-by";
   public static final String MANAGED_BY = "app.kubernetes.io/managed-by";
   public static final String OPERATOR = "elected";
 

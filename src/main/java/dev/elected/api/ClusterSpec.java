@@ -58,6 +58,14 @@ import org.jspecify.annotations.Nullable;
     value = "self.engine.lowerAscii() != 'kudu' || !has(self.restoreFrom)",
     message = "is not for Kudu, whose catalog is of no use without the tablet servers' data",
     fieldPath = ".restoreFrom")
+@ValidationRule(
+    value = "self.engine.lowerAscii() != 'kudu' || !has(self.migrateFrom)",
+    message = "is not for Kudu, whose tablet servers would have to restart to find new masters",
+    fieldPath = ".migrateFrom")
+@ValidationRule(
+    value = "!has(self.migrateFrom) || !has(self.restoreFrom)",
+    message = "cannot stand beside spec.restoreFrom: the data comes from one or the other",
+    fieldPath = ".migrateFrom")
 public record ClusterSpec(
     @Required
         @Size(max = 32)
@@ -130,6 +138,9 @@ public record ClusterSpec(
     @JsonPropertyDescription(
             "The backup from which a new cluster is restored. It is ignored if the cluster already exists or has PVCs, so it never overwrites data.")
         @Nullable RestoreSource restoreFrom,
+    @JsonPropertyDescription(
+            "A running ZooKeeper or etcd in this namespace that a new cluster takes over, with no outage. kubectl elected migrate writes it. It can be removed once status.migration.phase is Complete.")
+        @Nullable MigrateFrom migrateFrom,
     @Min(0)
         @Max(86400)
         @JsonPropertyDescription(

@@ -44,6 +44,8 @@ public record ClusterStatus(
     @JsonPropertyDescription("How the scheduled backups went.") @Nullable BackupSummary backup,
     @JsonPropertyDescription("The move of members to new PVCs. Absent when none is under way.")
         @Nullable Move move,
+    @JsonPropertyDescription("How far spec.migrateFrom has come. Absent without it.")
+        @Nullable MigrationStatus migration,
     @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonPropertyDescription("Each member, by ID.")
         List<Member> members,
     @JsonSetter(nulls = Nulls.AS_EMPTY)
@@ -63,8 +65,8 @@ public record ClusterStatus(
 
   static final ClusterStatus NONE =
       new ClusterStatus(
-          -1, null, null, null, 0, 0, null, null, null, null, null, null, null, null, List.of(),
-          List.of(), List.of(), null, null);
+          -1, null, null, null, 0, 0, null, null, null, null, null, null, null, null, null,
+          List.of(), List.of(), List.of(), null, null);
 
   /** The member that leads. */
   public record Leader(

@@ -32,6 +32,11 @@ import io.fabric8.kubernetes.model.annotation.Version;
     value = "!self.metadata.name.matches('-([0-9]+|leader)$')",
     message =
         "metadata.name must not end in -<digits> or -leader, because another cluster's Services have such names")
+@ValidationRule(
+    value =
+        "has(self.spec.migrateFrom) || !has(oldSelf.spec.migrateFrom) || !has(oldSelf.status.migration) || oldSelf.status.migration.phase == 'Complete'",
+    message =
+        "spec.migrateFrom must stay until status.migration.phase is Complete. Before the cut-over, delete this resource to give up")
 @AdditionalPrinterColumn(name = "Engine", jsonPath = ".spec.engine")
 @AdditionalPrinterColumn(name = "Ready", jsonPath = ".status.ready")
 @AdditionalPrinterColumn(name = "Leader", jsonPath = ".status.leader.podName")

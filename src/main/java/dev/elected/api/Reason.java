@@ -8,6 +8,7 @@ public enum Reason implements ApiName {
   SETTLED,
   HIBERNATED,
   PAUSED,
+  FOLLOWING,
 
   // A cluster's steps.
   FOUNDING,
@@ -28,6 +29,8 @@ public enum Reason implements ApiName {
   GROWING_STORAGE,
   RESTORING,
   RECOVERING,
+  CHECKING_SOURCE,
+  CUTTING_OVER,
 
   // What a cluster waits for.
   MEMBER_UNREACHABLE,
@@ -58,6 +61,8 @@ public enum Reason implements ApiName {
   SPARE_CANNOT_START,
   NO_ROOM_FOR_SPARE,
   BACKUP_REFUSED,
+  SOURCE_REFUSED,
+  SOURCE_UNREACHABLE,
 
   // Why a cluster is Degraded.
   QUORUM_LOST,
@@ -151,6 +156,6 @@ public enum Reason implements ApiName {
 
   /** Whether nothing is under way and nothing is awaited. */
   public boolean atRest() {
-    return this == SETTLED || this == HIBERNATED || this == PAUSED;
+    return this == SETTLED || this == HIBERNATED || this == PAUSED || this == FOLLOWING;
   }
 }

@@ -22,6 +22,11 @@ public final class Refusal extends RuntimeException {
         Reason.SECRET_UNUSABLE, field + " names the Secret " + name + ", and " + cause + ".");
   }
 
+  /** For an old cluster that cannot be taken over as it is. */
+  public static Refusal source(String message) {
+    return new Refusal(Reason.SOURCE_REFUSED, message);
+  }
+
   public static Refusal format(String cause) {
     return new Refusal(Reason.UNKNOWN_FORMAT, cause + ". Nothing is changed.");
   }

@@ -1,5 +1,6 @@
 package dev.elected.cluster;
 
+import dev.elected.cluster.migration.MigrationPass;
 import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.PassErrors;
 import dev.elected.cluster.observe.ObservedCluster;
@@ -8,9 +9,11 @@ import dev.elected.engine.MemberClient;
 import dev.elected.kube.KubeErrors;
 import dev.elected.kube.PodPatch;
 import dev.elected.quorum.Action;
+import dev.elected.quorum.Capabilities;
 import dev.elected.quorum.FailureTracker;
 import dev.elected.quorum.MaintenanceNeed;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.Observation;
 import dev.elected.quorum.Quorum;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
@@ -26,6 +29,7 @@ record ActionExecutor(
     ClusterContext context,
     ObservedCluster observed,
     StatefulSet applied,
+    MigrationPass migration,
     Consumer<MemberId> runDiskTask) {
   private static final Logger LOG = Logger.getLogger(ActionExecutor.class);
 
@@ -54,6 +58,11 @@ record ActionExecutor(
     if (unready.isPresent() && (action instanceof Action.Add || action instanceof Action.Promote)) {
       throw new IOException(unready.get());
     }
+    // Its clients must have somewhere to go first.
+    Optional<String> unrouted = context.errors().causeOf(PassErrors.Part.OLD_CLUSTER);
+    if (action instanceof Action.StopOldPod && (unrouted.isPresent() || context.errors().raced())) {
+      throw new IOException(unrouted.orElse("the old cluster's objects have just changed"));
+    }
     if (action instanceof Action.Add add) {
       throughAnyVoter(add.quorum(), id, voter -> voter.add(id, add.quorum().membership()));
     } else if (action instanceof Action.Remove remove) {
@@ -72,6 +81,8 @@ record ActionExecutor(
       client(id).maintain(MaintenanceNeed.AUTHENTICATION);
     } else if (action instanceof Action.SetRootPassword) {
       client(id).maintain(MaintenanceNeed.ROOT_PASSWORD);
+    } else if (action instanceof Action.StopOldPod || action instanceof Action.ReleaseOldPod) {
+      migration.perform(action);
     } else if (action instanceof Action.RunDiskTask) {
       runDiskTask.accept(id);
     } else if (action instanceof Action.DeleteClaims delete) {
@@ -116,8 +127,21 @@ record ActionExecutor(
     }
   }
 
-  private MemberClient leader(Quorum quorum) {
-    return client(quorum.leader());
+  /**
+   * Or one of ours that passes the change on, where an old leader has no login of the operator's.
+   */
+  private MemberClient leader(Quorum quorum) throws IOException {
+    Observation seen = observed.seen();
+    if (seen.ledger().oldMember(quorum.leader()).isEmpty()
+        || observed.snapshot().engine().capabilities().joining()
+            == Capabilities.Joining.ANNOUNCED) {
+      return client(quorum.leader());
+    }
+    return seen.expected().stream()
+        .filter(quorum::isFollowedBy)
+        .findFirst()
+        .map(member -> client(member.id()))
+        .orElseThrow(() -> new IOException("no new member follows the leader"));
   }
 
   private MemberClient client(MemberId id) {

@@ -1,6 +1,7 @@
 package dev.elected.cluster;
 
 import dev.elected.api.Reason;
+import dev.elected.cluster.migration.MigrationPass;
 import dev.elected.cluster.model.ClusterKeys;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.EffectiveSpec;
@@ -36,7 +37,8 @@ record Actuator(
     ObservedCluster observed,
     EffectiveSpec effective,
     ClusterKeys keys,
-    ClientGate gate) {
+    ClientGate gate,
+    MigrationPass migration) {
   /** Longer than any election. */
   private static final Duration OUTAGE = Duration.ofSeconds(30);
 
@@ -53,6 +55,9 @@ record Actuator(
   ClusterRecord act(Step step, ClusterRecord record, Optional<Placement> placement) {
     PassErrors errors = context.errors();
     boolean wasOpen = gate.isOpen();
+    errors.attempt(
+        Part.OLD_CLUSTER,
+        () -> migration.apply(record.ledger(), effective.spec(), observed.seen()));
     if (clientResources().networkPolicy(record, gate, errors)
         && errors.attempt(Part.STEP, () -> take(step, record, placement))) {
       gate.openIfSafe();
@@ -81,7 +86,9 @@ record Actuator(
   /** Backups and the plugin use the newest at once, so it cannot wait for a pause to end. */
   private void setRootPassword() {
     Quorum quorum = Quorum.in(observed.seen()).orElse(null);
-    if (quorum != null && quorum.status().needs().contains(MaintenanceNeed.ROOT_PASSWORD)) {
+    if (quorum != null
+        && !observed.record().ledger().isMigrating()
+        && quorum.status().needs().contains(MaintenanceNeed.ROOT_PASSWORD)) {
       context.kube().checkTerm();
       try {
         context.observer().client(quorum.leader()).maintain(MaintenanceNeed.ROOT_PASSWORD);
@@ -111,7 +118,11 @@ record Actuator(
         workload().apply(record, keys, placement, observed.podOverdue(), context.errors());
     var executor =
         new ActionExecutor(
-            context, observed, applied, id -> recoveryPods.start(id, record, effective, config));
+            context,
+            observed,
+            applied,
+            migration,
+            id -> recoveryPods.start(id, record, effective, config));
     step.action().ifPresent(executor::perform);
   }
 

@@ -1,5 +1,6 @@
 package dev.elected.cluster;
 
+import dev.elected.cluster.migration.SourceWatch;
 import dev.elected.cluster.model.AuthCluster;
 import dev.elected.cluster.model.PassErrors;
 import dev.elected.cluster.observe.DataCheck;
@@ -36,7 +37,8 @@ record ClusterContext(
     GracePeriod unusedRevisions,
     GracePeriod unusedServices,
     LoginGrace loginGrace,
-    UsersFeed users) {
+    UsersFeed users,
+    SourceWatch sourceWatch) {
 
   static ClusterContext of(
       Kube kube,
@@ -62,6 +64,7 @@ record ClusterContext(
         GracePeriod.ofRevisions(),
         GracePeriod.ofServices(),
         loginGrace,
-        new UsersFeed(users, loginGrace::loginSet));
+        new UsersFeed(users, loginGrace::loginSet),
+        new SourceWatch());
   }
 }

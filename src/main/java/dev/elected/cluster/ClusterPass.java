@@ -7,6 +7,7 @@ import dev.elected.api.ElectedBackup;
 import dev.elected.api.ElectedCluster;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
+import dev.elected.cluster.migration.MigrationPass;
 import dev.elected.cluster.model.ClusterKeys;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
@@ -27,6 +28,8 @@ import dev.elected.kube.Kube;
 import dev.elected.kube.KubeErrors;
 import dev.elected.kube.OperatorConfig;
 import dev.elected.quorum.DesiredState;
+import dev.elected.quorum.Ledger;
+import dev.elected.quorum.MemberState;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Quorum;
 import dev.elected.quorum.Step;
@@ -88,9 +91,25 @@ final class ClusterPass {
     // Observe.
     ClusterSnapshot snapshot =
         ClusterSnapshot.read(resource, kube, backups, context.clocks().now());
-    ClusterRecord known = RetainedClaims.recordFor(snapshot, kube);
-    ClusterKeys keys = context.credentials().read(snapshot, known);
-    ObservedCluster observed = context.observer().observe(snapshot, known, keys, kube);
+    var migration =
+        new MigrationPass(
+            snapshot, RetainedClaims.recordFor(snapshot, kube), context.objects(), config);
+    if (migration.updateFinalizer()) {
+      leftToNextPass = true;
+      dueIn = AT_ONCE;
+      return;
+    }
+    ClusterKeys keys = context.credentials().read(snapshot, migration.record());
+    migration.observe(context.sourceWatch(), keys);
+    ClusterRecord known = migration.record();
+    ObservedCluster observed =
+        context.observer().observe(snapshot, known, keys, migration.oldCluster(), kube);
+    if (resource.isMarkedForDeletion()) {
+      status.observed(observed);
+      migration.withdraw(observed.seen(), context.observer()::client);
+      leftToNextPass = true;
+      return;
+    }
     if (observed.isInconclusive() && !isNewGeneration()) {
       leftToNextPass = true;
       dueIn = WHILE_WAITING;
@@ -135,7 +154,7 @@ final class ClusterPass {
     Step step = planner.next(desired, seen);
     context.watchdog().follow(effective.desired(), answered.answers(), seen, observed.copy());
     errors.clear(Part.PASS);
-    var actuator = new Actuator(context, config, observed, effective, keys, gate);
+    var actuator = new Actuator(context, config, observed, effective, keys, gate, migration);
     Supplier<ClusterConditions> conditions =
         () ->
             new ConditionsBuilder(observed, seen)
@@ -158,7 +177,7 @@ final class ClusterPass {
     // Ready would say that this generation is applied.
     leftToNextPass = errors.raced() && step.reason() == Reason.SETTLED && isNewGeneration();
     boolean advanced = !record.ledger().equals(known.ledger());
-    dueIn = advanced || !step.waits() ? AFTER_STEP : beforeRenewal(effective.spec());
+    dueIn = advanced || !step.waits() ? AFTER_STEP : whileIdle(record.ledger(), effective.spec());
     if (advanced && !errors.has(Part.STEP)) {
       dueIn = AT_ONCE;
     }
@@ -223,7 +242,13 @@ final class ClusterPass {
     return resource.getStatus().observedGeneration() != resource.getMetadata().getGeneration();
   }
 
-  private static Duration beforeRenewal(ClusterSpec spec) {
+  /** No event tells of an old member's pod, and no other member can be spared while one stops. */
+  private static Duration whileIdle(Ledger ledger, ClusterSpec spec) {
+    if (ledger.isMigrating()) {
+      return ledger.ids(state -> state.phase() == MemberState.Phase.LEAVING).isEmpty()
+          ? WHILE_STUCK
+          : AFTER_STEP;
+    }
     return spec.tls() == null
         ? AT_REST
         : Duration.ofSeconds(spec.tls().certificateLifetimeSeconds() / 60);

@@ -6,6 +6,7 @@ import dev.elected.api.Auth;
 import dev.elected.api.ClusterLabels;
 import dev.elected.api.ElectedBackup;
 import dev.elected.api.ElectedCluster;
+import dev.elected.cluster.migration.Withdrawal;
 import dev.elected.cluster.model.AuthClusters;
 import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.observe.DataCheck;
@@ -21,6 +22,7 @@ import dev.elected.kube.OperatorConfig;
 import dev.elected.kube.ReconcileTrigger;
 import dev.elected.kube.SecretWatches;
 import dev.elected.support.Clocks;
+import dev.elected.support.Repeating;
 import dev.elected.support.Threads;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -37,6 +39,7 @@ import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.ResourceCache;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
@@ -54,8 +57,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.stream.Collectors;
 
 /**
- * Runs a pass whenever anything about a cluster changes, while this replica leads. It sets no
- * finalizer, so deleting a resource needs no operator.
+ * Runs a pass whenever anything about a cluster changes, while this replica leads. Deleting a
+ * resource needs no operator, except before a migration's cut-over.
  *
  * <p>The SDK retries only a pass that could not read its resource. Any other ends in status and
  * sets its own back-off, which the SDK cannot do for one failed part. Its rate limiter is off,
@@ -110,6 +113,9 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
     informers.put(NetworkPolicy.class, policyInformer(context));
     leaderOnly.onWin(triggers::triggerAll);
     triggers.onDeletion(context.getPrimaryCache(), this::release);
+    // The SDK calls no reconciler for a resource that is being deleted.
+    Repeating.start(
+        "withdrawals", Duration.ofSeconds(1), () -> withdraw(context.getPrimaryCache()));
     List<EventSource<?, ElectedCluster>> sources = new ArrayList<>(informers.values());
     sources.add(triggers);
     return sources;
@@ -169,6 +175,23 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
     return control;
   }
 
+  private void withdraw(ResourceCache<ElectedCluster> cache) {
+    if (!triggers.isRunning()) {
+      return;
+    }
+    for (ElectedCluster cached : cache.list(Withdrawal::isDue).toList()) {
+      leaderOnly.run(
+          ClusterNames.of(cached).owner(),
+          kube ->
+              kube.get(ElectedCluster.class, kube.owner().name())
+                  .filter(
+                      live ->
+                          Withdrawal.isDue(live)
+                              && live.getMetadata().getUid().equals(kube.owner().uid()))
+                  .flatMap(live -> pass(ResourceID.fromResource(live), kube, live, List.of())));
+    }
+  }
+
   /** On the live resource: its ledger decides what may start, and a cache may be behind. */
   private Optional<Duration> pass(
       ResourceID id, ApiServer kube, ElectedCluster live, List<ElectedBackup> backups) {
@@ -225,8 +248,8 @@ public final class ClusterReconciler implements Reconciler<ElectedCluster> {
     return new ObjectCache() {
       @Override
       public <T extends HasMetadata> Optional<T> get(Class<T> type, String name) {
-        return requireNonNull(informers.get(type))
-            .get(new ResourceID(name, namespace))
+        return Optional.ofNullable(informers.get(type))
+            .flatMap(informer -> informer.get(new ResourceID(name, namespace)))
             .map(type::cast);
       }
 

@@ -35,7 +35,10 @@ final class UsersFeed {
       Function<MemberId, MemberClient> clients) {
     ClusterRecord record = effective.record();
     Auth auth = effective.spec().auth();
-    if (auth == null || !keys.root().exists() || record.ledger().founders() == 0) {
+    if (auth == null
+        || !keys.root().exists()
+        || record.ledger().founders() == 0
+        || record.ledger().isMigrating()) {
       users.accept(Optional.empty());
       return;
     } else if (!Binding.isComplete(record, keys)) {

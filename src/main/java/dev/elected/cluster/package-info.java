@@ -2,8 +2,8 @@
  * The reconciler of clusters. Start at {@link dev.elected.cluster.ClusterPass}, which runs the
  * stages in order.
  *
- * <p>May use: api, cluster.model, cluster.observe, cluster.recovery, cluster.resources,
- * cluster.status, cluster.validate, connect, election, engine, kube, kube.lite, quorum,
- * quorum.plan, support
+ * <p>May use: api, cluster.migration, cluster.model, cluster.observe, cluster.recovery,
+ * cluster.resources, cluster.status, cluster.validate, connect, election, engine, kube, kube.lite,
+ * quorum, quorum.plan, support
  */
 package dev.elected.cluster;

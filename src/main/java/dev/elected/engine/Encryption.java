@@ -10,20 +10,24 @@ import dev.elected.quorum.TlsPhase;
  * @param clientCertificates a client that uses TLS must show a certificate
  * @param plaintextAllowed even at the top level
  * @param membersOnly it is there for {@code spec.auth} alone, so clients are not told of it
+ * @param clientsFirst the client port is as at the top level, as it was in a cluster that was taken
+ *     over
  */
 public record Encryption(
     int level,
     boolean clientCertificates,
     boolean plaintextAllowed,
-    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean membersOnly) {
-  public static final Encryption NONE = new Encryption(0, false, false, false);
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean membersOnly,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean clientsFirst) {
+  public static final Encryption NONE = new Encryption(0, false, false, false, false);
 
   public static Encryption betweenMembers(int level) {
     return new Encryption(
         level,
         /* clientCertificates= */ false,
         /* plaintextAllowed= */ true,
-        /* membersOnly= */ true);
+        /* membersOnly= */ true,
+        /* clientsFirst= */ false);
   }
 
   /**
@@ -38,6 +42,6 @@ public record Encryption(
   }
 
   public boolean takesPlainClients() {
-    return level < TlsPhase.TOP_LEVEL || plaintextAllowed;
+    return (level < TlsPhase.TOP_LEVEL && !clientsFirst) || plaintextAllowed;
   }
 }

@@ -3,6 +3,7 @@ package dev.elected.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.elected.engine.settings.SettingCatalog;
+import dev.elected.engine.source.SourceReader;
 import dev.elected.quorum.Capabilities;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.MemberId;
@@ -140,6 +141,16 @@ public interface Engine {
 
   /** Absent for an engine that has no users. */
   default Optional<LoginProvider> loginProvider() {
+    return Optional.empty();
+  }
+
+  /** Absent for an engine whose running clusters cannot be taken over. */
+  default Optional<MigrationSource> migrationSource() {
+    return Optional.empty();
+  }
+
+  /** Present where {@link #migrationSource} is. */
+  default Optional<SourceReader> sourceReader() {
     return Optional.empty();
   }
 

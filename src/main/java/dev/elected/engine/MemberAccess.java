@@ -2,8 +2,10 @@ package dev.elected.engine;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.connect.ClientTls;
+import dev.elected.quorum.OldMember;
 import dev.elected.quorum.PeerRoute;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -18,6 +20,8 @@ import java.util.concurrent.atomic.AtomicReference;
  * @param route the form that every address in the configuration should have
  * @param settings those that the member runs with
  * @param token a login that holds on all of the cluster's members
+ * @param oldMembers those of a migration, which the configuration may hold
+ * @param oldLogin that of their administrator
  */
 public record MemberAccess(
     String password,
@@ -26,7 +30,30 @@ public record MemberAccess(
     String loginAuthority,
     PeerRoute route,
     Map<String, JsonNode> settings,
-    AtomicReference<String> token) {
+    AtomicReference<String> token,
+    List<OldMember> oldMembers,
+    Optional<Login> oldLogin) {
+
+  /** For a cluster that has taken over no other. */
+  public MemberAccess(
+      String password,
+      RootLogin root,
+      Map<String, String> certificates,
+      String loginAuthority,
+      PeerRoute route,
+      Map<String, JsonNode> settings,
+      AtomicReference<String> token) {
+    this(
+        password,
+        root,
+        certificates,
+        loginAuthority,
+        route,
+        settings,
+        token,
+        List.of(),
+        Optional.empty());
+  }
 
   /** For a connection that carries the password. Absent only for a pod that takes no TLS at all. */
   public Optional<ClientTls> loginTls() {

@@ -148,6 +148,27 @@ public record ApiServer(KubernetesClient client, Leadership leadership, Owner ow
   }
 
   @Override
+  public <T extends HasMetadata> T updateNamed(T object) {
+    checkTerm();
+    return client.resource(object).update();
+  }
+
+  @Override
+  public void patchNamed(HasMetadata object, ObjectNode patch) {
+    checkTerm();
+    patch
+        .withObjectProperty("metadata")
+        .put("resourceVersion", object.getMetadata().getResourceVersion());
+    client.resource(object).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
+  }
+
+  @Override
+  public void deleteNamed(Pod pod) {
+    checkTerm();
+    sendUnchecked(pod, "DELETE", "", onlyThis(pod).build());
+  }
+
+  @Override
   public void delete(HasMetadata object) {
     send(object, "DELETE", "", onlyThis(object).withPropagationPolicy("Background").build());
   }
@@ -185,10 +206,14 @@ public record ApiServer(KubernetesClient client, Leadership leadership, Owner ow
     send(pod, "POST", "/eviction", eviction.build());
   }
 
-  /** The client's own deletions cannot name a UID. */
   private void send(HasMetadata object, String method, String subresource, Object body) {
     checkTerm();
     owner.requireOwns(object);
+    sendUnchecked(object, method, subresource, body);
+  }
+
+  /** The client's own deletions cannot name a UID. */
+  private void sendUnchecked(HasMetadata object, String method, String subresource, Object body) {
     String path = KubeReader.path(owner.namespace(), object.getClass());
     client.raw(path + "/" + object.getMetadata().getName() + subresource, method, body);
   }

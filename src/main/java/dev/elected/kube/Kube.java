@@ -2,6 +2,7 @@ package dev.elected.kube;
 
 import static java.net.HttpURLConnection.HTTP_CONFLICT;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -70,8 +71,17 @@ public interface Kube extends KubeReader {
   /** Sets one annotation on a resource of ours. */
   void annotate(HasMetadata resource, String key, String value);
 
-  /** The one write to objects that are not ours: a group labels the pods that its spec selects. */
+  /** It may be to a pod that is not ours: a group labels the pods that its spec selects. */
   void patch(PodPatch patch);
+
+  /** Updates an object that is not ours, and that the spec names for the purpose. */
+  <T extends HasMetadata> T updateNamed(T object);
+
+  /** A JSON merge patch to such an object, or to the resource, at the version that was read. */
+  void patchNamed(HasMetadata object, ObjectNode patch);
+
+  /** Deletes a pod of a StatefulSet that the spec names for the purpose. */
+  void deleteNamed(Pod pod);
 
   void delete(HasMetadata object);
 

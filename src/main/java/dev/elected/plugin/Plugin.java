@@ -21,6 +21,7 @@ public final class Plugin {
           ClientCommand.class,
           PlanCommand.class,
           InjectCommand.class,
+          MigrateCommand.class,
           SwitchoverCommand.class,
           RestartCommand.class,
           ReplaceCommand.class,

@@ -60,6 +60,12 @@ public sealed interface Action {
   /** Deletes the member's pod if it has this UID. */
   record DeletePod(MemberId member, String uid, Manner manner) implements Action {}
 
+  /** Deletes an old member's pod if it has this UID. Its successor is held. */
+  record StopOldPod(MemberId member, String uid) implements Action {}
+
+  /** Lets an old member's pod start if it is held and has this UID. */
+  record ReleaseOldPod(MemberId member, String uid) implements Action {}
+
   /** How a pod is deleted. */
   enum Manner {
     /** Through the disruption budget, which settles a race with a drain. */

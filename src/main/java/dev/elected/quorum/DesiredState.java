@@ -11,6 +11,7 @@ import java.util.Optional;
  * @param logDisk new members keep their log on a disk of its own
  * @param restartsFirst running members cannot be reconfigured until they run this revision
  * @param restore stands for the backup from which a new cluster is founded
+ * @param cutOver the new members of a {@link Migration} are to take over
  */
 @RecordBuilder
 public record DesiredState(
@@ -25,7 +26,8 @@ public record DesiredState(
     boolean restartsFirst,
     TlsGoal tls,
     Optional<String> restore,
-    Logins logins)
+    Logins logins,
+    boolean cutOver)
     implements DesiredStateBuilder.With {
   /** How far {@code spec.auth} has got. */
   public enum Logins {

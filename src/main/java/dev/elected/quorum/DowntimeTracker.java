@@ -33,7 +33,7 @@ public final class DowntimeTracker {
     members.entrySet().removeIf(down -> !led || !down.getValue().lasts(seen.member(down.getKey())));
     Map<MemberId, ObservedMember> timed = new TreeMap<>(seen.members());
     members.keySet().retainAll(seen.ledger().ids(MemberState::mayStart));
-    for (ObservedMember member : seen.expected()) {
+    for (ObservedMember member : seen.membersWhere(MemberState::mayStart)) {
       if (led && !member.serves()) {
         long since =
             members.computeIfAbsent(member.id(), unused -> new Down(member.podUid(), now)).since();

@@ -1,5 +1,6 @@
 package dev.elected.quorum;
 
+import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -11,6 +12,7 @@ import java.util.TreeMap;
  * @param revision the StatefulSet's template
  * @param boots how each member may start; one that is absent may not
  * @param minAvailable the disruption budget
+ * @param oldMembers those of a {@link Migration}, which a joiner must know of
  */
 public record Layout(
     MemberRange pods,
@@ -19,7 +21,8 @@ public record Layout(
     MemberRange founders,
     int minAvailable,
     PeerRoute route,
-    LogDisks logDisks) {
+    LogDisks logDisks,
+    List<OldMember> oldMembers) {
 
   /** What a member may do if its disk is blank. */
   public enum Boot {
@@ -52,9 +55,13 @@ public record Layout(
         revision,
         boots,
         ledger.founderIds(),
-        Math.max(0, ledger.ids(MemberState::needsPod).size() - tolerated),
+        // The old cluster's own budget may allow one pod to go at the same time.
+        ledger.isMigrating()
+            ? ledger.ids(state -> state.runsHere() && state.votes()).size()
+            : Math.max(0, ledger.ids(MemberState::needsPod).size() - tolerated),
         ledger.tlsPhase().route(),
-        ledger.logDisks());
+        ledger.logDisks(),
+        ledger.oldMembers());
   }
 
   public static MemberRange pods(Ledger ledger) {

@@ -36,7 +36,8 @@ public record Ledger(
     @JsonProperty("refounding") Optional<Rebootstrap> rebootstrap,
     @JsonProperty("logDisks") Optional<LogDisks> storedLogDisks,
     List<Replacement> replacements,
-    boolean spareHasServed)
+    boolean spareHasServed,
+    Optional<Migration> migration)
     implements LedgerBuilder.With {
 
   public static final Ledger UNFOUNDED =
@@ -77,6 +78,24 @@ public record Ledger(
 
   public Optional<MemberState> spare() {
     return members.stream().filter(MemberState::standsIn).findFirst();
+  }
+
+  /** Whether a migration is not yet complete, or an old member has come back since. */
+  public boolean isMigrating() {
+    return migration.filter(known -> known.stage() != Migration.Stage.COMPLETE).isPresent()
+        || (migration.isPresent() && !members.stream().allMatch(MemberState::runsHere));
+  }
+
+  /** The old member with that ID, unless one of ours has it by now. */
+  public Optional<OldMember> oldMember(MemberId id) {
+    return migration
+        .filter(unused -> stateOf(id).filter(MemberState::runsHere).isEmpty())
+        .flatMap(known -> known.oldMember(id));
+  }
+
+  /** Those that the configuration holds. */
+  public List<OldMember> oldMembers() {
+    return members.stream().flatMap(state -> oldMember(state.id()).stream()).toList();
   }
 
   public LogDisks logDisks() {

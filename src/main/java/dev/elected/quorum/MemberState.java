@@ -9,7 +9,8 @@ import java.util.Set;
  * A member ID that is in use, and how far its member has come.
  *
  * @param markedForReplacement a person asked for its replacement, or a recovery has left it behind
- * @param oldPodUid a pod that must go: a joiner's from before its instructions, or a retired one
+ * @param oldPodUid a pod that must go: a joiner's from before its instructions, a retired one, or
+ *     that of an old member that is leaving
  * @param oldClaimUids the claims of a retired member
  */
 public record MemberState(
@@ -67,6 +68,10 @@ public record MemberState(
   public MemberState retired(ObservedMember member) {
     return new MemberState(
         id, type, Phase.RETIRED, false, member.podUid(), member.disk().claimUids());
+  }
+
+  public MemberState leaving(ObservedMember member) {
+    return new MemberState(id, type, Phase.LEAVING, false, member.podUid(), Set.of());
   }
 
   public MemberState in(Phase next) {

@@ -30,7 +30,8 @@ public record Observation(
     Map<MemberId, DiskTask> diskTasks,
     FailureHistory failures,
     Integrity integrity,
-    Optional<DataSize> dataSize)
+    Optional<DataSize> dataSize,
+    SourceState source)
     implements ObservationBuilder.With {
 
   /** With no disk task under way, and nothing known to have failed. */
@@ -44,7 +45,8 @@ public record Observation(
         Map.of(),
         FailureHistory.NONE,
         Integrity.UNKNOWN,
-        Optional.empty());
+        Optional.empty(),
+        SourceState.NONE);
   }
 
   public Optional<DiskTask> diskTask(MemberId id) {

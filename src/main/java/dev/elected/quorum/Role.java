@@ -1,7 +1,9 @@
 package dev.elected.quorum;
 
+import dev.elected.api.ApiName;
+
 /** What a member says that it is. */
-public enum Role {
+public enum Role implements ApiName {
   LEADER,
   FOLLOWER,
   /** Follows a leader, without a vote. */

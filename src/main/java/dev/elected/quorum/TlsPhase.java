@@ -13,6 +13,9 @@ public record TlsPhase(int step, int from) {
   public static final TlsPhase PLAIN = new TlsPhase(0, 0);
   public static final TlsPhase SECURE = new TlsPhase(5, 5);
 
+  /** Clients are served with TLS, and the members still speak plaintext to each other. */
+  public static final TlsPhase FOR_CLIENTS = new TlsPhase(1, 1);
+
   /** The level at which members take no plaintext from each other. */
   public static final int TOP_LEVEL = 3;
 

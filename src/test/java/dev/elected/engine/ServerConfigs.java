@@ -45,6 +45,13 @@ public final class ServerConfigs {
     SortedMap<MemberId, Layout.Boot> byId = new TreeMap<>();
     Ids.upTo(boots.length).forEach(id -> byId.put(id, boots[id.value() - 1]));
     return new Layout(
-        Ids.range(boots.length), "revision", byId, Ids.range(2), 0, PeerRoute.PLAIN, LogDisks.NONE);
+        Ids.range(boots.length),
+        "revision",
+        byId,
+        Ids.range(2),
+        0,
+        PeerRoute.PLAIN,
+        LogDisks.NONE,
+        List.of());
   }
 }

@@ -3,6 +3,7 @@ package dev.elected.kube;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -95,6 +96,21 @@ public final class MemoryKube implements Kube {
 
   @Override
   public void patch(PodPatch patch) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public <T extends HasMetadata> T updateNamed(T object) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void patchNamed(HasMetadata object, ObjectNode patch) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void deleteNamed(Pod pod) {
     throw new UnsupportedOperationException();
   }
 

@@ -23,12 +23,20 @@ public final class BareFields {
    */
   public static final Map<String, String> VALUES =
       Map.of(
-          "tls", "Write tls: {} to turn it on",
-          "auth", "Write auth: {} to turn it on",
-          "backup", "Give its schedule and destination",
-          "restoreFrom", "Give its backupRef or location",
-          "storage.log", "Write log: {} for a log disk",
-          "networkPolicy.clients", "Write clients: [] to admit no client");
+          "tls",
+          "Write tls: {} to turn it on",
+          "auth",
+          "Write auth: {} to turn it on",
+          "backup",
+          "Give its schedule and destination",
+          "restoreFrom",
+          "Give its backupRef or location",
+          "migrateFrom",
+          "Give its statefulSetRef",
+          "storage.log",
+          "Write log: {} for a log disk",
+          "networkPolicy.clients",
+          "Write clients: [] to admit no client");
 
   private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 

@@ -63,6 +63,7 @@ public record Certificates(
   /**
    * What the spec calls for now.
    *
+   * @param givenForPeers the CA that the old members of a migration trust among themselves
    * @param domain that of the Kubernetes cluster; empty if it is not known
    * @param members the IDs that are in use or wanted
    */
@@ -70,6 +71,7 @@ public record Certificates(
       Optional<Certificates> last,
       Tls tls,
       Optional<CertifiedKey> given,
+      Optional<CertifiedKey> givenForPeers,
       ClusterAddresses addresses,
       String domain,
       MemberRange members,
@@ -95,7 +97,7 @@ public record Certificates(
     Duration life = Duration.ofSeconds(tls.certificateLifetimeSeconds());
     Duration authorityLife = Duration.ofSeconds(tls.caLifetimeSeconds());
     var forClients = new CertificateRequest(names, life, authorityLife, given);
-    var forPeers = new CertificateRequest(hosts, life, authorityLife, Optional.empty());
+    var forPeers = new CertificateRequest(hosts, life, authorityLife, givenForPeers);
     TrustDomain clients =
         last.map(old -> old.clients.next(forClients, rolledOut, now))
             .orElseGet(() -> TrustDomain.found(forClients, now));
@@ -145,6 +147,10 @@ public record Certificates(
 
   /** The keys of the connection Secret, under cert-manager's names. */
   Map<String, String> forClients() {
+    return forClients(clients);
+  }
+
+  public static Map<String, String> forClients(TrustDomain clients) {
     Map<String, String> entries = new TreeMap<>(clients.client().entries());
     entries.put("ca.crt", clients.trustedByClients());
     return entries;

@@ -8,6 +8,7 @@ import dev.elected.api.Refusal;
 import dev.elected.quorum.LogDisks;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberState;
+import dev.elected.quorum.Migration;
 import dev.elected.quorum.Rebootstrap;
 import dev.elected.quorum.TlsPhase;
 import dev.elected.support.CanonicalJson;
@@ -39,7 +40,8 @@ public record ClaimIdentity(
     String version,
     @JsonProperty("wiring") TlsPhase tlsPhase,
     @JsonProperty("refounding") Optional<Rebootstrap> rebootstrap,
-    Optional<LogDisks> logDisks)
+    Optional<LogDisks> logDisks,
+    Optional<Migration> migration)
     implements ClaimIdentityBuilder.With {
   public static final String ANNOTATION = "elected.dev/identity";
   static final StoredFormat<ClaimIdentity> FORMAT =

@@ -37,6 +37,10 @@ public record ClientAddresses(
   /** Clients that must know the leader's name beforehand are told of the spare too. */
   private static List<MemberId> listed(ClusterSnapshot snapshot, ClusterRecord record) {
     Ledger ledger = record.ledger();
+    if (ledger.isMigrating()) {
+      List<MemberId> voters = ledger.ids(state -> state.runsHere() && state.votes());
+      return voters.isEmpty() ? List.of(ledger.firstId()) : voters;
+    }
     if (ledger.spare().filter(MemberState::votes).isEmpty()
         || snapshot.engine().precreatedServices() > 0) {
       return ledger.ids(MemberState::votes);

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.ClusterSpec;
 import dev.elected.api.ClusterStatus;
+import dev.elected.api.MigrateFrom;
 import dev.elected.api.Refusal;
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.Encryption;
@@ -15,6 +16,7 @@ import dev.elected.engine.Engine;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberRange;
+import dev.elected.quorum.OldMember;
 import dev.elected.quorum.TlsPhase;
 import dev.elected.support.CanonicalJson;
 import dev.elected.support.StoredFormat;
@@ -110,6 +112,7 @@ public record ClusterRecord(
             .withFounders(kept.founders())
             .withMembers(kept.members())
             .withTlsPhase(kept.tlsPhase())
+            .withMigration(kept.migration())
             .withRebootstrap(kept.rebootstrap());
     return unfounded(kept.clusterId())
         .withIncarnation(kept.incarnation())
@@ -132,7 +135,8 @@ public record ClusterRecord(
         version,
         ledger.tlsPhase(),
         ledger.rebootstrap(),
-        ledger.storedLogDisks());
+        ledger.storedLogDisks(),
+        ledger.migration());
   }
 
   /** Whether that spec differs from the last accepted one in {@code paused} at most. */
@@ -149,6 +153,20 @@ public record ClusterRecord(
   /** The IDs that a spec asks for. */
   public static MemberRange membersOf(ClusterSpec spec) {
     return new MemberRange(new MemberId(spec.firstMemberID()), spec.replicas());
+  }
+
+  /** The old cluster that this one is to take over, or has. */
+  public Optional<MigrateFrom> migrateFrom(ClusterSpec spec) {
+    return Optional.ofNullable(spec.migrateFrom())
+        .or(
+            () ->
+                acceptedSpec().map(ClusterSpec::migrateFrom).filter(unused -> ledger.isMigrating()))
+        .filter(unused -> ledger.founders() == 0 || ledger.migration().isPresent());
+  }
+
+  /** The name of that member's pod, which may be an old member's. */
+  public String podName(ClusterNames names, MemberId id) {
+    return ledger.oldMember(id).map(OldMember::podName).orElse(names.member(id));
   }
 
   public ClusterAddresses addresses(ClusterNames names) {
@@ -174,8 +192,9 @@ public record ClusterRecord(
   public boolean offersTls() {
     List<Encryption> secured =
         revisions.values().stream().map(Revision::encryption).filter(Encryption::takesTls).toList();
-    return ledger.tlsPhase().offersTls()
-        && (secured.isEmpty() || !secured.stream().allMatch(Encryption::membersOnly));
+    return secured.stream().anyMatch(Encryption::clientsFirst)
+        || (ledger.tlsPhase().offersTls()
+            && (secured.isEmpty() || !secured.stream().allMatch(Encryption::membersOnly)));
   }
 
   /** Whether some member asks for logins, or is about to. */

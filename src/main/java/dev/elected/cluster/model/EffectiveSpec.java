@@ -50,7 +50,8 @@ public record EffectiveSpec(
         new DesiredState.TlsGoal(record.wantsTls(spec), wanted.encryption().level()),
         Optional.ofNullable(spec.restoreFrom())
             .map(source -> CanonicalJson.tag(16, source, record.clusterId(), wanted.image())),
-        logins());
+        logins(),
+        spec.migrateFrom() != null && spec.migrateFrom().cutOver());
   }
 
   private DesiredState.Logins logins() {

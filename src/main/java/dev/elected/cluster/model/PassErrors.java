@@ -30,6 +30,8 @@ public final class PassErrors {
     STEP,
     /** What only a member that is yet to join needs. */
     JOINER,
+    /** The StatefulSet and Services that a migration takes over. */
+    OLD_CLUSTER,
     LEADER_SERVICE,
     CONNECTION,
     ROOT_SECRET,

@@ -89,13 +89,15 @@ public record Revision(
   }
 
   /** On the way back to plaintext the spec has no TLS settings, and the port is open anyway. */
-  public Revision secured(int level, @Nullable Tls given, String stamp, long expiresAt) {
+  public Revision secured(
+      int level, @Nullable Tls given, boolean clientsFirst, String stamp, long expiresAt) {
     var encryption =
         new Encryption(
             level,
             given != null && given.clientAuth().equals("Required"),
             given != null && given.plaintext().equals("Allow"),
-            /* membersOnly= */ false);
+            /* membersOnly= */ false,
+            clientsFirst);
     return withTls(new Secured(encryption, stamp, expiresAt));
   }
 

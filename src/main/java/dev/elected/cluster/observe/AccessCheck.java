@@ -53,23 +53,24 @@ final class AccessCheck {
         .retainAll(inventory.pods().values().stream().map(PodStates::process).toList());
     String wanted = record.accepted().map(ClusterRecord.Accepted::revision).orElse("");
     Map<MemberId, String> found = new HashMap<>();
-    Map.copyOf(statuses)
-        .forEach(
-            (id, status) -> {
-              Pod pod = inventory.pod(id).orElseThrow();
-              boolean restarted =
-                  record
-                      .ledger()
-                      .restartOf(id)
-                      .filter(restart -> !restart.oldPodUid().equals(pod.getMetadata().getUid()))
-                      .isPresent();
-              refusal(pod, restarted && status.role() != Role.UNKNOWN, members.client(id))
-                  .ifPresent(cause -> found.put(id, cause));
-              if (found.containsKey(id)
-                  && (restarted || wanted.equals(ClusterNames.revisionOf(pod.getMetadata())))) {
-                statuses.remove(id);
-              }
-            });
+    Map<MemberId, MemberStatus> ours = new HashMap<>(statuses);
+    ours.keySet().retainAll(inventory.pods().keySet());
+    ours.forEach(
+        (id, status) -> {
+          Pod pod = inventory.pod(id).orElseThrow();
+          boolean restarted =
+              record
+                  .ledger()
+                  .restartOf(id)
+                  .filter(restart -> !restart.oldPodUid().equals(pod.getMetadata().getUid()))
+                  .isPresent();
+          refusal(pod, restarted && status.role() != Role.UNKNOWN, members.client(id))
+              .ifPresent(cause -> found.put(id, cause));
+          if (found.containsKey(id)
+              && (restarted || wanted.equals(ClusterNames.revisionOf(pod.getMetadata())))) {
+            statuses.remove(id);
+          }
+        });
     return found;
   }
 }

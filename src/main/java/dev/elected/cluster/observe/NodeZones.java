@@ -2,6 +2,7 @@ package dev.elected.cluster.observe;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.elected.api.ClusterLabels;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.kube.KubeReader;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
@@ -31,6 +32,10 @@ final class NodeZones {
     try {
       if (!known.keySet().containsAll(nodes)) {
         kube.list(EndpointSlice.class, snapshot.names().labels()).stream()
+            .filter(
+                slice ->
+                    !ClusterLabels.OPERATOR.equals(
+                        slice.getMetadata().getLabels().get(ClusterLabels.SLICE_MANAGER)))
             .flatMap(slice -> Stream.ofNullable(slice.getEndpoints()).flatMap(all -> all.stream()))
             .forEach(one -> known.put(one.getNodeName(), requireNonNullElse(one.getZone(), "")));
       }

@@ -7,14 +7,11 @@ import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.Inventory;
-import dev.elected.cluster.model.LoginCertificate;
+import dev.elected.cluster.model.OldCluster;
 import dev.elected.cluster.model.PodStates;
 import dev.elected.cluster.model.Revision;
 import dev.elected.cluster.recovery.RecoveryPods;
-import dev.elected.engine.ClusterAddresses;
-import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MemberClient;
-import dev.elected.engine.RootLogin;
 import dev.elected.kube.Kube;
 import dev.elected.quorum.DowntimeTracker;
 import dev.elected.quorum.FailureTracker;
@@ -25,23 +22,17 @@ import dev.elected.quorum.Observation;
 import dev.elected.quorum.ObservedMember;
 import dev.elected.quorum.PodState;
 import dev.elected.quorum.Quorum;
-import dev.elected.quorum.TlsPhase;
-import dev.elected.support.CanonicalJson;
 import dev.elected.support.Clocks;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 
 /** Joins what Kubernetes and the members say into one {@link Observation}. */
 public final class Observer implements AutoCloseable {
@@ -57,7 +48,7 @@ public final class Observer implements AutoCloseable {
   private final AccessCheck accessCheck = new AccessCheck();
   private final FailureTracker failures = new FailureTracker();
   private final DowntimeTracker downtimes = new DowntimeTracker();
-  private final Map<RootLogin, AtomicReference<String>> tokens = new HashMap<>();
+  private final MemberTargets targets = new MemberTargets();
 
   public Observer(MemberSource watch, DataCheck dataCheck, Clocks clocks, String domain) {
     this.domainCheck = new DomainCheck(domain);
@@ -67,21 +58,27 @@ public final class Observer implements AutoCloseable {
   }
 
   public ObservedCluster observe(
-      ClusterSnapshot snapshot, ClusterRecord record, ClusterKeys keys, Kube kube)
+      ClusterSnapshot snapshot, ClusterRecord record, ClusterKeys keys, OldCluster old, Kube kube)
       throws InterruptedException {
-    watch.follow(targets(snapshot, record, keys));
+    watch.follow(targets.of(snapshot, record, keys, old));
     PodObstacles.Found found = obstacles.find(snapshot, record, kube);
     // A new leader is published without waiting for the old one's silence to time out.
     Predicate<Map<MemberId, MemberStatus>> showsNewLeader =
         some ->
-            Quorum.in(join(snapshot, record, some, found, id -> ""))
+            Quorum.in(join(snapshot, record, old, some, found, id -> ""))
                 .filter(snapshot::isNews)
                 .isPresent();
     Map<MemberId, MemberStatus> statuses = new TreeMap<>(watch.statuses(showsNewLeader));
     Map<MemberId, String> lockedOut =
         accessCheck.apply(snapshot.inventory(), record, statuses, watch);
     Observation joined =
-        join(snapshot, record, statuses, found, id -> lockedOut.getOrDefault(id, watch.error(id)));
+        join(
+            snapshot,
+            record,
+            old,
+            statuses,
+            found,
+            id -> lockedOut.getOrDefault(id, watch.error(id)));
     RecoveryPods.Tasks diskTasks = new RecoveryPods(snapshot, kube).observe(record.ledger());
     Observation timed = downtimes.time(joined, clocks.nanos());
     Optional<String> copy = copyWatch.copy(snapshot, timed, watch);
@@ -108,7 +105,7 @@ public final class Observer implements AutoCloseable {
     return new ObservedCluster(
         snapshot,
         record.withVersion(RunningRelease.in(seen, watch::client).after(record.version())),
-        snapshot.engine().hasChecksums()
+        snapshot.engine().hasChecksums() && !record.ledger().isMigrating()
             ? seen.withIntegrity(
                 dataCheck.follow(seen, snapshot.spec().replicas(), snapshot.inventory(), watch))
             : seen,
@@ -120,54 +117,6 @@ public final class Observer implements AutoCloseable {
         domainCheck.published(snapshot, record, keys));
   }
 
-  private Map<MemberId, MemberSource.Target> targets(
-      ClusterSnapshot snapshot, ClusterRecord record, ClusterKeys keys) {
-    ClusterAddresses addresses = record.addresses(snapshot.names());
-    Map<MemberId, MemberSource.Target> targets = new HashMap<>();
-    for (var entry : snapshot.inventory().pods().entrySet()) {
-      Pod pod = entry.getValue();
-      String address = PodStates.address(pod, snapshot.engine()).orElse("");
-      if (!address.isEmpty()) {
-        MemberAccess access = access(record, pod, keys);
-        String uid = pod.getMetadata().getUid();
-        String key =
-            CanonicalJson.digest(
-                List.of(
-                    uid,
-                    address,
-                    access.password(),
-                    access.root().passwords(),
-                    access.root().usersKey(),
-                    access.certificates(),
-                    access.loginAuthority(),
-                    access.route()));
-        Supplier<MemberClient> connect =
-            () -> snapshot.engine().connect(addresses, address, access);
-        targets.put(entry.getKey(), new MemberSource.Target(key, address, connect));
-      }
-    }
-    return targets;
-  }
-
-  /** With TLS wherever the pod's own revision takes it. */
-  private MemberAccess access(ClusterRecord record, Pod pod, ClusterKeys keys) {
-    Optional<Revision> revision = record.revisionOf(pod);
-    TlsPhase tlsPhase = record.ledger().tlsPhase();
-    tokens.keySet().retainAll(Set.of(keys.root()));
-    boolean tls = revision.map(known -> known.encryption().takesTls()).orElse(tlsPhase.offersTls());
-    return new MemberAccess(
-        keys.password(),
-        keys.root(),
-        tls ? keys.forClients() : Map.of(),
-        keys.login()
-            .filter(unused -> revision.map(Revision::hasLoginCertificate).orElse(true))
-            .map(LoginCertificate::authority)
-            .orElse(""),
-        tlsPhase.route(),
-        Revision.orNone(revision.map(Revision::config).orElse(null)),
-        tokens.computeIfAbsent(keys.root(), unused -> new AtomicReference<>("")));
-  }
-
   public Map<MemberId, MemberStatus> latestReports() {
     return watch.latest();
   }
@@ -175,6 +124,7 @@ public final class Observer implements AutoCloseable {
   private static Observation join(
       ClusterSnapshot snapshot,
       ClusterRecord record,
+      OldCluster old,
       Map<MemberId, MemberStatus> statuses,
       PodObstacles.Found found,
       Function<MemberId, String> errors) {
@@ -183,10 +133,18 @@ public final class Observer implements AutoCloseable {
     Set<MemberId> ids = new TreeSet<>(inventory.pods().keySet());
     ids.addAll(inventory.claims().keySet());
     ids.addAll(found.refusals().keySet());
+    ids.addAll(old.pods().keySet());
     for (MemberId id : ids) {
       String warning = found.warnings().getOrDefault(id, "");
       var pod =
-          inventory.pod(id).map(own -> PodStates.warned(state(snapshot, record, own), warning));
+          inventory
+              .pod(id)
+              .map(own -> PodStates.warned(state(snapshot, record, own), warning))
+              .or(
+                  () ->
+                      Optional.ofNullable(old.pods().get(id))
+                          .map(
+                              theirs -> PodStates.read(theirs, snapshot.engine(), snapshot.now())));
       var status = Optional.ofNullable(statuses.get(id)).filter(Observer::isFromThisCluster);
       String error = pod.isPresent() ? errors.apply(id) : found.refusals().getOrDefault(id, "");
       members.put(
@@ -195,7 +153,8 @@ public final class Observer implements AutoCloseable {
               id, pod, inventory.disk(id, record.ledger()), status, Duration.ZERO, error));
     }
     long lastTerm = requireNonNullElse(snapshot.status().term(), 0L);
-    return new Observation(record.ledger(), members, lastTerm, Duration.ZERO);
+    return new Observation(record.ledger(), members, lastTerm, Duration.ZERO)
+        .withSource(old.state());
   }
 
   /** A server can stay Ready on its open connections, and take no new one until it restarts. */

@@ -79,6 +79,14 @@ public record PlanPreview(
 
   private static PlanPreview run(ClusterSnapshot snapshot, PreviewReader kube) {
     ClusterRecord record = RetainedClaims.recordFor(snapshot, kube);
+    if (record.migrateFrom(snapshot.spec()).isPresent()
+        && (record.ledger().founders() == 0 || record.ledger().isMigrating())) {
+      return withoutSteps(
+          List.of(),
+          false,
+          Reason.CHECKING_SOURCE,
+          "A migration has no preview, since only the operator can ask the old members. Until spec.migrateFrom.cutOver is true, applying it changes no vote.");
+    }
     var world = new IdealCluster(snapshot, record.ledger());
     var assumptions = new PreviewAssumptions(snapshot, record, kube);
     SpecValidator validator = assumptions.validator();

@@ -5,6 +5,7 @@ import dev.elected.cluster.model.ClusterKeys;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.kube.OwnedObjects;
 import dev.elected.quorum.MemberState;
+import dev.elected.quorum.Migration;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.ObservedMember;
 import dev.elected.quorum.Quorum;
@@ -14,7 +15,7 @@ import java.util.List;
 
 /**
  * Keeps clients out of a new cluster until no blank disk can found it again, and its authentication
- * is on. Once open, it stays so.
+ * is on; or in a migration, until the cut-over. Once open, it stays so.
  */
 public final class ClientGate {
   /** A founder that is this late holds no acknowledged write, and may never start. */
@@ -40,6 +41,7 @@ public final class ClientGate {
                 && objects.cached(Secret.class, snapshot.names().connection()).isPresent());
     mayOpen =
         founded
+            && seen.ledger().migration().stream().allMatch(Migration::isCommitted)
             && founders.stream()
                 .allMatch(
                     member ->
@@ -47,7 +49,11 @@ public final class ClientGate {
                             && !member.podReady()
                             && (member.podRefused() || member.downFor().compareTo(LATE) > 0))
             && Quorum.in(seen)
-                .filter(quorum -> spec.auth() == null || LoginState.hasRoot(quorum, keys))
+                .filter(
+                    quorum ->
+                        spec.auth() == null
+                            || seen.ledger().isMigrating()
+                            || LoginState.hasRoot(quorum, keys))
                 .isPresent();
   }
 

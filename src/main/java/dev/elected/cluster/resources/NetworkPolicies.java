@@ -18,6 +18,7 @@ import dev.elected.kube.KubeReader;
 import dev.elected.kube.LabelSelectors;
 import dev.elected.kube.OperatorConfig;
 import dev.elected.kube.OwnedObjects;
+import dev.elected.quorum.OldMember;
 import dev.elected.quorum.Quotas;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
@@ -98,23 +99,22 @@ public record NetworkPolicies(
     }
     List<NetworkPolicyPeer> admitted =
         new ArrayList<>(
-            List.of(
-                pods(
-                    Map.of("app.kubernetes.io/name", ClusterLabels.OPERATOR),
-                    Map.of(NAMESPACE, config.namespace())),
-                pods(Map.of(ClusterLabels.HELPER_OF, names.name()), null)));
+            List.of(operator(config), pods(Map.of(ClusterLabels.HELPER_OF, names.name()), null)));
     boolean byDefault =
-        access.clients() == null && members(template).noneMatch(isolatedByAnother("Ingress"));
+        access.clients() == null && memberLabels(template).noneMatch(isolatedByAnother("Ingress"));
     if (letClientsIn) {
       requireNonNullElse(access.clients(), List.<NetworkAccess.Client>of())
           .forEach(client -> admitted.add(peer(client)));
       admitted.addAll(byDefault ? List.of(pods(Map.of(), null)) : List.of());
     }
+    List<NetworkPolicyPeer> peers = new ArrayList<>(List.of(members(names)));
+    if (!record.ledger().oldMembers().isEmpty()) {
+      peers.add(podsNamed(record.ledger().oldMembers().stream().map(OldMember::podName).toList()));
+    }
     List<NetworkPolicyIngressRule> rules =
         new ArrayList<>(
             List.of(
-                rule(List.of(), List.of(pods(names.labels(), null))),
-                rule(new ClientPorts(snapshot).of(template), admitted)));
+                rule(List.of(), peers), rule(new ClientPorts(snapshot).of(template), admitted)));
     NetworkPolicyPort clientPort = ClientPorts.port(snapshot.engine().clientPort(), "TCP");
     userNamespaces(spec)
         .filter(unused -> letClientsIn && record.loginsInForce())
@@ -133,15 +133,15 @@ public record NetworkPolicies(
                             .map(namespace -> pods(Map.of(), Map.of(NAMESPACE, namespace)))
                             .toList())));
     NetworkPolicy policy = policy(names, rules);
-    if (members(template).allMatch(isolatedByAnother("Egress"))) {
+    if (memberLabels(template).allMatch(isolatedByAnother("Egress"))) {
       policy.getSpec().setPolicyTypes(List.of("Ingress", "Egress"));
-      policy.getSpec().setEgress(toPeersAndDns(names));
+      policy.getSpec().setEgress(toPeersAndDns(peers));
     }
     objects.apply(NetworkPolicy.class, policy);
   }
 
   /** The least with which members form a quorum. OpenShift's DNS listens on 5353. */
-  private static List<NetworkPolicyEgressRule> toPeersAndDns(ClusterNames names) {
+  private static List<NetworkPolicyEgressRule> toPeersAndDns(List<NetworkPolicyPeer> peers) {
     List<NetworkPolicyPort> dnsPorts =
         Stream.of(53, 5353)
             .flatMap(
@@ -153,22 +153,24 @@ public record NetworkPolicies(
             pods(Map.of("k8s-app", "kube-dns"), Map.of(NAMESPACE, "kube-system")),
             pods(Map.of(), Map.of(NAMESPACE, "openshift-dns")));
     return List.of(
-        new NetworkPolicyEgressRule(List.of(), List.of(pods(names.labels(), null))),
-        new NetworkPolicyEgressRule(dnsPorts, dns));
+        new NetworkPolicyEgressRule(List.of(), peers), new NetworkPolicyEgressRule(dnsPorts, dns));
   }
 
   /** Policies add up, so any source that ours admitted would undo the other's denial. */
   private Predicate<Map<String, String>> isolatedByAnother(String direction) {
     return labels ->
         objects.cached(NetworkPolicy.class).stream()
-            .filter(other -> !Inventory.nameOf(other).equals(snapshot.names().policy()))
+            .filter(
+                other ->
+                    !Inventory.nameOf(other).equals(snapshot.names().policy())
+                        && !snapshot.owner().owns(other))
             .map(NetworkPolicy::getSpec)
             .filter(other -> other.getPolicyTypes().contains(direction))
             .anyMatch(other -> LabelSelectors.selects(other.getPodSelector(), labels));
   }
 
   /** The labels of each member, and of the next. */
-  private Stream<Map<String, String>> members(PodTemplateSpec template) {
+  private Stream<Map<String, String>> memberLabels(PodTemplateSpec template) {
     return Stream.concat(
             Stream.of(template.getMetadata()), snapshot.pods().stream().map(Pod::getMetadata))
         .map(ObjectMeta::getLabels);
@@ -195,6 +197,29 @@ public record NetworkPolicies(
         .map(Auth::userNamespaces)
         .map(LabelSelectors::of)
         .map(selector -> new NetworkPolicyPeerBuilder().withNamespaceSelector(selector).build());
+  }
+
+  public static NetworkPolicyPeer members(ClusterNames names) {
+    return pods(names.labels(), null);
+  }
+
+  public static NetworkPolicyPeer operator(OperatorConfig config) {
+    return pods(
+        Map.of("app.kubernetes.io/name", ClusterLabels.OPERATOR),
+        Map.of(NAMESPACE, config.namespace()));
+  }
+
+  /** Those pods of a StatefulSet. */
+  public static NetworkPolicyPeer podsNamed(List<String> names) {
+    return new NetworkPolicyPeerBuilder()
+        .withNewPodSelector()
+        .addNewMatchExpression()
+        .withKey(ClusterNames.POD_NAME)
+        .withOperator("In")
+        .withValues(names)
+        .endMatchExpression()
+        .endPodSelector()
+        .build();
   }
 
   private static NetworkPolicyPeer peer(NetworkAccess.Client client) {

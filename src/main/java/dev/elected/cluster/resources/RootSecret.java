@@ -14,6 +14,7 @@ import dev.elected.engine.RootLogin;
 import dev.elected.engine.StartScripts;
 import dev.elected.kube.Kube;
 import dev.elected.kube.Secrets;
+import dev.elected.quorum.Migration;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.net.URLDecoder;
@@ -70,14 +71,22 @@ public final class RootSecret {
 
   private void accept(ClusterSnapshot snapshot, ClusterRecord record) {
     Optional<String> named = UserSecrets.rootPassword(kube, snapshot, record, login.passwords());
-    String wanted = named.orElseGet(() -> ownPassword(snapshot));
+    // The old cluster's clients may well log in as root, so its password stays.
+    Optional<String> old =
+        record.ledger().migration().filter(Migration::isCommitted).isPresent()
+            ? Optional.empty()
+            : UserSecrets.oldLogin(kube, snapshot, record).map(Login::password);
+    String wanted = named.or(() -> old).orElseGet(() -> ownPassword(snapshot));
     if (named.isPresent() && !wanted.equals(stored().get(Passwords.KEY))) {
       // Someone may have dropped rootPasswordSecretRef and then changed the password here.
       kube.requireLatestSpec(snapshot.resource());
     }
     var next =
         new RootLogin(
-            Stream.concat(Stream.of(wanted), login.passwords().stream()).distinct().toList(),
+            Stream.of(Stream.of(wanted), old.stream(), login.passwords().stream())
+                .flatMap(some -> some)
+                .distinct()
+                .toList(),
             login.exists() ? login.usersKey() : Passwords.generate());
     Map<String, String> entries = new TreeMap<>(stored());
     entries.putAll(Map.of("username", Login.ROOT, Passwords.KEY, wanted));

@@ -2,6 +2,7 @@ package dev.elected.cluster.resources;
 
 import dev.elected.api.Auth;
 import dev.elected.api.ClusterSpec;
+import dev.elected.api.MigrateFrom;
 import dev.elected.api.Refusal;
 import dev.elected.api.Tls;
 import dev.elected.certificates.CertifiedKey;
@@ -10,6 +11,7 @@ import dev.elected.cluster.model.BareFields;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.Passwords;
+import dev.elected.engine.Login;
 import dev.elected.kube.KubeReader;
 import dev.elected.kube.Secrets;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -53,6 +55,28 @@ public final class UserSecrets {
       throw Refusal.secret(field, source.name(), flaw.get());
     }
     return Optional.of(given);
+  }
+
+  /** That of the old cluster's administrator, if the spec names one. */
+  public static Optional<Login> oldLogin(
+      KubeReader kube, ClusterSnapshot snapshot, ClusterRecord record) {
+    String field = "spec.migrateFrom.credentialsSecretRef";
+    return record
+        .migrateFrom(snapshot.spec())
+        .map(MigrateFrom::credentialsSecretRef)
+        .map(
+            named -> {
+              Map<String, String> secret = read(kube, field, named.name());
+              var key = new Auth.SecretKey(named.name(), named.passwordKey());
+              String administrator =
+                  snapshot.engine().migrationSource().orElseThrow().administrator();
+              return new Login(
+                  "",
+                  secret.getOrDefault("username", administrator).strip(),
+                  Passwords.in(Optional.of(secret), key, field),
+                  "/",
+                  Login.Access.ROOT);
+            });
   }
 
   public static Optional<CertifiedKey> authority(KubeReader kube, Tls tls, Instant now) {

@@ -12,6 +12,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Where a cluster stands against its spec.
@@ -49,6 +50,15 @@ public record ClusterConditions(
           Reason.NO_ROOM_FOR_SPARE,
           "No member has been touched. Make room for one more, as with another node or a preferred anti-affinity; or do with one voter fewer meanwhile: kubectl elected replace --no-spare.");
 
+  /** Waits that take a person, and whose message says what to do. */
+  private static final Set<Reason> HAVE_OWN_ADVICE =
+      Set.of(
+          Reason.BACKUP_REFUSED,
+          Reason.SOURCE_REFUSED,
+          Reason.SOURCE_UNREACHABLE,
+          Reason.SECRET_UNUSABLE,
+          Reason.INVALID_SPEC);
+
   private ClusterConditions(
       ConditionReason activity,
       boolean progressing,
@@ -69,6 +79,9 @@ public record ClusterConditions(
 
   /** For a pass that could not get as far as a plan. */
   static ClusterConditions of(RuntimeException failure) {
+    if (failure instanceof Refusal refusal && refusal.reason() == Reason.CHECKING_SOURCE) {
+      return new ClusterConditions(causeOf(refusal), true, false, Optional.empty());
+    }
     if (failure instanceof Refusal refusal && refusal.reason() != Reason.RETRYING) {
       return new ClusterConditions(causeOf(refusal), false, false, Optional.of(causeOf(refusal)));
     }
@@ -87,7 +100,7 @@ public record ClusterConditions(
     }
     String cause = step.message().replaceFirst("^Member ", names.name() + "-");
     Optional<ConditionReason> blocked =
-        step.reason() == Reason.BACKUP_REFUSED
+        HAVE_OWN_ADVICE.contains(step.reason())
             ? Optional.of(new ConditionReason(step.reason(), step.message()))
             : Optional.ofNullable(ADVICE.get(step.reason()))
                 .map(
@@ -153,7 +166,10 @@ public record ClusterConditions(
 
   /** Whether nothing is expected of the operator. */
   boolean atRest() {
-    return ready() || hibernated() || activity.reason() == Reason.PAUSED;
+    return ready()
+        || hibernated()
+        || activity.reason() == Reason.PAUSED
+        || (activity.reason() == Reason.FOLLOWING && !failing);
   }
 
   /** What matters most. */

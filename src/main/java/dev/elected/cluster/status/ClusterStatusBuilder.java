@@ -17,13 +17,13 @@ import dev.elected.cluster.validate.ActionAnswers;
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberState;
+import dev.elected.quorum.OldMember;
 import dev.elected.quorum.Quorum;
 import dev.elected.support.CanonicalJson;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -44,9 +44,12 @@ final class ClusterStatusBuilder {
     ClusterRecord record = stored.record();
     ClusterAddresses addresses = record.addresses(snapshot.names());
     Optional<ClusterStatus.Leader> leader =
-        roles.quorum().map(quorum -> leader(snapshot, before, addresses, quorum));
+        roles.quorum().map(quorum -> leader(snapshot, before, record, quorum));
     List<ClusterStatus.Member> members =
-        record.ledger().ids(state -> state.phase() != MemberState.Phase.RETIRED).stream()
+        record
+            .ledger()
+            .ids(state -> state.runsHere() && state.phase() != MemberState.Phase.RETIRED)
+            .stream()
             .map(id -> member(before, addresses, roles, id))
             .toList();
     int ready = (int) members.stream().filter(ClusterStatus.Member::ready).count();
@@ -73,6 +76,7 @@ final class ClusterStatusBuilder {
             .orElse(null),
         BackupSummary.of(snapshot.backups(), before.backup()),
         conditions.move().orElse(null),
+        MigrationReport.of(snapshot.spec(), record.ledger(), roles, conditions),
         members,
         stored.answers(),
         conditions(
@@ -105,6 +109,7 @@ final class ClusterStatusBuilder {
         before.tls(),
         before.backup(),
         null,
+        MigrationReport.unobserved(resource.getSpec(), before.migration(), conditions),
         List.of(),
         before.actions(),
         conditions(
@@ -120,24 +125,29 @@ final class ClusterStatusBuilder {
   }
 
   private static ClusterStatus.Leader leader(
-      ClusterSnapshot snapshot, ClusterStatus before, ClusterAddresses addresses, Quorum quorum) {
+      ClusterSnapshot snapshot, ClusterStatus before, ClusterRecord record, Quorum quorum) {
     ClusterStatus.Leader last = before.leader();
     String since =
         last != null && Objects.equals(before.term(), quorum.term())
             ? last.electedTime()
             : snapshot.now().truncatedTo(ChronoUnit.SECONDS).toString();
     MemberId id = quorum.leader();
+    Optional<OldMember> old = record.ledger().oldMember(id);
     return new ClusterStatus.Leader(
         id.value(),
-        addresses.member(id),
-        addresses.host(id),
-        snapshot.engine().clientPort(),
+        record.podName(snapshot.names(), id),
+        old.map(OldMember::host).orElse(record.addresses(snapshot.names()).host(id)),
+        record
+            .ledger()
+            .migration()
+            .filter(unused -> old.isPresent())
+            .map(migration -> migration.clientPorts().get(0))
+            .orElse(snapshot.engine().clientPort()),
         since);
   }
 
   private static ClusterStatus.Member member(
       ClusterStatus before, ClusterAddresses addresses, MemberRoles roles, MemberId id) {
-    String role = roles.of(id).name();
     Optional<String> engineId =
         roles.quorum().isPresent()
             ? roles.quorum().get().membership().engineId(id)
@@ -148,7 +158,7 @@ final class ClusterStatusBuilder {
     return new ClusterStatus.Member(
         id.value(),
         addresses.member(id),
-        role.charAt(0) + role.substring(1).toLowerCase(Locale.ROOT),
+        roles.of(id).title(),
         roles.ready(id),
         engineId.orElse(null));
   }

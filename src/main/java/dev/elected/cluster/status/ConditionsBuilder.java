@@ -126,6 +126,7 @@ public record ConditionsBuilder(ObservedCluster observed, Observation seen) {
     boolean stopped = ledger.hibernated() || ledger.rebootstrap().isPresent();
     return conditions
         .withDegraded(new DegradedCheck(observed.snapshot(), seen, record).degraded(step))
-        .withDetail(stopped ? "" : new MemberDiagnosis(observed.snapshot()).of(seen.expected()));
+        .withDetail(
+            stopped ? "" : new MemberDiagnosis(observed.snapshot(), record).of(seen.expected()));
   }
 }

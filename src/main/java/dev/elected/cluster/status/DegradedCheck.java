@@ -141,6 +141,9 @@ record DegradedCheck(ClusterSnapshot snapshot, Observation seen, ClusterRecord r
    * Members that crash, wait or are cut off still have their data, and a recovery would lose some.
    */
   private String quorumAdvice() {
+    if (seen.ledger().isMigrating()) {
+      return " Bring those members back, old or new, and keep every claim of both.";
+    }
     List<MemberState> states = seen.ledger().members().stream().filter(MemberState::votes).toList();
     long left =
         states.stream()
@@ -156,7 +159,7 @@ record DegradedCheck(ClusterSnapshot snapshot, Observation seen, ClusterRecord r
   }
 
   private MemberDiagnosis diagnosis() {
-    return new MemberDiagnosis(snapshot);
+    return new MemberDiagnosis(snapshot, record);
   }
 
   private Optional<ConditionReason> corruption() {
@@ -247,6 +250,9 @@ record DegradedCheck(ClusterSnapshot snapshot, Observation seen, ClusterRecord r
   private String memberAdvice(ObservedMember member) {
     if (member.podRefused()) {
       return "Lift that limit.";
+    }
+    if (seen.ledger().isMigrating()) {
+      return "Mend that.";
     }
     if (member.unobservable()) {
       return "Let the operator reach its client port, or revert the setting that keeps it out.";

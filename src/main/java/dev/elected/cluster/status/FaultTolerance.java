@@ -5,7 +5,6 @@ import dev.elected.api.Reason;
 import dev.elected.cluster.observe.ObservedCluster;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Quorum;
-import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,7 +12,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Whether a quorum would survive the loss of any one node, and of any one zone.
@@ -29,9 +27,11 @@ record FaultTolerance(
     SortedMap<String, String> nodes = new TreeMap<>();
     for (MemberId id : quorum.membership().voters()) {
       if (id.equals(quorum.leader()) || quorum.isFollowedBy(observed.seen().member(id))) {
-        observed.snapshot().inventory().pod(id).map(Pod::getSpec).stream()
-            .flatMap(pod -> Stream.ofNullable(pod.getNodeName()))
-            .forEach(node -> nodes.put(observed.snapshot().names().member(id), node));
+        Optional.of(observed.seen().member(id).location().node())
+            .filter(node -> !node.isEmpty())
+            .ifPresent(
+                node ->
+                    nodes.put(observed.record().podName(observed.snapshot().names(), id), node));
       }
     }
     return new FaultTolerance(

@@ -1,5 +1,6 @@
 package dev.elected.cluster.status;
 
+import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.quorum.ObservedMember;
 import java.util.ArrayList;
@@ -9,7 +10,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Says why members do not serve, in the words of their servers and of Kubernetes. */
-record MemberDiagnosis(ClusterSnapshot snapshot) {
+record MemberDiagnosis(ClusterSnapshot snapshot, ClusterRecord record) {
   /** A condition's message has room for this, and for the way out after it. */
   private static final int LONGEST = 550;
 
@@ -20,7 +21,7 @@ record MemberDiagnosis(ClusterSnapshot snapshot) {
       if (!member.serves()) {
         podsByCause
             .computeIfAbsent(causeOf(member), unused -> new ArrayList<>())
-            .add(snapshot.names().member(member.id()));
+            .add(record.podName(snapshot.names(), member.id()));
       }
     }
     return podsByCause.entrySet().stream()

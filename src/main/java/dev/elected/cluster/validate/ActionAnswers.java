@@ -75,6 +75,9 @@ public record ActionAnswers(ClusterRecord record, List<ActionStatus> answers) {
       require(
           !request.token().isEmpty() && !request.token().contains("="),
           "the value must start with a token, such as the time");
+      require(
+          !record.ledger().isMigrating() || record.accepted().isEmpty(),
+          "a migration is under way");
       return switch (request.name()) {
         case ActionRequest.RESTART -> restart(request);
         case ActionRequest.SWITCHOVER -> switchOver(request, snapshot, seen);

@@ -23,14 +23,15 @@ record RevisionSecurity(ClusterSnapshot snapshot, ClusterKeys.Versions keys) {
 
   /**
    * With {@code spec.auth}, members show each other certificates. Pods that run with it and without
-   * TLS are not restarted for that: it begins with their next rollout.
+   * TLS are not restarted for that: it begins with their next rollout. A migration leaves them so.
    */
   ClusterRecord withMemberAuthentication(ClusterRecord record, ClusterSpec spec, Revision plain) {
     boolean runsWithout =
         !record.authenticatesMembers()
-            && record.acceptedSpec().map(ClusterSpec::auth).isPresent()
             && record.ledger().tlsPhase().equals(TlsPhase.PLAIN)
-            && record.revisions().containsKey(plain.name());
+            && (record.ledger().isMigrating()
+                || (record.acceptedSpec().map(ClusterSpec::auth).isPresent()
+                    && record.revisions().containsKey(plain.name())));
     return record.withAuthenticatesMembers(spec.auth() != null && !runsWithout);
   }
 
@@ -57,8 +58,23 @@ record RevisionSecurity(ClusterSnapshot snapshot, ClusterKeys.Versions keys) {
             ? plain.withTls(
                 new Revision.Secured(
                     Encryption.betweenMembers(level), keys.certificates(), keys.expiresAt()))
-            : plain.secured(level, spec.tls(), keys.certificates(), keys.expiresAt());
+            : plain.secured(
+                level,
+                spec.tls(),
+                securesClientsFirst(spec, record, level),
+                keys.certificates(),
+                keys.expiresAt());
     return withLogins(secured, spec.auth(), level);
+  }
+
+  /**
+   * Where the old cluster had TLS for its clients alone, the members follow after the migration.
+   */
+  private static boolean securesClientsFirst(ClusterSpec spec, ClusterRecord record, int level) {
+    return spec.tls() != null
+        && level < TlsPhase.TOP_LEVEL
+        && (record.ledger().isMigrating()
+            || record.goodRevision().filter(good -> good.encryption().clientsFirst()).isPresent());
   }
 
   /** A login is required from the last restart on, by when every user has one that works. */

@@ -157,6 +157,7 @@ public record SpecValidator(
   }
 
   private void checkInFull(ClusterSpec spec, ClusterRecord record, Revision revision) {
+    MigrationRules.check(spec, record);
     Engine engine = snapshot.engine();
     if (spec.preferredLeaderID() != null && !engine.capabilities().handsOver()) {
       throw Refusal.invalid(

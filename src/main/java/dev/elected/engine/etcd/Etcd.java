@@ -9,11 +9,13 @@ import dev.elected.engine.Engine;
 import dev.elected.engine.LoginProvider;
 import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MemberClient;
+import dev.elected.engine.MigrationSource;
 import dev.elected.engine.Release;
 import dev.elected.engine.ServerConfig;
 import dev.elected.engine.Settings;
 import dev.elected.engine.data.EngineData;
 import dev.elected.engine.etcd.data.EtcdData;
+import dev.elected.engine.source.SourceReader;
 import dev.elected.quorum.Capabilities;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.MemberId;
@@ -199,6 +201,16 @@ public final class Etcd implements Engine, EngineData.Provider, StoreProvider {
   @Override
   public Optional<LoginProvider> loginProvider() {
     return Optional.of(new EtcdLoginProvider());
+  }
+
+  @Override
+  public Optional<MigrationSource> migrationSource() {
+    return Optional.of(new EtcdSource());
+  }
+
+  @Override
+  public Optional<SourceReader> sourceReader() {
+    return Optional.of(new EtcdSourceReader());
   }
 
   @Override

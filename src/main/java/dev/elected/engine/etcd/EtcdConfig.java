@@ -121,8 +121,19 @@ final class EtcdConfig {
         };
     Function<MemberId, String> peerUrl = peer -> Etcd.peerUrl(addresses.host(peer), layout.route());
     List<String> peers =
-        initial.stream().map(peer -> addresses.member(peer) + "=" + peerUrl.apply(peer)).toList();
-    String scheme = encryption.level() > 1 && !encryption.membersOnly() ? "https://" : "http://";
+        Stream.concat(
+                initial.stream().map(peer -> addresses.member(peer) + "=" + peerUrl.apply(peer)),
+                layout.oldMembers().stream()
+                    .filter(unused -> boot == Layout.Boot.JOIN)
+                    .flatMap(
+                        old ->
+                            Stream.of(old.address().split(",", -1))
+                                .map(url -> old.podName() + "=" + url)))
+            .toList();
+    String scheme =
+        encryption.clientsFirst() || (encryption.level() > 1 && !encryption.membersOnly())
+            ? "https://"
+            : "http://";
     ObjectNode config =
         shared
             .deepCopy()

@@ -99,7 +99,7 @@ final class EtcdMaintenance {
     return needs;
   }
 
-  private static boolean raised(StatusResponse status, Alarm alarm) {
+  static boolean raised(StatusResponse status, Alarm alarm) {
     return status.getUnknownFields().getField(ERRORS).getLengthDelimitedList().stream()
         .anyMatch(error -> error.toStringUtf8().contains(alarm.name()));
   }

@@ -10,6 +10,7 @@ import dev.elected.quorum.MaintenanceNeed;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberStatus;
 import dev.elected.quorum.Membership;
+import dev.elected.quorum.OldMember;
 import dev.elected.quorum.PeerRoute;
 import dev.elected.quorum.Role;
 import io.etcd.jetcd.api.ClusterGrpc;
@@ -159,7 +160,8 @@ final class EtcdMember implements MemberClient {
               Long.toHexString(member.getID()),
               !member.getIsLearner(),
               id.filter(known -> !urls.equals(peerUrl(known))).isPresent());
-      id.ifPresentOrElse(known -> peers.put(known, peer), () -> strangers.add(urls));
+      id.or(() -> OldMember.at(urls, access.oldMembers()))
+          .ifPresentOrElse(known -> peers.put(known, peer), () -> strangers.add(urls));
     }
     return new Membership(peers, strangers, OptionalLong.empty(), false);
   }

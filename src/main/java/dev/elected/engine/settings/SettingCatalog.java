@@ -70,21 +70,27 @@ public record SettingCatalog(
     return name.matches(variables) && !name.equals("ETCD_UNSUPPORTED_ARCH");
   }
 
+  private List<String> keysOf(String minor) {
+    return types.values().stream()
+        .flatMap(Set::stream)
+        .filter(key -> has(key, minor))
+        .sorted()
+        .toList();
+  }
+
+  /** The key that a variable, or another spelling, stands for. */
+  public Optional<String> keyLike(String name, String minor) {
+    return keysOf(minor).stream().filter(key -> bare(key).equals(bare(name))).findFirst();
+  }
+
   /** What to write in place of a key or a variable that has no effect, if anything is near. */
   public Optional<String> insteadOf(String name, String minor) {
     String bare = bare(name);
-    List<String> keys =
-        types.values().stream()
-            .flatMap(Set::stream)
-            .filter(key -> has(key, minor))
-            .sorted()
-            .toList();
+    List<String> keys = keysOf(minor);
     Function<String, String> write = key -> "Write spec.config." + key + ".";
     ToIntFunction<String> distance =
         key -> LevenshteinDistance.getDefaultInstance().apply(bare, bare(key));
-    return keys.stream()
-        .filter(key -> bare(key).equals(bare))
-        .findFirst()
+    return keyLike(name, minor)
         .map(write)
         .or(
             () ->

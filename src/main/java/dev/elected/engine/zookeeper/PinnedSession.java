@@ -3,6 +3,7 @@ package dev.elected.engine.zookeeper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.elected.connect.ClientTls;
+import dev.elected.support.Threads;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -28,6 +29,7 @@ import org.apache.zookeeper.proto.ExistsRequest;
 import org.apache.zookeeper.proto.GetChildrenRequest;
 import org.apache.zookeeper.proto.GetChildrenResponse;
 import org.apache.zookeeper.proto.GetDataRequest;
+import org.apache.zookeeper.proto.GetSASLRequest;
 import org.apache.zookeeper.proto.ReconfigRequest;
 import org.apache.zookeeper.proto.ReplyHeader;
 import org.apache.zookeeper.proto.RequestHeader;
@@ -47,6 +49,7 @@ public final class PinnedSession implements AutoCloseable {
 
   private final Socket socket;
   private int requests;
+  private long id;
 
   private PinnedSession(Socket socket) {
     this.socket = socket;
@@ -58,7 +61,11 @@ public final class PinnedSession implements AutoCloseable {
       throws IOException {
     var session = new PinnedSession(connect(server, tls, name, deadline));
     try {
-      session.ask(new ConnectRequest(0, 0, SESSION_MILLIS, 0, new byte[16], false));
+      BinaryInputArchive reply =
+          session.ask(new ConnectRequest(0, 0, SESSION_MILLIS, 0, new byte[16], false));
+      reply.readInt("protocolVersion");
+      reply.readInt("timeOut");
+      session.id = reply.readLong("sessionId");
       return session;
     } catch (IOException e) {
       session.socket.close();
@@ -86,15 +93,40 @@ public final class PinnedSession implements AutoCloseable {
     return call(++requests, ZooDefs.OpCode.sync, new SyncRequest("/"));
   }
 
-  void logIn(String user, String password) throws IOException {
-    call(
-        LOGIN_XID,
-        ZooDefs.OpCode.auth,
-        new AuthPacket(0, "digest", (user + ":" + password).getBytes(UTF_8)));
+  /** Logs in, or else ends the session. */
+  PinnedSession as(String user, String password) throws IOException {
+    try {
+      call(
+          LOGIN_XID,
+          ZooDefs.OpCode.auth,
+          new AuthPacket(0, "digest", (user + ":" + password).getBytes(UTF_8)));
+      return this;
+    } catch (IOException e) {
+      Threads.CALLS.execute(this::close);
+      throw e;
+    }
   }
 
-  void readConfig() throws IOException {
-    call(++requests, ZooDefs.OpCode.getData, new GetDataRequest(ZooDefs.CONFIG_NODE, false));
+  /** A session's ID begins with that of the server that opened it. */
+  String serverId() {
+    return Long.toString(id >>> 56);
+  }
+
+  String readConfig() throws IOException {
+    return new String(data(ZooDefs.CONFIG_NODE).orElse(new byte[0]), UTF_8);
+  }
+
+  /** Why the server turns down a request that is made to fail. */
+  Code refusalOf(int type, org.apache.jute.Record request) throws IOException {
+    var header = new ReplyHeader();
+    header.deserialize(ask(new RequestHeader(++requests, type), request), "");
+    return Code.get(header.getErr());
+  }
+
+  /** A server that speaks SASL answers an empty token with a challenge. Ask this last. */
+  boolean offersSasl() throws IOException {
+    var reply = unless(Code.AUTHFAILED, ZooDefs.OpCode.sasl, new GetSASLRequest(new byte[0]));
+    return reply.isPresent() && reply.get().readBuffer("") != null;
   }
 
   void reconfigure(@Nullable String leaving, @Nullable String members, long version)

@@ -11,16 +11,19 @@ import dev.elected.engine.Engine;
 import dev.elected.engine.LoginProvider;
 import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MemberClient;
+import dev.elected.engine.MigrationSource;
 import dev.elected.engine.Release;
 import dev.elected.engine.ServerConfig;
 import dev.elected.engine.Settings;
 import dev.elected.engine.StartScripts;
 import dev.elected.engine.data.EngineData;
+import dev.elected.engine.source.SourceReader;
 import dev.elected.engine.zookeeper.data.ZooKeeperData;
 import dev.elected.quorum.Capabilities;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberRange;
+import dev.elected.quorum.OldMember;
 import dev.elected.quorum.PeerRoute;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
@@ -36,6 +39,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** ZooKeeper, started by a script that keeps the committed membership on the member's disk. */
 public final class ZooKeeper implements Engine, EngineData.Provider, StoreProvider {
@@ -161,7 +165,10 @@ public final class ZooKeeper implements Engine, EngineData.Provider, StoreProvid
     files.put(
         "peers",
         StartScripts.lines(
-            layout.boots().keySet().stream().map(id -> serverLine(addresses, id, layout.route()))));
+            Stream.concat(
+                layout.oldMembers().stream().map(OldMember::address),
+                layout.boots().keySet().stream()
+                    .map(id -> serverLine(addresses, id, layout.route())))));
     return files;
   }
 
@@ -200,6 +207,16 @@ public final class ZooKeeper implements Engine, EngineData.Provider, StoreProvid
   @Override
   public Optional<LoginProvider> loginProvider() {
     return Optional.of(new ZooKeeperLoginProvider());
+  }
+
+  @Override
+  public Optional<MigrationSource> migrationSource() {
+    return Optional.of(new ZooKeeperSource());
+  }
+
+  @Override
+  public Optional<SourceReader> sourceReader() {
+    return Optional.of(new ZooKeeperSourceReader());
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.elected.engine.zookeeper;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.elected.engine.zookeeper.FourLetterWords.field;
 
 import dev.elected.connect.ClientTls;
 import dev.elected.connect.MetricsText;
@@ -13,33 +13,23 @@ import dev.elected.quorum.MaintenanceNeed;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberStatus;
 import dev.elected.quorum.Membership;
-import dev.elected.quorum.PeerRoute;
 import dev.elected.quorum.Role;
 import dev.elected.support.Threads;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.net.Socket;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLContext;
 import org.apache.zookeeper.KeeperException;
 import org.jspecify.annotations.Nullable;
 
 /** One ZooKeeper server. Each change is authenticated, and conditional on the config version. */
 final class ZooKeeperMember implements MemberClient {
-  private static final Pattern SERVER = Pattern.compile("(?m)^server\\.(\\d+)=([^:\\n]*):(.*)$");
 
   private static final Duration BETWEEN_ROOT_CHECKS = Duration.ofMinutes(5);
-  private static final int LONGEST_ANSWER = 1 << 18;
   private static final Set<KeeperException.Code> REFUSALS =
       Set.of(
           KeeperException.Code.SESSIONCLOSEDREQUIRESASLAUTH,
@@ -49,7 +39,8 @@ final class ZooKeeperMember implements MemberClient {
   private final ClusterAddresses addresses;
   private final InetSocketAddress server;
   private final MemberAccess access;
-  private final Optional<SSLContext> tls;
+  private final FourLetterWords words;
+  private final ServerLines lines;
   private Map<String, MemberStatus> lastByModeAndEpoch = Map.of();
   private long checkRootAt = System.nanoTime();
 
@@ -57,7 +48,12 @@ final class ZooKeeperMember implements MemberClient {
     this.addresses = addresses;
     this.server = server;
     this.access = access;
-    this.tls = ClientTls.of(access.certificates()).map(ClientTls::context);
+    this.words =
+        new FourLetterWords(
+            server,
+            ClientTls.of(access.certificates()).map(ClientTls::context),
+            addresses.service());
+    this.lines = new ServerLines(addresses, access.route(), access.oldMembers());
   }
 
   @Override
@@ -66,10 +62,9 @@ final class ZooKeeperMember implements MemberClient {
     return quickStatus();
   }
 
-  /** Each word takes a connection, and with TLS a handshake, which costs the server dearly. */
   @Override
   public MemberStatus quickStatus() throws IOException {
-    String state = ask("srvr");
+    String state = words.ask("srvr");
     String modeAndEpoch =
         field(state, "Mode: ") + field(state, "Zxid: 0x").replaceFirst(".{1,8}$", "");
     MemberStatus known = lastByModeAndEpoch.get(modeAndEpoch);
@@ -82,32 +77,12 @@ final class ZooKeeperMember implements MemberClient {
   }
 
   private MemberStatus status(String state) throws IOException {
-    String mode = field(state, "Mode: ");
-    if (!mode.equals("leader") && !mode.equals("follower")) {
+    if (!FourLetterWords.isInQuorum(state)) {
       return MemberStatus.NOT_SERVING;
     }
-    String conf = ask("conf");
-    String version = field(conf, "version=");
-    if (version.isEmpty()) {
-      return MemberStatus.NOT_SERVING;
-    }
-    String self = field(conf, "serverId=");
-    Membership held = membership(conf, Long.parseUnsignedLong(version, 16));
-    boolean leads = mode.equals("leader");
-    // A joiner and a removed server both call themselves followers.
-    Role following =
-        MemberId.parse(self).filter(held::isVoter).isPresent() ? Role.FOLLOWER : Role.LEARNER;
-    // A follower reports the epoch of its last write, so only the leader knows the current one.
-    long epoch = Long.parseUnsignedLong(field(state, "Zxid: 0x"), 16) >>> 32;
-    return new MemberStatus(
-        self,
-        leads ? Role.LEADER : following,
-        Optional.empty(),
-        leads ? OptionalLong.of(epoch) : OptionalLong.empty(),
-        Optional.of(held),
-        OptionalLong.empty(), // a server says "follower" only once it has caught up
-        field(state, "Zookeeper version: "),
-        leads ? rootNeeds() : Set.of());
+    String conf = words.ask("conf");
+    MemberStatus status = lines.status(state, field(conf, "serverId="), conf);
+    return status.role() == Role.LEADER ? status.withNeeds(rootNeeds()) : status;
   }
 
   /**
@@ -147,43 +122,6 @@ final class ZooKeeperMember implements MemberClient {
         access.root().usersKey());
   }
 
-  private Membership membership(String conf, long version) {
-    Map<MemberId, Membership.Peer> peers = new HashMap<>();
-    Set<String> strangers = new HashSet<>();
-    for (Matcher line = SERVER.matcher(conf); line.find(); ) {
-      Optional<MemberId> id = addresses.memberAt(line.group(2));
-      if (id.isPresent() && id.equals(MemberId.parse(line.group(1)))) {
-        peers.put(
-            id.get(),
-            new Membership.Peer(
-                line.group(1),
-                line.group(3).contains(":participant"),
-                line.group(3).contains(";") != (access.route() == PeerRoute.PLAIN)));
-      } else {
-        strangers.add(line.group());
-      }
-    }
-    return new Membership(peers, strangers, OptionalLong.of(version), false);
-  }
-
-  /** One of the server's text commands, the four-letter words. */
-  private String ask(String word) throws IOException {
-    try (Socket socket =
-        PinnedSession.connect(server, tls, addresses.service(), OBSERVE_DEADLINE)) {
-      socket.getOutputStream().write(word.getBytes(UTF_8));
-      return new String(socket.getInputStream().readNBytes(LONGEST_ANSWER), UTF_8);
-    }
-  }
-
-  private static String field(String answer, String prefix) {
-    return answer
-        .lines()
-        .filter(line -> line.startsWith(prefix))
-        .findFirst()
-        .map(line -> line.substring(prefix.length()))
-        .orElse("");
-  }
-
   @Override
   public void promote(MemberId member, Membership planned) throws IOException {
     reconfigure(
@@ -198,39 +136,23 @@ final class ZooKeeperMember implements MemberClient {
 
   /** The whole list, since a single line that is added must have a client address. */
   private String lines(Stream<MemberId> members) {
-    return members
-        .distinct()
-        .sorted()
-        .map(id -> ZooKeeper.serverLine(addresses, id, access.route()))
-        .collect(Collectors.joining(","));
+    return members.distinct().sorted().map(lines::of).collect(Collectors.joining(","));
   }
 
   /** A leader that removes itself names its successor in the same commit. */
   @Override
   public void remove(MemberId member, Membership planned) throws IOException {
-    reconfigure(member.toString(), null, planned);
+    reconfigure(planned.engineId(member).orElse(member.toString()), null, planned);
   }
 
-  /**
-   * A server counts as a learner from its first contact, and is dropped if its sync outlasts
-   * initLimit.
-   */
   @Override
   public Optional<String> copyInFlight(int followers) throws IOException {
-    String metrics = ask("mntr");
-    long connected =
-        MetricsText.sum(metrics, "zk_learners") - MetricsText.sum(metrics, "zk_synced_observers");
-    return connected > followers
-        ? Optional.of(
-            "after "
-                + (MetricsText.sum(metrics, "zk_snap_count")
-                    + MetricsText.sum(metrics, "zk_diff_count")))
-        : Optional.empty();
+    return words.copyInFlight(followers);
   }
 
   @Override
   public long dataBytes() throws IOException {
-    return MetricsText.sum(ask("mntr"), "zk_approximate_data_size");
+    return words.dataBytes();
   }
 
   /** It counts nothing of a snapshot, but reads it straight into its heap, where it lasts. */
@@ -283,19 +205,9 @@ final class ZooKeeperMember implements MemberClient {
   }
 
   private PinnedSession superSession() throws IOException {
-    var session =
-        PinnedSession.open(
-            server,
-            access.loginTls().map(ClientTls::context),
-            addresses.service(),
-            CHANGE_DEADLINE);
-    try {
-      session.logIn(ZooKeeper.SUPER_USER, access.password());
-      return session;
-    } catch (IOException e) {
-      Threads.CALLS.execute(session::close);
-      throw e;
-    }
+    return PinnedSession.open(
+            server, access.loginTls().map(ClientTls::context), addresses.service(), CHANGE_DEADLINE)
+        .as(ZooKeeper.SUPER_USER, access.password());
   }
 
   @Override

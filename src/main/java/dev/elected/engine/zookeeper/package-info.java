@@ -1,7 +1,7 @@
 /**
  * ZooKeeper: its config, its client, and its use as a group's store.
  *
- * <p>May use: api, connect, election, engine, engine.data, engine.settings, engine.zookeeper.data,
- * quorum, support
+ * <p>May use: api, connect, election, engine, engine.data, engine.settings, engine.source,
+ * engine.zookeeper.data, quorum, support
  */
 package dev.elected.engine.zookeeper;

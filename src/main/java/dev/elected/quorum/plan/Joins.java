@@ -49,14 +49,15 @@ final class Joins {
         .map(state -> next(now, check, state));
   }
 
-  private static Step next(PlanContext now, QuorumCheck check, MemberState state) {
+  static Step next(PlanContext now, QuorumCheck check, MemberState state) {
     MemberId id = state.id();
     ObservedMember member = now.member(state);
     Quorum quorum = check.quorum();
     if (state.phase() == Phase.ADDING) {
       Step adding = adding(state);
-      boolean announced = now.capabilities().joining() == Capabilities.Joining.ANNOUNCED;
-      return check.toAdd().orElse(announced ? adding.doing(new Action.Add(id, quorum)) : adding);
+      return check
+          .toAdd()
+          .orElse(now.announcesJoiners() ? adding.doing(new Action.Add(id, quorum)) : adding);
     }
     if (!member.serves()) {
       return awaitStart(now, state, member);

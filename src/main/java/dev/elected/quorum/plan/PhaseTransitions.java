@@ -1,9 +1,9 @@
 package dev.elected.quorum.plan;
 
 import dev.elected.api.Reason;
-import dev.elected.quorum.Capabilities;
 import dev.elected.quorum.Layout;
 import dev.elected.quorum.Ledger;
+import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberRange;
 import dev.elected.quorum.MemberState;
 import dev.elected.quorum.MemberState.Phase;
@@ -51,7 +51,7 @@ final class PhaseTransitions {
     Membership held = quorum.membership();
     ObservedMember member = now.member(state);
     boolean listed = held.holds(state.id());
-    boolean announced = now.capabilities().joining() == Capabilities.Joining.ANNOUNCED;
+    boolean announced = now.announcesJoiners();
     if (!listed && state.mayStart() && (announced || !state.joins())) {
       return Optional.of(retire(now, state));
     }
@@ -103,8 +103,20 @@ final class PhaseTransitions {
         .min(Comparator.naturalOrder())
         .map(
             id ->
-                Step.of(Reason.REMOVING_MEMBER, "Member %s is in the configuration unasked.", id)
-                    .recording(adopting(now, MemberState.of(id, Phase.LEAVING))));
+                now.ledger().oldMember(id).isPresent()
+                    ? readmit(now, id)
+                    : Step.of(
+                            Reason.REMOVING_MEMBER,
+                            "Member %s is in the configuration unasked.",
+                            id)
+                        .recording(adopting(now, MemberState.of(id, Phase.LEAVING))));
+  }
+
+  /** The charts' scripts take a member out as it stops, and add it back as it starts. */
+  private static Step readmit(PlanContext now, MemberId id) {
+    return Step.of(
+            Reason.CHECKING_SOURCE, "%s is in the configuration again.", OldPods.name(now, id))
+        .recording(now.ledger().with(MemberState.of(id, MemberState.Type.EXTERNAL, Phase.VOTING)));
   }
 
   /**

@@ -5,6 +5,7 @@ import dev.elected.quorum.DesiredState;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberState;
+import dev.elected.quorum.Migration;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.ObservedMember;
 import dev.elected.quorum.Quorum;
@@ -30,6 +31,15 @@ record PlanContext(
 
   Ledger ledger() {
     return seen.ledger();
+  }
+
+  /** Only while the ledger has one. */
+  Migration migration() {
+    return ledger().migration().orElseThrow();
+  }
+
+  boolean announcesJoiners() {
+    return capabilities.joining() == Capabilities.Joining.ANNOUNCED;
   }
 
   ObservedMember member(MemberState state) {

@@ -42,6 +42,7 @@ public record Planner(Capabilities capabilities, Safety safety) {
         .or(() -> RebootstrapSteps.next(now))
         .or(() -> PhaseTransitions.confirmFounders(now))
         .or(() -> hibernate(now))
+        .or(() -> MigrationSteps.next(now))
         .or(() -> waitIfDisksAreLost(now))
         .or(() -> Rollout.follow(now))
         .or(() -> Maintenance.follow(now))
@@ -225,7 +226,7 @@ public record Planner(Capabilities capabilities, Safety safety) {
     return Rollout.cannotStart(member).orElse(Step.waitFor(reason, message, member.id()));
   }
 
-  private static Step leaderless(PlanContext now, List<ObservedMember> members) {
+  static Step leaderless(PlanContext now, List<ObservedMember> members) {
     List<MemberId> silent =
         members.stream()
             .filter(member -> member.status().isEmpty())

@@ -167,7 +167,7 @@ final class Removals {
    * to join. So does an etcd joiner that took an old ID from a voter that was still replaying its
    * log.
    */
-  private static boolean joinHasFailed(PlanContext now, MemberState state, ObservedMember member) {
+  static boolean joinHasFailed(PlanContext now, MemberState state, ObservedMember member) {
     Duration patience =
         FIRST_JOIN.multipliedBy(
             1L << Math.min(now.seen().failures().failedJoins(), MOST_DOUBLINGS));
@@ -204,7 +204,7 @@ final class Removals {
   static Optional<Step> finish(PlanContext now, QuorumCheck check) {
     return now.firstThatMoves(
         now.ledger().members().stream()
-            .filter(state -> state.phase() == Phase.LEAVING)
+            .filter(state -> state.runsHere() && state.phase() == Phase.LEAVING)
             .sorted(Comparator.comparing(state -> check.agrees(state.id())))
             .map(
                 state ->

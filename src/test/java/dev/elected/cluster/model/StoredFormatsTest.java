@@ -117,7 +117,11 @@ class StoredFormatsTest {
     Revision derived =
         Revision.of(spec, Engines.named("zookeeper"), "", "", credential)
             .secured(
-                record.levelFor(spec), spec.tls(), certificates.stamp(), certificates.expiresAt());
+                record.levelFor(spec),
+                spec.tls(),
+                false,
+                certificates.stamp(),
+                certificates.expiresAt());
 
     assertThat(derived.name()).isEqualTo("1cc31ad1bc");
     assertWhole(CanonicalJson.write(certificates), stored("certificates.json"));

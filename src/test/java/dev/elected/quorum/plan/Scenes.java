@@ -262,7 +262,8 @@ public final class Scenes {
         false,
         new DesiredState.TlsGoal(false, 0),
         Optional.empty(),
-        DesiredState.Logins.OFF);
+        DesiredState.Logins.OFF,
+        /* cutOver= */ false);
   }
 
   static MemberId id(int value) {

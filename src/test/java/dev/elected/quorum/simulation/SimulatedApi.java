@@ -1,6 +1,7 @@
 package dev.elected.quorum.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.ClusterLabels;
 import dev.elected.api.ClusterSpec;
 import dev.elected.api.ClusterStatus;
@@ -153,7 +154,8 @@ final class SimulatedApi implements Kube {
               NOBODY,
               0,
               PeerRoute.PLAIN,
-              LogDisks.NONE);
+              LogDisks.NONE,
+              List.of());
       kube.storageClass =
           set.getSpec().getVolumeClaimTemplates().get(0).getSpec().getStorageClassName();
       kube.orphaned = false;
@@ -337,7 +339,8 @@ final class SimulatedApi implements Kube {
               kube.ledger.founderIds(),
               files.minAvailable(),
               PeerRoute.PLAIN,
-              LogDisks.NONE);
+              LogDisks.NONE,
+              List.of());
     } else if (object instanceof PodDisruptionBudget budget) {
       kube.files =
           new Layout(
@@ -347,7 +350,8 @@ final class SimulatedApi implements Kube {
               files.founders(),
               budget.getSpec().getMinAvailable().getIntVal(),
               PeerRoute.PLAIN,
-              LogDisks.NONE);
+              LogDisks.NONE,
+              List.of());
     } else if (object instanceof Pod helper) {
       helper.setStatus(new PodStatusBuilder().build());
     }
@@ -467,6 +471,21 @@ final class SimulatedApi implements Kube {
           kube.orphaned = true;
           version++;
         });
+  }
+
+  @Override
+  public <T extends HasMetadata> T updateNamed(T object) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void patchNamed(HasMetadata object, ObjectNode patch) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void deleteNamed(Pod pod) {
+    throw new UnsupportedOperationException();
   }
 
   @Override

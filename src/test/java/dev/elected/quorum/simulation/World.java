@@ -115,7 +115,8 @@ final class World {
         false,
         new DesiredState.TlsGoal(tls, level),
         Optional.of("backup").filter(unused -> restores),
-        DesiredState.Logins.OFF);
+        DesiredState.Logins.OFF,
+        /* cutOver= */ false);
   }
 
   /** A second passes, in which most things that can happen by themselves do. */

@@ -1,0 +1,93 @@
+package dev.elected.cluster.migration;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.elected.api.ClusterLabels;
+import dev.elected.cluster.resources.StatefulSets;
+import dev.elected.kube.Kube;
+import dev.elected.kube.PodPatch;
+import dev.elected.support.Json;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSchedulingGate;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.apps.StatefulSetPersistentVolumeClaimRetentionPolicy;
+import io.fabric8.kubernetes.api.model.apps.StatefulSetUpdateStrategy;
+import java.util.Map;
+
+/**
+ * Keeps old members from starting. A scheduling gate in the StatefulSet's template holds each pod
+ * that it makes, with no operator running, however far Helm or a person scales it up. Neither Helm
+ * nor {@code kubectl apply} removes a field that their manifest never had.
+ */
+record Fence(Kube kube, SourceObjects source) {
+  private static final PodSchedulingGate GATE = new PodSchedulingGate("elected.dev/migrated");
+
+  /** The chart's admission policy lets the operator delete only a pod that has it. */
+  private static final String STOPPED = "elected.dev/stopped-for";
+
+  static boolean holds(Pod pod) {
+    return pod.getSpec().getSchedulingGates().contains(GATE);
+  }
+
+  boolean wasRaised() {
+    return source.set().filter(Fence::hasGate).isPresent();
+  }
+
+  private static boolean hasGate(StatefulSet set) {
+    return set.getSpec().getTemplate().getSpec().getSchedulingGates().contains(GATE);
+  }
+
+  boolean isInForce() {
+    return source.set().stream()
+        .allMatch(set -> set.equals(fenced(set)) && StatefulSets.isInForce(set));
+  }
+
+  void raise(boolean toZero) {
+    source
+        .set()
+        .ifPresent(
+            set -> {
+              StatefulSet next = fenced(set);
+              next.getSpec().setReplicas(toZero ? 0 : set.getSpec().getReplicas());
+              if (!next.equals(set)) {
+                kube.updateNamed(next);
+              }
+            });
+  }
+
+  /** OnDelete, so that the new template restarts nobody. The label brings its changes to a pass. */
+  private StatefulSet fenced(StatefulSet set) {
+    StatefulSet next =
+        set.edit()
+            .editMetadata()
+            .addToLabels(ClusterLabels.CLUSTER, kube.owner().name())
+            .endMetadata()
+            .editSpec()
+            .withUpdateStrategy(new StatefulSetUpdateStrategy(null, "OnDelete"))
+            .withPersistentVolumeClaimRetentionPolicy(
+                new StatefulSetPersistentVolumeClaimRetentionPolicy("Retain", "Retain"))
+            .endSpec()
+            .build();
+    if (!hasGate(next)) {
+      next.getSpec().getTemplate().getSpec().getSchedulingGates().add(GATE);
+    }
+    return next;
+  }
+
+  void stop(Pod pod) {
+    kube.patch(PodPatch.of(pod, Map.of(STOPPED, kube.owner().name()), Map.of()));
+    kube.deleteNamed(pod);
+  }
+
+  void release(Pod pod) {
+    ObjectNode patch = Json.object();
+    patch
+        .putObject("spec")
+        .set(
+            "schedulingGates",
+            Json.tree(
+                pod.getSpec().getSchedulingGates().stream()
+                    .filter(gate -> !gate.equals(GATE))
+                    .toList()));
+    kube.patchNamed(pod, patch);
+  }
+}

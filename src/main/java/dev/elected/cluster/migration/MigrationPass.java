@@ -1,0 +1,205 @@
+package dev.elected.cluster.migration;
+
+import dev.elected.api.ClusterSpec;
+import dev.elected.api.Refusal;
+import dev.elected.api.Tls;
+import dev.elected.cluster.model.ClusterKeys;
+import dev.elected.cluster.model.ClusterRecord;
+import dev.elected.cluster.model.ClusterSnapshot;
+import dev.elected.cluster.model.OldCluster;
+import dev.elected.cluster.model.PodStates;
+import dev.elected.cluster.resources.UserSecrets;
+import dev.elected.engine.MemberClient;
+import dev.elected.kube.Kube;
+import dev.elected.kube.OperatorConfig;
+import dev.elected.kube.OwnedObjects;
+import dev.elected.quorum.Action;
+import dev.elected.quorum.Ledger;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.Migration;
+import dev.elected.quorum.Observation;
+import dev.elected.quorum.Quorum;
+import dev.elected.quorum.SourceState;
+import dev.elected.quorum.Step;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Service;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * The part of one pass that is about the old cluster. It does nothing where there never was one.
+ */
+public final class MigrationPass {
+  private final ClusterSnapshot snapshot;
+  private final OwnedObjects objects;
+  private final Kube kube;
+  private final SourcePolicies policies;
+  private final Optional<SourceObjects> source;
+  private ClusterRecord record;
+  private OldCluster old = OldCluster.NONE;
+
+  public MigrationPass(
+      ClusterSnapshot snapshot, ClusterRecord record, OwnedObjects objects, OperatorConfig config) {
+    this.snapshot = snapshot;
+    this.record = record;
+    this.objects = objects;
+    this.kube = objects.kube();
+    this.policies = new SourcePolicies(snapshot, objects, config);
+    this.source =
+        record
+            .migrateFrom(snapshot.spec())
+            .map(from -> SourceObjects.read(kube, from, record.ledger()));
+  }
+
+  /** With the old members as they are now. */
+  public ClusterRecord record() {
+    return record;
+  }
+
+  public OldCluster oldCluster() {
+    return old;
+  }
+
+  private boolean mayBeGivenUp() {
+    return source.isPresent()
+        && record.ledger().migration().filter(Migration::isCommitted).isEmpty()
+        && !new Fence(kube, source.get()).wasRaised();
+  }
+
+  /** Returns whether that changed the resource, which ends the pass. */
+  public boolean updateFinalizer() {
+    return !snapshot.resource().isMarkedForDeletion()
+        && new Withdrawal(snapshot, objects).setFinalizer(mayBeGivenUp());
+  }
+
+  /** Throws a {@link Refusal} only while the old cluster has never passed its check. */
+  public void observe(SourceWatch watch, ClusterKeys keys) {
+    if (source.isEmpty()) {
+      return;
+    }
+    Optional<Step> objection = Optional.empty();
+    boolean committed = record.ledger().migration().filter(Migration::isCommitted).isPresent();
+    try {
+      if (!committed || record.ledger().isMigrating()) {
+        reach(watch);
+      }
+      if (!committed && !snapshot.resource().isMarkedForDeletion()) {
+        check(watch, keys, source.get());
+      }
+    } catch (Refusal refusal) {
+      if (record.ledger().migration().isEmpty() && !snapshot.resource().isMarkedForDeletion()) {
+        throw refusal;
+      }
+      objection = Optional.of(Step.waitFor(refusal.reason(), "%s", refusal.message()));
+    }
+    Map<MemberId, Pod> pods = new TreeMap<>();
+    record.ledger().migration().stream()
+        .flatMap(migration -> migration.oldMembers().stream())
+        .filter(member -> record.ledger().oldMember(member.id()).isPresent())
+        .filter(member -> source.get().pods().containsKey(member.podName()))
+        .forEach(member -> pods.put(member.id(), source.get().pods().get(member.podName())));
+    old = old.withPods(pods).withState(state(source.get(), pods, objection));
+  }
+
+  private void reach(SourceWatch watch) {
+    Tls tls =
+        record
+            .acceptedSpec()
+            .map(ClusterSpec::tls)
+            .filter(unused -> snapshot.spec().tls() == null)
+            .orElse(snapshot.spec().tls());
+    old = old.withCertificates(watch.certificates(kube, tls, snapshot.now()));
+    old = old.withLogin(UserSecrets.oldLogin(kube, snapshot, record));
+  }
+
+  private void check(SourceWatch watch, ClusterKeys keys, SourceObjects named) {
+    if (keys.refusal().isPresent()) {
+      throw keys.refusal().get();
+    }
+    if (!snapshot.spec().paused()) {
+      policies.openOldMembers(named);
+      new SecretCopies(snapshot.names(), objects).apply(named.from());
+    }
+    record = watch.follow(new SourceCheck(snapshot, record, named, old), keys.root(), kube);
+  }
+
+  private SourceState state(
+      SourceObjects named, Map<MemberId, Pod> pods, Optional<Step> objection) {
+    Function<Predicate<Pod>, Set<MemberId>> whose =
+        test ->
+            pods.entrySet().stream()
+                .filter(pod -> test.test(pod.getValue()))
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+    boolean committed = record.ledger().migration().filter(Migration::isCommitted).isPresent();
+    var services = new KeptServices(snapshot, objects, record.ledger(), source);
+    return new SourceState(
+        objection,
+        new Fence(kube, named).isInForce(),
+        whose.apply(Fence::holds),
+        whose.apply(pod -> PodStates.claimsOf(pod).isEmpty()),
+        committed && services.namesAreSettled(),
+        committed
+            && pods.isEmpty()
+            && named.set().stream().allMatch(SourceObjects::isEmpty)
+            && services.areInForce());
+  }
+
+  /** For a resource that is being deleted. Throws {@link NotYet} until it may go. */
+  public void withdraw(Observation seen, Function<MemberId, MemberClient> clients) {
+    var withdrawal = new Withdrawal(snapshot, objects);
+    if (mayBeGivenUp()) {
+      withdrawal.run(source.orElseThrow(), seen, clients);
+    }
+    withdrawal.setFinalizer(false);
+  }
+
+  /** Makes the old cluster's objects match a ledger that is stored already. */
+  public void apply(Ledger ledger, ClusterSpec spec, Observation seen) {
+    Migration migration = ledger.migration().filter(Migration::isCommitted).orElse(null);
+    if (migration == null) {
+      return;
+    }
+    var copies = new ServiceCopies(snapshot.names(), objects);
+    if (source.filter(copies::restore).isPresent()) {
+      return;
+    }
+    // Old members that have added themselves back have votes, and go one at a time.
+    boolean noneVotes =
+        ledger.oldMembers().isEmpty()
+            && Quorum.in(seen)
+                .filter(
+                    quorum ->
+                        quorum.membership().peers().keySet().stream()
+                            .allMatch(id -> ledger.oldMember(id).isEmpty()))
+                .isPresent();
+    source.ifPresent(named -> new Fence(kube, named).raise(noneVotes));
+    source
+        .filter(unused -> ledger.isMigrating())
+        .ifPresentOrElse(policies::openOldMembers, policies::closeOldMembers);
+    policies.admitOldClients(spec, migration, source);
+    List<Service> kept = new KeptServices(snapshot, objects, ledger, source).apply();
+    source.ifPresentOrElse(unused -> copies.store(kept), copies::delete);
+  }
+
+  /** Stops an old member's pod, or lets it start, if it is still the pod that was planned on. */
+  public void perform(Action action) {
+    Pod pod = old.pods().get(action.member());
+    if (pod == null) {
+      return;
+    }
+    var fence = new Fence(kube, source.orElseThrow());
+    String uid = pod.getMetadata().getUid();
+    if (action.equals(new Action.StopOldPod(action.member(), uid))) {
+      fence.stop(pod);
+    } else if (action.equals(new Action.ReleaseOldPod(action.member(), uid))) {
+      fence.release(pod);
+    }
+  }
+}

@@ -1,0 +1,150 @@
+package dev.elected.cluster.migration;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.elected.api.Refusal;
+import dev.elected.api.Tls;
+import dev.elected.cluster.model.Certificates;
+import dev.elected.cluster.model.ClusterSnapshot;
+import dev.elected.cluster.model.Inventory;
+import dev.elected.connect.ClientTls;
+import dev.elected.connect.TlsProbe;
+import dev.elected.connect.TlsProbe.Outcome;
+import dev.elected.engine.MemberClient;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the ports on which an old member serves clients, and checks that {@code spec.tls} would
+ * serve the same clients. Each {@link Refusal} follows the pod's name.
+ */
+record SourcePorts(ClusterSnapshot snapshot, SourceObjects source, Optional<ClientTls> tls) {
+  private static final Pattern FOR_CLIENTS =
+      Pattern.compile("(?!.*(metric|peer|admin|quorum)).*(client|tls|ssl|secure).*");
+
+  /** What each open client port speaks, a plain one first. */
+  Map<Integer, TlsProbe> probeClientPorts(String address) throws IOException {
+    Map<Integer, TlsProbe> open = new TreeMap<>();
+    IOException closed = new IOException("no client port is known");
+    for (int port : candidates()) {
+      try {
+        open.put(port, probe(address, port));
+      } catch (IOException e) {
+        closed = new IOException("port " + port + " takes no connection: " + e.getMessage(), e);
+      }
+    }
+    if (open.isEmpty()) {
+      throw closed;
+    }
+    open.forEach(this::checkClientPort);
+    require(
+        snapshot.spec().tls() == null || open.values().stream().anyMatch(SourcePorts::speaksTls),
+        "takes no TLS from clients. Remove spec.tls, and add it once the migration is complete.");
+    Map<Integer, TlsProbe> ordered = new LinkedHashMap<>();
+    open.entrySet().stream()
+        .sorted(Comparator.comparing(port -> speaksTls(port.getValue())))
+        .forEach(port -> ordered.put(port.getKey(), port.getValue()));
+    return ordered;
+  }
+
+  private SortedSet<Integer> candidates() {
+    SortedSet<Integer> ports = new TreeSet<>(Set.of(snapshot.engine().clientPort()));
+    source.containerPorts().stream()
+        .filter(port -> isForClients(port.getName()))
+        .forEach(port -> ports.add(port.getContainerPort()));
+    source.services().stream()
+        .flatMap(service -> service.getSpec().getPorts().stream())
+        .filter(port -> isForClients(port.getName()))
+        .forEach(port -> source.targetOf(port).ifPresent(ports::add));
+    return ports;
+  }
+
+  private static boolean isForClients(@Nullable String name) {
+    return name != null && FOR_CLIENTS.matcher(name).matches();
+  }
+
+  private void checkClientPort(int port, TlsProbe found) {
+    Tls wanted = snapshot.spec().tls();
+    if (!speaksTls(found)) {
+      require(
+          wanted == null || wanted.plaintext().equals("Allow"),
+          "takes plaintext clients on port " + port + ". Set spec.tls.plaintext: Allow.");
+      return;
+    }
+    requireTrusted(found, port, "clients");
+    require(
+        found.asksForCertificate() || requireNonNull(wanted).clientAuth().equals("None"),
+        "asks its clients for no certificate. Set spec.tls.clientAuth: None.");
+    List<String> given = Certificates.extraNamesIn(requireNonNull(wanted));
+    List<String> missing =
+        found.names().stream().filter(this::isKept).filter(name -> !covers(given, name)).toList();
+    require(
+        missing.isEmpty(),
+        "has names in its certificate that clients may use. Add them to spec.tls.dnsNames: "
+            + missing);
+  }
+
+  /** Whether it is a name of a Service that stays, or of a pod under it. */
+  private boolean isKept(String name) {
+    List<String> labels = List.of(name.split("\\.", 3));
+    return source.services().stream().map(Inventory::nameOf).anyMatch(labels.get(0)::equals)
+        || (labels.size() > 1
+            && source.governing().map(Inventory::nameOf).equals(Optional.of(labels.get(1))));
+  }
+
+  private static boolean covers(List<String> given, String name) {
+    return given.contains(name) || given.contains(name.replaceFirst("^[^.]+\\.", "*."));
+  }
+
+  /** Whether the old members speak TLS to each other. */
+  boolean probePeerPort(String address, int port, Optional<Boolean> known) throws IOException {
+    if (known.equals(Optional.of(false))) {
+      return false;
+    }
+    TlsProbe found = probe(address, port);
+    if (speaksTls(found)) {
+      requireTrusted(found, port, "peers");
+    }
+    return speaksTls(found);
+  }
+
+  private TlsProbe probe(String address, int port) throws IOException {
+    return TlsProbe.of(new InetSocketAddress(address, port), tls, MemberClient.OBSERVE_DEADLINE);
+  }
+
+  private void requireTrusted(TlsProbe found, int port, String who) {
+    require(
+        found.outcome() == Outcome.TRUSTED,
+        "speaks TLS on port %d, and its %s would not trust the new members. Name the CA that signed its certificate, with its key, in spec.tls.caSecretRef. Without that key, give the old cluster certificates from a CA that you have first."
+            .formatted(port, who));
+  }
+
+  private static boolean speaksTls(TlsProbe found) {
+    return found.outcome() != Outcome.PLAINTEXT;
+  }
+
+  /** A name that the certificate is valid for; empty for plaintext. */
+  static String serverName(TlsProbe found, String podName) {
+    require(
+        !speaksTls(found) || !found.names().isEmpty(),
+        "has a certificate with no DNS name. Give it one that names its Service.");
+    return found.names().stream().findFirst().map(name -> name.replace("*", podName)).orElse("");
+  }
+
+  private static void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw Refusal.source(otherwise);
+    }
+  }
+}

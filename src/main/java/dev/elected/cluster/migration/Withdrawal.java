@@ -1,0 +1,83 @@
+package dev.elected.cluster.migration;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.elected.api.ElectedCluster;
+import dev.elected.cluster.model.ClusterSnapshot;
+import dev.elected.engine.MemberClient;
+import dev.elected.kube.KubeErrors;
+import dev.elected.kube.NotYet;
+import dev.elected.kube.OwnedObjects;
+import dev.elected.quorum.Capabilities;
+import dev.elected.quorum.Ledger;
+import dev.elected.quorum.MemberId;
+import dev.elected.quorum.Observation;
+import dev.elected.quorum.Quorum;
+import dev.elected.support.Json;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Leaves the old cluster as it was, when the resource is deleted before the cut-over. That takes a
+ * finalizer, which a resource has only for that time.
+ */
+public record Withdrawal(ClusterSnapshot snapshot, OwnedObjects objects) {
+  private static final String FINALIZER = "elected.dev/leave-old-cluster";
+
+  public static boolean isDue(ElectedCluster resource) {
+    return resource.isMarkedForDeletion() && resource.hasFinalizer(FINALIZER);
+  }
+
+  /** Returns whether that changed the resource. */
+  boolean setFinalizer(boolean wanted) {
+    ElectedCluster resource = snapshot.resource();
+    if (resource.hasFinalizer(FINALIZER) == wanted) {
+      return false;
+    }
+    List<String> finalizers = new ArrayList<>(resource.getFinalizers());
+    if (!finalizers.remove(FINALIZER)) {
+      finalizers.add(FINALIZER);
+    }
+    ObjectNode patch = Json.object();
+    patch.putObject("metadata").set("finalizers", Json.tree(finalizers));
+    objects.kube().patchNamed(resource, patch);
+    return true;
+  }
+
+  /** Throws {@link NotYet} while a learner of ours may be in the old cluster's list of members. */
+  void run(SourceObjects source, Observation seen, Function<MemberId, MemberClient> clients) {
+    Ledger ledger = seen.ledger();
+    if (ledger.migration().isPresent()
+        && !source.pods().isEmpty()
+        && snapshot.engine().capabilities().joining() == Capabilities.Joining.ANNOUNCED) {
+      removeLearners(seen, clients);
+    }
+    if (ledger.migration().isPresent()) {
+      // They hold nothing but a copy, which would be out of date by the next try.
+      snapshot.inventory().allClaims().stream()
+          .filter(claim -> !claim.isMarkedForDeletion())
+          .forEach(objects.kube()::delete);
+    }
+    new SecretCopies(snapshot.names(), objects).delete();
+  }
+
+  private void removeLearners(Observation seen, Function<MemberId, MemberClient> clients) {
+    String wait =
+        "The new member cannot be taken out of the old cluster: %s. Mend that; or remove the member by hand, and then the finalizer "
+            + FINALIZER
+            + ".";
+    Quorum quorum =
+        Quorum.in(seen).orElseThrow(() -> new NotYet(wait.formatted("no leader is seen")));
+    for (MemberId id : quorum.membership().peers().keySet()) {
+      try {
+        if (seen.ledger().oldMember(id).isEmpty()) {
+          objects.kube().checkTerm();
+          clients.apply(quorum.leader()).remove(id, quorum.membership());
+        }
+      } catch (IOException e) {
+        throw new NotYet(wait.formatted(KubeErrors.causeOf(e)));
+      }
+    }
+  }
+}
