@@ -36,7 +36,7 @@ public final class Pods {
     return !pod.isMarkedForDeletion() && Readiness.isPodReady(pod);
   }
 
-  static boolean isRunning(Pod pod) {
+  public static boolean isRunning(Pod pod) {
     return container(pod).path("state").has("running");
   }
 

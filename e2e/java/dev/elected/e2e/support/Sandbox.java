@@ -80,7 +80,7 @@ public final class Sandbox {
   }
 
   /** Signals the first process of the pod's first container. It fails if that has ended. */
-  static Command signal(Pod pod, String signal) {
+  public static Command signal(Pod pod, String signal) {
     return signal(pod, Pods.container(pod), signal);
   }
 

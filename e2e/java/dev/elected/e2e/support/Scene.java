@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -92,7 +93,11 @@ public final class Scene implements AutoCloseable {
   public Cluster apply(Engine engine, String name, String spec) {
     ObjectNode manifest = engine.example(spec);
     manifest.withObjectProperty("metadata").put("name", name);
-    var cluster = new Cluster(engine, namespace, name);
+    return apply(engine, manifest);
+  }
+
+  public Cluster apply(Engine engine, ObjectNode manifest) {
+    var cluster = new Cluster(engine, namespace, manifest.at("/metadata/name").asText());
     apply(manifest.toString());
     watches.computeIfAbsent(cluster, first -> own(new LeaderWatch(cluster.resource())));
     return cluster;
@@ -159,7 +164,9 @@ public final class Scene implements AutoCloseable {
 
   @Override
   public void close() {
-    assertAll(endings.stream().map(ending -> ending::close));
+    List<AutoCloseable> due = List.copyOf(endings);
+    endings.clear();
+    assertAll(due.stream().map(ending -> ending::close));
   }
 
   /** Sets the hard limits, in YAML, and returns once Kubernetes enforces them. */

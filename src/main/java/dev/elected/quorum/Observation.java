@@ -148,6 +148,42 @@ public record Observation(
                 member.disk().withMisfit(Optional.ofNullable(misfits.get(member.id())))));
   }
 
+  /**
+   * With the old cluster's side of a migration. A lone old server that has restarted on its way out
+   * leads a cluster of its own, so what it says does not count.
+   */
+  public Observation beside(SourceState old) {
+    boolean lone =
+        ledger
+            .migration()
+            .filter(known -> known.isCommitted() && known.oldMembers().size() == 1)
+            .isPresent();
+    Predicate<ObservedMember> brokeAway =
+        member ->
+            ledger.oldMember(member.id()).isPresent()
+                && ledger.stateOf(member.id()).filter(MemberState::votes).isEmpty()
+                && member.membership().filter(held -> held.peers().size() == 1).isPresent();
+    return lone
+        ? withEach(
+                member ->
+                    brokeAway.test(member)
+                        ? member.withStatus(Optional.of(MemberStatus.NOT_SERVING))
+                        : member)
+            .withSource(old)
+        : withSource(old);
+  }
+
+  /** Whether both the ledger and a quorum are without any old member of a migration. */
+  public boolean noOldMemberVotes() {
+    return ledger.oldMembers().isEmpty()
+        && Quorum.in(this)
+            .filter(
+                quorum ->
+                    quorum.membership().peers().keySet().stream()
+                        .allMatch(id -> ledger.oldMember(id).isEmpty()))
+            .isPresent();
+  }
+
   /** With the zones of those nodes. */
   public Observation withZones(Map<String, String> zones) {
     return withEachPod(

@@ -232,7 +232,7 @@ record KeptServices(
     if (governs && podNames().routed().equals(ledger.migration().orElseThrow().oldMembers())) {
       // With no selector at all, Kubernetes would keep the last endpoints that it made.
       next.getSpec().setSelector(Map.of(KEPT, "nothing"));
-    } else if (!governs && (ledger.oldMembers().isEmpty() || !ledger.isMigrating())) {
+    } else if (!governs && ledger.ids(state -> !state.runsHere() && state.votes()).isEmpty()) {
       next.getSpec().setSelector(Services.of(snapshot).selector());
       next.getSpec().setPublishNotReadyAddresses(null);
       next.getSpec().getPorts().stream()

@@ -18,7 +18,6 @@ import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Migration;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.Quorum;
 import dev.elected.quorum.SourceState;
 import dev.elected.quorum.Step;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -171,14 +170,7 @@ public final class MigrationPass {
       return;
     }
     // Old members that have added themselves back have votes, and go one at a time.
-    boolean noneVotes =
-        ledger.oldMembers().isEmpty()
-            && Quorum.in(seen)
-                .filter(
-                    quorum ->
-                        quorum.membership().peers().keySet().stream()
-                            .allMatch(id -> ledger.oldMember(id).isEmpty()))
-                .isPresent();
+    boolean noneVotes = seen.withLedger(ledger).noOldMemberVotes();
     source.ifPresent(named -> new Fence(kube, named).raise(noneVotes));
     source
         .filter(unused -> ledger.isMigrating())

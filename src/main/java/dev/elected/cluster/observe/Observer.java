@@ -153,8 +153,7 @@ public final class Observer implements AutoCloseable {
               id, pod, inventory.disk(id, record.ledger()), status, Duration.ZERO, error));
     }
     long lastTerm = requireNonNullElse(snapshot.status().term(), 0L);
-    return new Observation(record.ledger(), members, lastTerm, Duration.ZERO)
-        .withSource(old.state());
+    return new Observation(record.ledger(), members, lastTerm, Duration.ZERO).beside(old.state());
   }
 
   /** A server can stay Ready on its open connections, and take no new one until it restarts. */

@@ -32,6 +32,10 @@ final class ZooKeeperSourceReader implements SourceReader {
           "ZOO_TLS_QUORUM_ENABLE", "sslQuorum");
 
   private static final String JVM_OPTION = "(?<![^\\s'\"=])-(?:D[\\w.-]+=|X)[^\\s'\"]*";
+
+  /** Of zoo.cfg, or of a script that writes it. Bitnami's scripts go by their variables. */
+  private static final String LINE = "([A-Za-z4][\\w.-]*) *= *([^\\n'\"$>]+?) *(?:$|['\">])";
+
   private static final String JAAS = "-Djava.security.auth.login.config=";
 
   private final SettingCatalog catalog = SettingCatalog.of("zookeeper");
@@ -78,8 +82,7 @@ final class ZooKeeperSourceReader implements SourceReader {
   public void read(OldPod pod, SpecDraft draft) {
     Map<String, String> given = new TreeMap<>();
     Stream.concat(
-            pod.find(
-                "(?m)(?:^\\s*|echo +['\"]?)([A-Za-z4][\\w.-]*) *= *([^\\n'\"$>]+?) *(?:$|['\">])"),
+            pod.find("(?m)^\\s*" + (pod.isBitnami() ? "" : "(?:echo +['\"]?)?") + LINE),
             Pattern.compile("(\\S+?)=(\\S+)").matcher(pod.variable("ZOO_CFG_EXTRA")).results())
         .filter(line -> isSetting(line.group(1), draft))
         .forEach(line -> given.put(line.group(1), line.group(2)));

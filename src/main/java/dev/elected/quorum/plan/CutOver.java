@@ -78,9 +78,21 @@ final class CutOver {
             state ->
                 awaitNames(now)
                     .or(() -> check.toPromote(now.member(state)))
+                    .or(() -> isolateLoneServer(now, check))
                     .orElse(
                         Step.of(Reason.CUTTING_OVER, "Giving member %s its vote.", state.id())
                             .doing(new Action.Promote(state.id(), check.quorum()))));
+  }
+
+  /**
+   * Two new voters are a quorum without a lone old server, which is one by its own list. So before
+   * the second has its vote, the old one's names stop leading to it. Its connections stay.
+   */
+  private static Optional<Step> isolateLoneServer(PlanContext now, QuorumCheck check) {
+    return oldMembers(now)
+        .filter(state -> state.votes() && OldPods.isLoneServer(now) && check.voters().size() == 2)
+        .findFirst()
+        .map(state -> retire(now, state, "a new member votes in its place"));
   }
 
   /**
@@ -115,11 +127,12 @@ final class CutOver {
   }
 
   private static Step leave(PlanContext now, QuorumCheck check, MemberState state, String cause) {
-    return check
-        .toRemove(state.id())
-        .orElse(
-            Step.of(Reason.CUTTING_OVER, "Retiring %s: %s.", OldPods.name(now, state.id()), cause)
-                .recording(now.ledger().with(state.leaving(now.member(state)))));
+    return check.toRemove(state.id()).orElse(retire(now, state, cause));
+  }
+
+  private static Step retire(PlanContext now, MemberState state, String cause) {
+    return Step.of(Reason.CUTTING_OVER, "Retiring %s: %s.", OldPods.name(now, state.id()), cause)
+        .recording(now.ledger().with(state.leaving(now.member(state))));
   }
 
   private static Step takeOut(PlanContext now, QuorumCheck check, MemberState state) {
@@ -142,11 +155,18 @@ final class CutOver {
     if (member.terminating() || !check.agrees(id)) {
       return OldPods.stop(now, member);
     }
-    if (check.voters().size() <= 2 || check.toRestart(id).isPresent()) {
-      return Step.of(Reason.CUTTING_OVER, "The quorum needs %s after all, so it stays.", name)
-          .recording(now.ledger().with(state.in(Phase.VOTING)));
+    Step stays =
+        Step.of(Reason.CUTTING_OVER, "The quorum needs %s after all, so it stays.", name)
+            .recording(now.ledger().with(state.in(Phase.VOTING)));
+    if (check.voters().size() <= 2) {
+      boolean allFollow = now.seen().expected().stream().allMatch(check.quorum()::isFollowedBy);
+      return promote(now, check)
+          .filter(unused -> allFollow && OldPods.isLoneServer(now))
+          .orElse(stays);
     }
-    return LeaderTransfer.before(now, check, id).orElse(OldPods.stop(now, member));
+    return check.toRestart(id).isPresent()
+        ? stays
+        : LeaderTransfer.before(now, check, id).orElse(OldPods.stop(now, member));
   }
 
   private static Step finish(PlanContext now) {

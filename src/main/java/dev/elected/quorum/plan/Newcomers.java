@@ -54,7 +54,10 @@ final class Newcomers {
 
   static boolean noneIsJoiningOrLeaving(PlanContext now) {
     return now.ledger()
-        .ids(state -> state.phase() == Phase.JOINING || state.phase() == Phase.LEAVING)
+        .ids(
+            state ->
+                state.phase() == Phase.JOINING
+                    || (state.runsHere() && state.phase() == Phase.LEAVING))
         .isEmpty();
   }
 

@@ -72,15 +72,17 @@ final class OldPods {
     return isHeld(now, id) && !mayStart(now, id);
   }
 
-  /**
-   * A lone ZooKeeper server is a majority of its own fixed list, so it starts only while no quorum
-   * can have written without it.
-   */
+  /** Such a server that restarts is a majority of its own fixed list. */
+  static boolean isLoneServer(PlanContext now) {
+    return !now.capabilities().fencesRemoved() && now.migration().oldMembers().size() == 1;
+  }
+
+  /** A lone server starts only while no quorum can have written without it. */
   private static boolean mayStart(PlanContext now, MemberId id) {
     if (now.seen().source().diskless().contains(id)) {
       return false;
     }
-    if (now.capabilities().fencesRemoved() || now.migration().oldMembers().size() > 1) {
+    if (!isLoneServer(now)) {
       return true;
     }
     List<MemberId> voters = now.ledger().ids(state -> state.runsHere() && state.votes());
