@@ -34,7 +34,10 @@ class SourcesTest {
     old.verifyNames();
     assertThat(old.claims()).isEqualTo(claims);
     assertThat(complete.replicas()).isEqualTo(old.size());
-    assertThat(complete.term()).as("the term after one election").isEqualTo(term + 1);
+    // ZooKeeper may elect the helper of a cluster of one, which then leaves.
+    assertThat(complete.term() - term)
+        .as("elections")
+        .isBetween(1L, old.size() > 1 || old.engine().namesSuccessor() ? 1L : 2L);
     return complete;
   }
 

@@ -58,9 +58,11 @@ record ActionExecutor(
     if (unready.isPresent() && (action instanceof Action.Add || action instanceof Action.Promote)) {
       throw new IOException(unready.get());
     }
-    // Its clients must have somewhere to go first.
+    // These rest on where the old names lead.
     Optional<String> unrouted = context.errors().causeOf(PassErrors.Part.OLD_CLUSTER);
-    if (action instanceof Action.StopOldPod && (unrouted.isPresent() || context.errors().raced())) {
+    if ((action instanceof Action.StopOldPod
+            || (action instanceof Action.Promote && observed.seen().ledger().isMigrating()))
+        && (unrouted.isPresent() || context.errors().raced())) {
       throw new IOException(unrouted.orElse("the old cluster's objects have just changed"));
     }
     if (action instanceof Action.Add add) {

@@ -150,27 +150,22 @@ public record Observation(
 
   /**
    * With the old cluster's side of a migration. A lone old server that has restarted on its way out
-   * leads a cluster of its own, so what it says does not count.
+   * leads a cluster of its own, so what it says does not count, unless the new members follow it.
    */
   public Observation beside(SourceState old) {
-    boolean lone =
-        ledger
-            .migration()
-            .filter(known -> known.isCommitted() && known.oldMembers().size() == 1)
-            .isPresent();
-    Predicate<ObservedMember> brokeAway =
-        member ->
-            ledger.oldMember(member.id()).isPresent()
-                && ledger.stateOf(member.id()).filter(MemberState::votes).isEmpty()
-                && member.membership().filter(held -> held.peers().size() == 1).isPresent();
-    return lone
-        ? withEach(
-                member ->
-                    brokeAway.test(member)
-                        ? member.withStatus(Optional.of(MemberStatus.NOT_SERVING))
-                        : member)
-            .withSource(old)
-        : withSource(old);
+    return withEach(
+            member ->
+                hasBrokenAway(member)
+                    ? member.withStatus(Optional.of(MemberStatus.NOT_SERVING))
+                    : member)
+        .withSource(old);
+  }
+
+  private boolean hasBrokenAway(ObservedMember member) {
+    return ledger.oldMember(member.id()).isPresent()
+        && ledger.stateOf(member.id()).filter(MemberState::votes).isEmpty()
+        && member.membership().filter(held -> held.peers().size() == 1).isPresent()
+        && voters().stream().noneMatch(voter -> voter.membership().equals(member.membership()));
   }
 
   /** Whether both the ledger and a quorum are without any old member of a migration. */

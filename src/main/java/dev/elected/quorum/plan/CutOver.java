@@ -161,7 +161,7 @@ final class CutOver {
     if (check.voters().size() <= 2) {
       boolean allFollow = now.seen().expected().stream().allMatch(check.quorum()::isFollowedBy);
       return promote(now, check)
-          .filter(unused -> allFollow && OldPods.isLoneServer(now))
+          .filter(unused -> allFollow && OldPods.isLoneServer(now) && check.voters().size() == 2)
           .orElse(stays);
     }
     return check.toRestart(id).isPresent()

@@ -68,13 +68,16 @@ class MigrationSimulationTest {
     assertThat(violations(etcd, oldSize, size, seen -> seen)).isEmpty();
   }
 
+  /** ZooKeeper may elect the helper of a cluster of one, which then leaves. */
   @ParameterizedTest
   @CsvSource({"false, 1", "false, 3", "false, 5", "true, 1", "true, 3", "true, 5"})
   void movesLeadershipOnceWhoeverLeadsAtFirst(boolean etcd, int size) {
     for (long seed = 0; seed < 50; seed++) {
       var history = new MigrationHistory(seed, etcd, size, size);
       history.run(false, seen -> seen);
-      assertThat(history.platform.servers.elections).as("%s", history.diary).isOne();
+      assertThat(history.platform.servers.elections)
+          .as("%s", history.diary)
+          .isBetween(1, etcd || size > 1 ? 1 : 2);
     }
   }
 
