@@ -1,6 +1,7 @@
 """Holds a lock and a watch, and writes for ever, with kazoo's defaults. Prints what becomes of each."""
 
 import itertools
+import logging
 import sys
 import time
 
@@ -14,6 +15,7 @@ def say(word: str, value: object) -> None:
 
 
 def main(hosts: str, path: str) -> None:
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     client = KazooClient(hosts=hosts, timeout=30)
     client.start(timeout=120)
     client.add_listener(lambda state: say("lost", "its session") if state == KazooState.LOST else None)

@@ -16,6 +16,13 @@
         The scheduling gate elected.dev/migrated can be removed only while replicas is 0.
       reason: Forbidden
     - expression: >-
+        request.operation != 'UPDATE' || !(variables.gate in dyn(oldObject).spec.template.spec.?schedulingGates.orValue([]))
+        || dyn(oldObject).status.?readyReplicas.orValue(0) == 0 || dyn(object).spec.updateStrategy.type == 'OnDelete'
+      message: >-
+        An ElectedCluster is taking over from this StatefulSet, and a rolling update would stop members that the quorum needs.
+        Do not upgrade or sync the release; uninstall it once the migration is complete.
+      reason: Forbidden
+    - expression: >-
         request.operation != 'DELETE' || dyn(oldObject).?status.?migration.?phase.orValue('') != 'CuttingOver'
         || dyn(oldObject).spec.?paused.orValue(false) || has(namespaceObject.metadata.deletionTimestamp)
       message: >-
@@ -24,22 +31,26 @@
       reason: Forbidden
 ---
 {{- /* It must not hold up Jobs while the CRD is yet to be installed. */}}
-{{ include "elected.policy" (list . ".migration-hooks") | replace "failurePolicy: Fail" "failurePolicy: Ignore" | replace "validationActions: [Deny]" "validationActions: [Deny]\n  paramRef: {selector: {}, parameterNotFoundAction: Allow}" }}
+{{ include "elected.policy" (list . ".old-release") | replace "failurePolicy: Fail" "failurePolicy: Ignore" | replace "validationActions: [Deny]" "validationActions: [Deny]\n  paramRef: {selector: {}, parameterNotFoundAction: Allow}" }}
   paramKind: {apiVersion: elected.dev/v1, kind: ElectedCluster}
   matchConstraints:
     resourceRules:
-      - {apiGroups: [batch], apiVersions: [v1], operations: [CREATE], resources: [jobs]}
+      - {apiGroups: [batch, apps], apiVersions: [v1], operations: [CREATE], resources: [jobs, statefulsets]}
   matchConditions:
-    - name: is-an-upgrade-hook
-      expression: object.metadata.?annotations[?'helm.sh/hook'].orValue('').matches('(pre|post)-(upgrade|rollback)')
-    - name: is-the-old-clusters
-      expression: >-
-        params.?spec.?migrateFrom.?cutOver.orValue(false)
-        && object.metadata.name.matches('^' + params.spec.migrateFrom.statefulSetRef.name + '-(pre|post)-?(upgrade|rollback)')
+    - {name: has-taken-over, expression: "params.?status.?migratedFrom.hasValue()"}
   validations:
-    - expression: "false"
+    - expression: >-
+        !object.metadata.?annotations[?'helm.sh/hook'].orValue('').matches('(pre|post)-(upgrade|rollback)')
+        || !object.metadata.name.matches('^' + params.status.migratedFrom + '-(pre|post)-?(upgrade|rollback)')
       messageExpression: >-
         'The ElectedCluster ' + params.metadata.name + ' has taken over from this release, and this hook would remove its members. '
         + 'Do not upgrade the release; uninstall it once the migration is complete.'
+      reason: Forbidden
+    - expression: >-
+        request.kind.kind != 'StatefulSet' || object.metadata.name != params.status.migratedFrom || !has(params.spec.migrateFrom)
+        || dyn(object).spec.template.spec.?schedulingGates.orValue([]).exists(gate, gate.name == 'elected.dev/migrated')
+      messageExpression: >-
+        'The ElectedCluster ' + params.metadata.name + ' has taken over from a StatefulSet of this name, whose claims would form a second cluster. '
+        + 'To use the name again, delete those claims and remove spec.migrateFrom.'
       reason: Forbidden
 {{- end }}

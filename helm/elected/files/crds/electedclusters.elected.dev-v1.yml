@@ -884,6 +884,10 @@ spec:
                       type: "string"
                   type: "object"
                 type: "array"
+              migratedFrom:
+                description: "The StatefulSet that this cluster took over from, since\
+                  \ the cut-over began."
+                type: "string"
               migration:
                 description: "How far spec.migrateFrom has come. Absent without it."
                 properties:

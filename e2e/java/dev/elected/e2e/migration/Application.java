@@ -13,6 +13,7 @@ import io.etcd.jetcd.options.GetOption;
 import io.etcd.jetcd.options.WatchOption;
 import io.etcd.jetcd.support.Observers;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -129,7 +130,8 @@ public final class Application implements AutoCloseable {
                 "e2e/resources/migration/kazoo_client.py",
                 String.join(",", hosts),
                 app.path)
-            .redirectError(ProcessBuilder.Redirect.DISCARD)
+            .redirectError(
+                Path.of("target", "kazoo" + app.path.replace('/', '-') + ".log").toFile())
             .start();
     app.endings.push(client::destroy);
     app.thread.execute(

@@ -3,6 +3,7 @@ package dev.elected.e2e.migration;
 import static dev.elected.e2e.support.Kube.API;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.elected.e2e.ops.Plugin;
 import dev.elected.e2e.support.Changes;
 import dev.elected.e2e.support.ClientPod;
 import dev.elected.e2e.support.Cluster;
@@ -47,6 +48,9 @@ class MigrationTest {
         .hasSize(engine.equals(Engine.ETCD) ? 1 : 3)
         .containsOnly("Learner");
     assertThat(following.at("/migration/nextStep").asText()).contains("cutOver");
+    assertThat(new Plugin(scene.namespace()).run("status", cluster.name()).succeeded())
+        .contains("old-0", "3 of 3 voters ready")
+        .containsPattern("Migration: +Following");
     List<String> claims = old.claims();
     List<Application> clients = Application.of(old);
 
@@ -90,6 +94,19 @@ class MigrationTest {
     assertThat(patch.apply("null")).contains("migrateFrom");
     assertThat(cluster.kubectl("delete", "ec", cluster.name(), "--dry-run=server").failed())
         .contains("would cost the quorum");
+    Wait.until(
+        "the gate",
+        () -> Kube.json(old.set().require()).toString().contains("elected.dev/migrated"));
+    assertThat(
+            cluster
+                .kubectl(
+                    "patch",
+                    "statefulset",
+                    OldRelease.NAME,
+                    "-p",
+                    "{\"spec\": {\"updateStrategy\": {\"type\": \"RollingUpdate\"}}}")
+                .failed())
+        .contains("the quorum needs");
     if (old.engine().equals(Engine.ETCD)) {
       assertThat(old.helm("upgrade", "{}", "--reuse-values").failed())
           .contains("this hook would remove its members");
@@ -137,5 +154,11 @@ class MigrationTest {
         "the Services to be back",
         () -> old.cluster().kubectl("get", "service", "old", "old-headless").succeeded());
     assertThat(service.require().getSpec().getClusterIP()).isEqualTo(address);
+    assertThat(old.helm("install", "{}", "--take-ownership", "--force-conflicts").failed())
+        .contains("would form a second cluster");
+    Kube.helm("uninstall", OldRelease.NAME, "-n", old.scene().namespace()).succeeded();
+    Wait.untilAsserted(
+        "the Services to be back",
+        () -> old.cluster().kubectl("get", "service", "old", "old-headless").succeeded());
   }
 }

@@ -96,7 +96,8 @@ public record OldRelease(Scene scene, Engine engine, int size, int port) {
       Wait.until(
           "the old etcd to serve",
           () ->
-              etcdctl("endpoint", "health", "--cluster").exitCode() == 0
+              etcdctl("endpoint", "status", "--cluster").exitCode() == 0
+                  && etcdctl("endpoint", "health").exitCode() == 0
                   && (rootPassword().isEmpty()
                       || etcdctl("auth", "status").output().contains("true")));
     }

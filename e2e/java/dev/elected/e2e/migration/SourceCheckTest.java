@@ -27,7 +27,10 @@ class SourceCheckTest {
   private static void assertLeftAsItWas(OldRelease old, String before) {
     Cluster cluster = old.apply();
     old.awaitPhase("Following");
-    cluster.delete();
+    cluster
+        .kubectl("delete", "ec", cluster.name(), "--cascade=foreground", "--wait=false")
+        .succeeded();
+    Wait.until(cluster + " to go", () -> cluster.resource().get() == null);
     Wait.untilAsserted("nothing to be left", () -> assertThat(old.fingerprint()).isEqualTo(before));
   }
 

@@ -24,6 +24,7 @@ class PrivilegeTest {
       List.of(
           "kind: ElectedCluster, spec: {engine: etcd, version: 3.5.33, service: {type: NodePort}, networkPolicy: {clients: []}}",
           "kind: ElectedBackup, spec: {clusterRef: {name: a}, destination: {s3: {bucket: abc, credentialsSecretRef: {name: s}}}}",
+          "kind: ElectedCluster, spec: {engine: etcd, version: 3.5.33, migrateFrom: {statefulSetRef: {name: b}, secretRefs: [{name: s}]}}",
           "kind: ElectedUser, spec: {clusterRef: {name: a}}",
           GROUP.formatted(
               "promote: {httpPost: {port: 80, path: /}}, probe: {tcpSocket: {port: 80}}"),
@@ -65,6 +66,33 @@ class PrivilegeTest {
           .contains("You need the right to");
       as("editor", scene, manifest, "create", "-f", "-").succeeded();
     }
+  }
+
+  @Test
+  void aMigrationTakesTheRightsToStopTheOldCluster(Scene scene) {
+    String here = "--namespace=" + scene.namespace();
+    Kube.kubectl(
+            "create", "role", "runner", here, "--verb=create", "--resource=electedclusters,pods")
+        .succeeded();
+    Kube.kubectl("create", "rolebinding", "runner", here, "--role=runner", "--user=runner")
+        .succeeded();
+    Wait.until(
+        "the binding",
+        () -> Kube.kubectl("auth", "can-i", "create", "pods", here, "--as=runner").exitCode() == 0);
+    String manifest =
+        "{apiVersion: elected.dev/v1, kind: ElectedCluster, metadata: {name: a}, spec: {engine: etcd, version: 3.5.33, %s}}";
+
+    as("runner", scene, manifest.formatted(""), "create", "-f", "-").succeeded();
+    assertThat(
+            as(
+                    "runner",
+                    scene,
+                    manifest.formatted("migrateFrom: {statefulSetRef: {name: b}}"),
+                    "create",
+                    "-f",
+                    "-")
+                .failed())
+        .contains("You need the right to update statefulsets");
   }
 
   @Test

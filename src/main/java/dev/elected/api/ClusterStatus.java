@@ -46,6 +46,9 @@ public record ClusterStatus(
         @Nullable Move move,
     @JsonPropertyDescription("How far spec.migrateFrom has come. Absent without it.")
         @Nullable MigrationStatus migration,
+    @JsonPropertyDescription(
+            "The StatefulSet that this cluster took over from, since the cut-over began.")
+        @Nullable String migratedFrom,
     @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonPropertyDescription("Each member, by ID.")
         List<Member> members,
     @JsonSetter(nulls = Nulls.AS_EMPTY)
@@ -65,7 +68,7 @@ public record ClusterStatus(
 
   static final ClusterStatus NONE =
       new ClusterStatus(
-          -1, null, null, null, 0, 0, null, null, null, null, null, null, null, null, null,
+          -1, null, null, null, 0, 0, null, null, null, null, null, null, null, null, null, null,
           List.of(), List.of(), List.of(), null, null);
 
   /** The member that leads. */

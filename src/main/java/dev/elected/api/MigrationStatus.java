@@ -15,9 +15,19 @@ public record MigrationStatus(
         @JsonPropertyDescription("Each old member. The new ones are in status.members.")
         List<OldMemberStatus> oldMembers) {
 
+  /** How many old members vote and follow the leader. */
+  public int servingVoters() {
+    return (int) oldMembers.stream().filter(OldMemberStatus::serves).count();
+  }
+
   /** One member of the old cluster. */
   public record OldMemberStatus(
       @JsonPropertyDescription("The member ID under which the operator knows it.") int id,
       @JsonPropertyDescription("Its pod.") String podName,
-      @JsonPropertyDescription("Leader, Follower, Unknown, Leaving or Removed.") String role) {}
+      @JsonPropertyDescription("Leader, Follower, Unknown, Leaving or Removed.") String role) {
+
+    public boolean serves() {
+      return role.matches("Leader|Follower");
+    }
+  }
 }

@@ -18,6 +18,7 @@ import dev.elected.cluster.resources.RootSecret;
 import dev.elected.cluster.resources.StatefulSets;
 import dev.elected.cluster.resources.Workload;
 import dev.elected.kube.OperatorConfig;
+import dev.elected.quorum.Action;
 import dev.elected.quorum.MaintenanceNeed;
 import dev.elected.quorum.Placement;
 import dev.elected.quorum.Quorum;
@@ -142,8 +143,9 @@ record Actuator(
 
   /**
    * A pause still keeps the claims if the spec says so, and keeps certificates and root up to date.
+   * An old member that votes may start, and the old names work.
    */
-  void actWhilePaused() {
+  void actWhilePaused(Step step) {
     PassErrors errors = context.errors();
     errors.keepOnly(Part.LABELS);
     var claims =
@@ -156,6 +158,14 @@ record Actuator(
             ::dropPlacement);
     rootSecret(observed.record());
     errors.attempt(Part.STEP, this::setRootPassword);
+    errors.attempt(
+        Part.OLD_CLUSTER,
+        () -> {
+          step.action()
+              .filter(Action.ReleaseOldPod.class::isInstance)
+              .ifPresent(migration::perform);
+          migration.route(observed.record().ledger(), effective.spec());
+        });
     if (gate.isOpen() && observed.record().offersTls()) {
       errors.attempt(
           Part.CONNECTION, () -> clientResources().connectionSecret(observed.record(), keys));

@@ -162,7 +162,7 @@ final class ClusterPass {
     if (snapshot.spec().paused()) {
       status.planned(
           asked, () -> conditions.get().paused(known.isAcceptedExceptForPause(snapshot.spec())));
-      actuator.actWhilePaused();
+      actuator.actWhilePaused(step);
       dueIn = WHILE_STUCK;
       return;
     }

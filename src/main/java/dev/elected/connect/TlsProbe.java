@@ -2,6 +2,7 @@ package dev.elected.connect;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.SocketTimeoutException;
 import java.security.NoSuchAlgorithmException;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateParsingException;
@@ -31,7 +32,7 @@ public record TlsProbe(Outcome outcome, List<String> names, boolean asksForCerti
     TRUSTED
   }
 
-  /** Throws if nothing takes a connection there. It sends no data, so it checks no name. */
+  /** Throws if nothing answers there. It sends no data, so it checks no name. */
   public static TlsProbe of(InetSocketAddress server, Optional<ClientTls> tls, Duration deadline)
       throws IOException {
     SSLContext context = tls.map(ClientTls::context).orElseGet(TlsProbe::defaultContext);
@@ -40,6 +41,8 @@ public record TlsProbe(Outcome outcome, List<String> names, boolean asksForCerti
       socket.setSoTimeout((int) deadline.toMillis());
       try {
         socket.startHandshake();
+      } catch (SocketTimeoutException e) {
+        throw e;
       } catch (IOException e) {
         boolean refused = e.getCause() instanceof CertificateException;
         return new TlsProbe(refused ? Outcome.UNTRUSTED : Outcome.PLAINTEXT, List.of(), false);

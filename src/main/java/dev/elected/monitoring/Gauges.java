@@ -96,9 +96,10 @@ record Gauges(PrometheusRegistry registry, StatusMetrics metrics, ReplicationLag
 
   private static @Nullable Integer margin(ElectedCluster cluster) {
     ClusterStatus status = cluster.getStatus();
+    int old = status.migration() == null ? 0 : status.migration().servingVoters();
     return cluster.getSpec().hibernate() || status.replicas() == 0
         ? null
-        : status.readyReplicas() - (status.replicas() / 2 + 1);
+        : status.readyReplicas() + old - (status.replicas() / 2 + 1);
   }
 
   private void lag(StatusSample one, Sample sample) {

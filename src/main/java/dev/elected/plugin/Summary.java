@@ -3,10 +3,12 @@ package dev.elected.plugin;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.elected.api.MigrationStatus;
 import dev.elected.support.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Joins a resource, its pods and the operator's answer into what {@code status} shows. */
@@ -32,9 +34,20 @@ final class Summary {
         "term",
         "lastTerm",
         "incarnation");
+    Optional<MigrationStatus> migration =
+        Optional.ofNullable(resource.json().path("status").get("migration"))
+            .map(json -> Json.MAPPER.convertValue(json, MigrationStatus.class));
+    migration.ifPresent(
+        known ->
+            summary
+                .putObject("migration")
+                .put("phase", known.phase())
+                .put("nextStep", known.nextStep()));
     int voters = resource.json().at("/status/replicas").asInt();
     if (resource.kind() == ResourceKind.CLUSTER && !resource.leader().isEmpty()) {
-      int serving = resource.json().at("/status/readyReplicas").asInt();
+      int serving =
+          resource.json().at("/status/readyReplicas").asInt()
+              + migration.map(MigrationStatus::servingVoters).orElse(0);
       summary.put("voters", voters).put("readyVoters", serving);
       summary.put("failuresTolerated", Math.max(0, serving - (voters / 2 + 1)));
     }
@@ -49,6 +62,16 @@ final class Summary {
       summary.set("backup", LastBackups.of(resource, backups));
     }
     ArrayNode members = summary.putArray("members");
+    migration.stream()
+        .flatMap(known -> known.oldMembers().stream())
+        .forEach(
+            old ->
+                members
+                    .addObject()
+                    .put("id", old.id())
+                    .put("podName", old.podName())
+                    .put("role", old.role())
+                    .put("ready", old.serves()));
     resource.members().forEach(member -> members.add(member(resource, member, pods, operator)));
     warnings(resource, operator).forEach(summary.putArray("warnings")::add);
     return summary;

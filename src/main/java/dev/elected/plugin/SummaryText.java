@@ -26,6 +26,13 @@ record SummaryText(JsonNode summary, Instant now) {
         && !at("/activity/reason").equals(at("/stalled/reason"))) {
       facts.add(Tone.BUSY, "Operator:", finding("activity"));
     }
+    if (summary.has("migration")) {
+      boolean complete = at("/migration/phase").equals("Complete");
+      facts.add(
+          Tone.BUSY,
+          "Migration:",
+          at("/migration/phase") + (complete ? ". " + at("/migration/nextStep") : ""));
+    }
     if (summary.has("degraded")) {
       facts.add(Tone.BAD, "Degraded:", finding("degraded"));
     }

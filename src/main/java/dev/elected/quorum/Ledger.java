@@ -93,6 +93,12 @@ public record Ledger(
         .flatMap(known -> known.oldMember(id));
   }
 
+  /** For a recovery, which goes on from the new members' disks alone. */
+  public Ledger withoutOldMembers() {
+    return withMembers(members.stream().filter(MemberState::runsHere).toList())
+        .withMigration(migration.map(known -> known.withStage(Migration.Stage.COMPLETE)));
+  }
+
   /** Those that the configuration holds. */
   public List<OldMember> oldMembers() {
     return members.stream().flatMap(state -> oldMember(state.id()).stream()).toList();

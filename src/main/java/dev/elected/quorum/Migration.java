@@ -11,6 +11,8 @@ import java.util.stream.Stream;
  * The taking over of a cluster that someone else started. It stays in the ledger when it is
  * complete, since the old names go on working.
  *
+ * @param ownerUid of the resource that has named the StatefulSet ever since the check; empty if
+ *     none has
  * @param oldMembers all that there were. Those still in the configuration are also among the
  *     ledger's members, as {@link MemberState.Type#EXTERNAL}
  * @param clientPorts where they serve clients; the operator uses the first
@@ -21,6 +23,8 @@ import java.util.stream.Stream;
 @RecordBuilder
 public record Migration(
     Stage stage,
+    String statefulSet,
+    String ownerUid,
     List<OldMember> oldMembers,
     List<Integer> clientPorts,
     List<Integer> peerPorts,

@@ -150,7 +150,8 @@ public record Observation(
 
   /**
    * With the old cluster's side of a migration. A lone old server that has restarted on its way out
-   * leads a cluster of its own, so what it says does not count, unless the new members follow it.
+   * leads a cluster of its own, so what it says does not count, unless no quorum can have done
+   * without it.
    */
   public Observation beside(SourceState old) {
     return withEach(
@@ -165,7 +166,9 @@ public record Observation(
     return ledger.oldMember(member.id()).isPresent()
         && ledger.stateOf(member.id()).filter(MemberState::votes).isEmpty()
         && member.membership().filter(held -> held.peers().size() == 1).isPresent()
-        && voters().stream().noneMatch(voter -> voter.membership().equals(member.membership()));
+        && (voters().size() > 1
+            || voters().stream()
+                .anyMatch(voter -> !voter.membership().equals(member.membership())));
   }
 
   /** Whether both the ledger and a quorum are without any old member of a migration. */

@@ -155,7 +155,8 @@ public interface Safety {
   }
 
   default boolean everyServerHasStopped(Observation seen) {
-    return seen.members().values().stream().allMatch(member -> member.pod().isEmpty());
+    return seen.members().values().stream()
+        .allMatch(member -> member.pod().isEmpty() || seen.source().held().contains(member.id()));
   }
 
   default boolean holdsNewestData(MemberId member, Map<MemberId, DiskTask> surveys) {

@@ -10,6 +10,9 @@ import dev.elected.cluster.resources.Services;
 import dev.elected.kube.OwnedObjects;
 import dev.elected.kube.Owner;
 import dev.elected.quorum.Ledger;
+import dev.elected.quorum.Migration;
+import dev.elected.support.CanonicalJson;
+import dev.elected.support.Json;
 import io.fabric8.kubernetes.api.model.ContainerPort;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -30,6 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * Leads the old Services to the new members, from the cut-over on. Beside each stands an
@@ -39,9 +43,15 @@ import java.util.TreeMap;
  * <p>A kept Service says so itself, and is looked after until someone deletes it.
  */
 record KeptServices(
-    ClusterSnapshot snapshot, OwnedObjects objects, Ledger ledger, Optional<SourceObjects> source) {
+    ClusterSnapshot snapshot,
+    OwnedObjects objects,
+    Ledger ledger,
+    Migration migration,
+    Optional<SourceObjects> source) {
   private static final String KEPT = "elected.dev/kept";
   private static final String POD_NAMES = "pod-names";
+
+  private static final String MIGRATION = "elected.dev/migration";
 
   /** How many pods' names the operator gives out, and since when. */
   private static final String ROUTED = "elected.dev/routed";
@@ -62,10 +72,6 @@ record KeptServices(
     return POD_NAMES.equals(service.getMetadata().getAnnotations().get(KEPT));
   }
 
-  static boolean isKept(Service service) {
-    return service.getMetadata().getAnnotations().containsKey(KEPT);
-  }
-
   /** The old members reach each other through these, so they outlast the resource until the end. */
   static ObjectMeta meta(Owner owner, String name, Ledger ledger) {
     return ledger.isMigrating()
@@ -81,17 +87,29 @@ record KeptServices(
         .toList();
   }
 
-  private List<Service> services() {
-    Map<String, Service> byName = new TreeMap<>();
-    objects.cached(Service.class).stream()
+  private static Stream<Service> cached(ClusterSnapshot snapshot, OwnedObjects objects) {
+    return objects.cached(Service.class).stream()
+        .filter(service -> service.getMetadata().getAnnotations().containsKey(KEPT))
         .filter(
             service ->
-                isKept(service)
-                    && snapshot
-                        .names()
-                        .name()
-                        .equals(service.getMetadata().getLabels().get(ClusterLabels.CLUSTER)))
-        .forEach(service -> byName.put(Inventory.nameOf(service), service));
+                snapshot
+                    .names()
+                    .name()
+                    .equals(service.getMetadata().getLabels().get(ClusterLabels.CLUSTER)));
+  }
+
+  /** That of an earlier cluster of this name, which left its Services. */
+  static Optional<Migration> migrationIn(ClusterSnapshot snapshot, OwnedObjects objects) {
+    return cached(snapshot, objects)
+        .flatMap(
+            service -> Stream.ofNullable(service.getMetadata().getAnnotations().get(MIGRATION)))
+        .findFirst()
+        .map(text -> CanonicalJson.MAPPER.convertValue(Json.parse(text), Migration.class));
+  }
+
+  private List<Service> services() {
+    Map<String, Service> byName = new TreeMap<>();
+    cached(snapshot, objects).forEach(service -> byName.put(Inventory.nameOf(service), service));
     source.ifPresent(
         named ->
             named.services().forEach(service -> byName.put(Inventory.nameOf(service), service)));
@@ -104,7 +122,7 @@ record KeptServices(
   }
 
   private PodNames podNames() {
-    return new PodNames(snapshot, objects, ledger);
+    return new PodNames(snapshot, objects, ledger, migration);
   }
 
   boolean namesAreSettled() {
@@ -205,7 +223,7 @@ record KeptServices(
   }
 
   private boolean isForClients(ServicePort port) {
-    List<Integer> clientPorts = ledger.migration().orElseThrow().clientPorts();
+    List<Integer> clientPorts = migration.clientPorts();
     return new IntOrString(snapshot.engine().clientPort()).equals(port.getTargetPort())
         || clientPorts.contains(
             source.flatMap(named -> named.targetOf(port)).orElse(port.getPort()));
@@ -221,6 +239,9 @@ record KeptServices(
             .withOwnerReferences(List.of())
             .addToLabels(snapshot.names().labels())
             .addToAnnotations(NOT_TO_BE_PRUNED)
+            .addToAnnotations(
+                MIGRATION,
+                CanonicalJson.write(migration.withStage(Migration.Stage.COMPLETE).withOwnerUid("")))
             .addToAnnotations(KEPT, governs ? POD_NAMES : "clients")
             .endMetadata()
             .build();
@@ -229,7 +250,7 @@ record KeptServices(
     if (governs && !annotations.getOrDefault(ROUTED, "").startsWith(count)) {
       annotations.put(ROUTED, count + snapshot.now());
     }
-    if (governs && podNames().routed().equals(ledger.migration().orElseThrow().oldMembers())) {
+    if (governs && podNames().routed().equals(migration.oldMembers())) {
       // With no selector at all, Kubernetes would keep the last endpoints that it made.
       next.getSpec().setSelector(Map.of(KEPT, "nothing"));
     } else if (!governs && ledger.ids(state -> !state.runsHere() && state.votes()).isEmpty()) {

@@ -56,6 +56,20 @@ public final class MigrationPass {
             .map(from -> SourceObjects.read(kube, from, record.ledger()));
   }
 
+  private Optional<Migration> committed() {
+    return record.ledger().migration().filter(Migration::isCommitted);
+  }
+
+  /** While nobody named it, someone may have brought the old cluster back to use it. */
+  private boolean sourceIsRevived() {
+    return committed()
+            .filter(migration -> !migration.ownerUid().equals(snapshot.owner().uid()))
+            .isPresent()
+        && source
+            .filter(named -> named.set().isPresent() && !new Fence(kube, named).wasRaised())
+            .isPresent();
+  }
+
   /** With the old members as they are now. */
   public ClusterRecord record() {
     return record;
@@ -67,7 +81,7 @@ public final class MigrationPass {
 
   private boolean mayBeGivenUp() {
     return source.isPresent()
-        && record.ledger().migration().filter(Migration::isCommitted).isEmpty()
+        && committed().isEmpty()
         && !new Fence(kube, source.get()).wasRaised();
   }
 
@@ -79,11 +93,14 @@ public final class MigrationPass {
 
   /** Throws a {@link Refusal} only while the old cluster has never passed its check. */
   public void observe(SourceWatch watch, ClusterKeys keys) {
-    if (source.isEmpty()) {
+    if (source.isEmpty() || sourceIsRevived()) {
+      setOwner("");
+      old = old.withState(SourceState.NONE.withFenced(source.isEmpty()));
       return;
     }
+    setOwner(snapshot.owner().uid());
     Optional<Step> objection = Optional.empty();
-    boolean committed = record.ledger().migration().filter(Migration::isCommitted).isPresent();
+    boolean committed = committed().isPresent();
     try {
       if (!committed || record.ledger().isMigrating()) {
         reach(watch);
@@ -104,6 +121,12 @@ public final class MigrationPass {
         .filter(member -> source.get().pods().containsKey(member.podName()))
         .forEach(member -> pods.put(member.id(), source.get().pods().get(member.podName())));
     old = old.withPods(pods).withState(state(source.get(), pods, objection));
+  }
+
+  private void setOwner(String uid) {
+    Ledger ledger = record.ledger();
+    record =
+        record.with(ledger.withMigration(ledger.migration().map(known -> known.withOwnerUid(uid))));
   }
 
   private void reach(SourceWatch watch) {
@@ -136,18 +159,20 @@ public final class MigrationPass {
                 .filter(pod -> test.test(pod.getValue()))
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
-    boolean committed = record.ledger().migration().filter(Migration::isCommitted).isPresent();
-    var services = new KeptServices(snapshot, objects, record.ledger(), source);
+    Optional<KeptServices> services =
+        committed()
+            .map(
+                migration ->
+                    new KeptServices(snapshot, objects, record.ledger(), migration, source));
     return new SourceState(
         objection,
         new Fence(kube, named).isInForce(),
         whose.apply(Fence::holds),
         whose.apply(pod -> PodStates.claimsOf(pod).isEmpty()),
-        committed && services.namesAreSettled(),
-        committed
-            && pods.isEmpty()
+        services.filter(KeptServices::namesAreSettled).isPresent(),
+        pods.isEmpty()
             && named.set().stream().allMatch(SourceObjects::isEmpty)
-            && services.areInForce());
+            && services.filter(KeptServices::areInForce).isPresent());
   }
 
   /** For a resource that is being deleted. Throws {@link NotYet} until it may go. */
@@ -155,28 +180,46 @@ public final class MigrationPass {
     var withdrawal = new Withdrawal(snapshot, objects);
     if (mayBeGivenUp()) {
       withdrawal.run(source.orElseThrow(), seen, clients);
+      policies.closeOldMembers();
     }
     withdrawal.setFinalizer(false);
   }
 
   /** Makes the old cluster's objects match a ledger that is stored already. */
   public void apply(Ledger ledger, ClusterSpec spec, Observation seen) {
-    Migration migration = ledger.migration().filter(Migration::isCommitted).orElse(null);
-    if (migration == null) {
-      return;
+    if (sourceIsRevived()) {
+      throw Refusal.source(
+          "This cluster took over from the StatefulSet %s, which may since have run again as a cluster of its own. It is left alone; delete it, or remove spec.migrateFrom."
+              .formatted(source.orElseThrow().name()));
     }
-    var copies = new ServiceCopies(snapshot.names(), objects);
-    if (source.filter(copies::restore).isPresent()) {
-      return;
-    }
+    Optional<SourceObjects> named =
+        source.filter(unused -> ledger.migration().filter(Migration::isCommitted).isPresent());
     // Old members that have added themselves back have votes, and go one at a time.
-    boolean noneVotes = seen.withLedger(ledger).noOldMemberVotes();
-    source.ifPresent(named -> new Fence(kube, named).raise(noneVotes));
-    source
-        .filter(unused -> ledger.isMigrating())
-        .ifPresentOrElse(policies::openOldMembers, policies::closeOldMembers);
-    policies.admitOldClients(spec, migration, source);
-    List<Service> kept = new KeptServices(snapshot, objects, ledger, source).apply();
+    named.ifPresent(
+        found -> new Fence(kube, found).raise(seen.withLedger(ledger).noOldMemberVotes()));
+    if (ledger.isMigrating()) {
+      named.ifPresent(policies::openOldMembers);
+    } else {
+      policies.closeOldMembers();
+    }
+    route(ledger, spec);
+  }
+
+  /** Keeps the old names working, which goes on in a pause. */
+  public void route(Ledger ledger, ClusterSpec spec) {
+    // After a restore, only the Services know of it.
+    Optional<Migration> migration =
+        ledger
+            .migration()
+            .or(() -> KeptServices.migrationIn(snapshot, objects))
+            .filter(Migration::isCommitted);
+    var copies = new ServiceCopies(snapshot.names(), objects);
+    if (migration.isEmpty() || sourceIsRevived() || source.filter(copies::restore).isPresent()) {
+      return;
+    }
+    policies.admitOldClients(spec, migration.get(), source);
+    List<Service> kept =
+        new KeptServices(snapshot, objects, ledger, migration.get(), source).apply();
     source.ifPresentOrElse(unused -> copies.store(kept), copies::delete);
   }
 

@@ -26,15 +26,12 @@ import java.util.stream.Stream;
  * while that votes, and new members from then on. So a name's address changes once, while both the
  * old and the new address work, and no cache ever holds a dead one.
  */
-record PodNames(ClusterSnapshot snapshot, OwnedObjects objects, Ledger ledger) {
+record PodNames(
+    ClusterSnapshot snapshot, OwnedObjects objects, Ledger ledger, Migration migration) {
   private static final String ALIAS = "elected.dev/old-pod";
 
   /** No container has a port of that name, so a connection is refused at once. */
   private static final IntOrString NOWHERE = new IntOrString("removed");
-
-  private Migration migration() {
-    return ledger.migration().orElseThrow();
-  }
 
   private boolean votes(OldMember old) {
     return ledger.isMigrating()
@@ -43,15 +40,15 @@ record PodNames(ClusterSnapshot snapshot, OwnedObjects objects, Ledger ledger) {
 
   /** Those whose names the operator gives out. The rest still have their own. */
   List<OldMember> routed() {
-    return migration().oldMembers().stream()
-        .filter(old -> migration().namesMoveFirst() || !votes(old))
+    return migration.oldMembers().stream()
+        .filter(old -> migration.namesMoveFirst() || !votes(old))
         .toList();
   }
 
   /** Returns the headless Service's endpoints. */
   List<Endpoint> apply(List<Integer> otherPorts) {
     List<Endpoint> endpoints = new ArrayList<>();
-    for (OldMember old : migration().oldMembers()) {
+    for (OldMember old : migration.oldMembers()) {
       String address =
           objects.apply(Service.class, alias(old, otherPorts)).getSpec().getClusterIP();
       if (routed().contains(old)) {
@@ -63,7 +60,7 @@ record PodNames(ClusterSnapshot snapshot, OwnedObjects objects, Ledger ledger) {
   }
 
   void delete() {
-    migration().oldMembers().forEach(old -> objects.delete(Service.class, nameOf(old)));
+    migration.oldMembers().forEach(old -> objects.delete(Service.class, nameOf(old)));
   }
 
   private String nameOf(OldMember old) {
@@ -83,9 +80,9 @@ record PodNames(ClusterSnapshot snapshot, OwnedObjects objects, Ledger ledger) {
             .withSelector(own ? Map.of(ClusterNames.POD_NAME, old.podName()) : successors(old))
             .withPublishNotReadyAddresses(own);
     SortedMap<Integer, IntOrString> targets = new TreeMap<>();
-    Stream.concat(migration().peerPorts().stream(), own ? otherPorts.stream() : Stream.of())
+    Stream.concat(migration.peerPorts().stream(), own ? otherPorts.stream() : Stream.of())
         .forEach(port -> targets.put(port, own ? new IntOrString(port) : NOWHERE));
-    migration()
+    migration
         .clientPorts()
         .forEach(
             port ->
@@ -108,7 +105,7 @@ record PodNames(ClusterSnapshot snapshot, OwnedObjects objects, Ledger ledger) {
             .flatMap(pod -> Inventory.idOf(pod).stream())
             .toList();
     if (ledger.isMigrating() && !voters.isEmpty()) {
-      MemberId one = voters.get(migration().oldMembers().indexOf(old) % voters.size());
+      MemberId one = voters.get(migration.oldMembers().indexOf(old) % voters.size());
       selector.put(ClusterNames.POD_NAME, snapshot.names().member(one));
     }
     return selector;

@@ -1,5 +1,7 @@
 package dev.elected.cluster.migration;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.elected.api.LocalRef;
 import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.Inventory;
@@ -16,7 +18,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Puts a kept Service back, at its address, if it is deleted while the spec names it. That is what
@@ -36,14 +37,18 @@ record ServiceCopies(ClusterNames names, OwnedObjects objects) {
     Set<String> missing =
         source.from().serviceRefs().stream().map(LocalRef::name).collect(Collectors.toSet());
     source.services().stream().map(Inventory::nameOf).forEach(missing::remove);
-    List<String> copies =
-        missing.stream().flatMap(name -> Stream.ofNullable(stored().get(name))).toList();
-    copies.forEach(
-        copy ->
-            objects
-                .kube()
-                .create(CanonicalJson.MAPPER.convertValue(Json.parse(copy), Service.class)));
-    return !copies.isEmpty();
+    List<String> known = missing.stream().filter(name -> stored().containsKey(name)).toList();
+    for (String name : known) {
+      Service copy =
+          CanonicalJson.MAPPER.convertValue(
+              Json.parse(requireNonNull(stored().get(name))), Service.class);
+      // Whoever can edit the ConfigMap must not get a Service elsewhere by it.
+      copy.getMetadata().setNamespace(names.namespace());
+      copy.getMetadata().setName(name);
+      copy.getSpec().setExternalIPs(List.of());
+      objects.kube().create(copy);
+    }
+    return !known.isEmpty();
   }
 
   void store(List<Service> services) {

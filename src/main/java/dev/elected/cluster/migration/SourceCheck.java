@@ -89,6 +89,8 @@ record SourceCheck(
     return new Findings(
         new Migration(
             Migration.Stage.CHECKING,
+            source.name(),
+            snapshot.owner().uid(),
             members,
             first.ports(),
             entries.values().stream().flatMap(entry -> entry.ports().stream()).distinct().toList(),

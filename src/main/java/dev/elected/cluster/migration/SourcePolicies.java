@@ -64,7 +64,10 @@ record SourcePolicies(ClusterSnapshot snapshot, OwnedObjects objects, OperatorCo
     objects.apply(
         NetworkPolicy.class,
         new NetworkPolicyBuilder()
-            .withMetadata(snapshot.owner().meta(oldMembers()))
+            // A foreground deletion would take it before a learner could be removed.
+            .withNewMetadataLike(snapshot.owner().meta(oldMembers()))
+            .withOwnerReferences(List.of())
+            .endMetadata()
             .withNewSpec()
             .withPodSelector(NetworkPolicies.podsNamed(source.podNames()).getPodSelector())
             .withPolicyTypes(directions)

@@ -12,13 +12,13 @@ import dev.elected.connect.TlsProbe;
 import dev.elected.connect.TlsProbe.Outcome;
 import dev.elected.engine.MemberClient;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -36,16 +36,19 @@ record SourcePorts(ClusterSnapshot snapshot, SourceObjects source, Optional<Clie
   /** What each open client port speaks, a plain one first. */
   Map<Integer, TlsProbe> probeClientPorts(String address) throws IOException {
     Map<Integer, TlsProbe> open = new TreeMap<>();
-    IOException closed = new IOException("no client port is known");
-    for (int port : candidates()) {
-      try {
-        open.put(port, probe(address, port));
-      } catch (IOException e) {
-        closed = new IOException("port " + port + " takes no connection: " + e.getMessage(), e);
-      }
+    SortedSet<Integer> declared = declared();
+    for (int port : declared) {
+      open.put(port, probe(address, port));
     }
-    if (open.isEmpty()) {
-      throw closed;
+    int usual = snapshot.engine().clientPort();
+    try {
+      if (!declared.contains(usual)) {
+        open.put(usual, probe(address, usual));
+      }
+    } catch (IOException e) {
+      if (declared.isEmpty() || !(e.getCause() instanceof ConnectException)) {
+        throw e;
+      }
     }
     open.forEach(this::checkClientPort);
     require(
@@ -58,8 +61,9 @@ record SourcePorts(ClusterSnapshot snapshot, SourceObjects source, Optional<Clie
     return ordered;
   }
 
-  private SortedSet<Integer> candidates() {
-    SortedSet<Integer> ports = new TreeSet<>(Set.of(snapshot.engine().clientPort()));
+  /** One of these that does not answer may be behind a policy, and yet have clients. */
+  private SortedSet<Integer> declared() {
+    SortedSet<Integer> ports = new TreeSet<>();
     source.containerPorts().stream()
         .filter(port -> isForClients(port.getName()))
         .forEach(port -> ports.add(port.getContainerPort()));
@@ -120,7 +124,11 @@ record SourcePorts(ClusterSnapshot snapshot, SourceObjects source, Optional<Clie
   }
 
   private TlsProbe probe(String address, int port) throws IOException {
-    return TlsProbe.of(new InetSocketAddress(address, port), tls, MemberClient.OBSERVE_DEADLINE);
+    try {
+      return TlsProbe.of(new InetSocketAddress(address, port), tls, MemberClient.OBSERVE_DEADLINE);
+    } catch (IOException e) {
+      throw new IOException("its port " + port + " does not answer (" + e.getMessage() + ")", e);
+    }
   }
 
   private void requireTrusted(TlsProbe found, int port, String who) {

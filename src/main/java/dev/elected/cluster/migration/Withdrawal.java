@@ -53,8 +53,14 @@ public record Withdrawal(ClusterSnapshot snapshot, OwnedObjects objects) {
         && snapshot.engine().capabilities().joining() == Capabilities.Joining.ANNOUNCED) {
       removeLearners(seen, clients);
     }
+    // They hold a copy, which would be out of date by the next try; unless it is now the only one.
+    boolean onlyCopy =
+        Quorum.in(seen).isEmpty()
+            && !ledger.ids(state -> state.runsHere() && state.requiresData()).isEmpty();
+    if (onlyCopy) {
+      return;
+    }
     if (ledger.migration().isPresent()) {
-      // They hold nothing but a copy, which would be out of date by the next try.
       snapshot.inventory().allClaims().stream()
           .filter(claim -> !claim.isMarkedForDeletion())
           .forEach(objects.kube()::delete);

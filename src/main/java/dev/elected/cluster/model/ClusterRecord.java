@@ -16,6 +16,7 @@ import dev.elected.engine.Engine;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberRange;
+import dev.elected.quorum.Migration;
 import dev.elected.quorum.OldMember;
 import dev.elected.quorum.TlsPhase;
 import dev.elected.support.CanonicalJson;
@@ -161,7 +162,13 @@ public record ClusterRecord(
         .or(
             () ->
                 acceptedSpec().map(ClusterSpec::migrateFrom).filter(unused -> ledger.isMigrating()))
-        .filter(unused -> ledger.founders() == 0 || ledger.migration().isPresent());
+        .filter(
+            from ->
+                ledger.founders() == 0
+                    || ledger
+                        .migration()
+                        .map(Migration::statefulSet)
+                        .equals(Optional.of(from.statefulSetRef().name())));
   }
 
   /** The name of that member's pod, which may be an old member's. */

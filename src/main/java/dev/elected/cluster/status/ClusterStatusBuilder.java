@@ -17,6 +17,7 @@ import dev.elected.cluster.validate.ActionAnswers;
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberState;
+import dev.elected.quorum.Migration;
 import dev.elected.quorum.OldMember;
 import dev.elected.quorum.Quorum;
 import dev.elected.support.CanonicalJson;
@@ -77,6 +78,12 @@ final class ClusterStatusBuilder {
         BackupSummary.of(snapshot.backups(), before.backup()),
         conditions.move().orElse(null),
         MigrationReport.of(snapshot.spec(), record.ledger(), roles, conditions),
+        record
+            .ledger()
+            .migration()
+            .filter(Migration::isCommitted)
+            .map(Migration::statefulSet)
+            .orElse(null),
         members,
         stored.answers(),
         conditions(
@@ -110,6 +117,7 @@ final class ClusterStatusBuilder {
         before.backup(),
         null,
         MigrationReport.unobserved(resource.getSpec(), before.migration(), conditions),
+        before.migratedFrom(),
         List.of(),
         before.actions(),
         conditions(

@@ -142,7 +142,7 @@ record DegradedCheck(ClusterSnapshot snapshot, Observation seen, ClusterRecord r
    */
   private String quorumAdvice() {
     if (seen.ledger().isMigrating()) {
-      return " Bring those members back, old or new, and keep every claim of both.";
+      return " Bring those members back, old or new, and keep every claim of both. If the old ones are gone for good, see the runbook.";
     }
     List<MemberState> states = seen.ledger().members().stream().filter(MemberState::votes).toList();
     long left =

@@ -76,7 +76,9 @@ public record ActionAnswers(ClusterRecord record, List<ActionStatus> answers) {
           !request.token().isEmpty() && !request.token().contains("="),
           "the value must start with a token, such as the time");
       require(
-          !record.ledger().isMigrating() || record.accepted().isEmpty(),
+          !record.ledger().isMigrating()
+              || record.accepted().isEmpty()
+              || request.name().equals(ActionRequest.RECOVER),
           "a migration is under way");
       return switch (request.name()) {
         case ActionRequest.RESTART -> restart(request);
@@ -148,7 +150,11 @@ public record ActionAnswers(ClusterRecord record, List<ActionStatus> answers) {
   private ActionAnswers recover(ActionRequest request, ClusterSnapshot snapshot, Observation seen) {
     requireThisCluster(
         request.arguments("uid", "incarnation"), snapshot, "a recovery can lose writes");
-    Ledger ledger = record.ledger();
+    Ledger ledger = record.ledger().withoutOldMembers();
+    require(
+        seen.membersWhere(state -> !state.runsHere()).stream()
+            .allMatch(old -> old.pod().isEmpty() || seen.source().held().contains(old.id())),
+        "old members still have pods, and may have newer data. Mend them, or else scale their StatefulSet to zero");
     require(Quorum.in(seen).isEmpty(), "a quorum serves, so there is nothing to recover");
 
     require(

@@ -22,7 +22,14 @@ final class MigrationRules {
           spec.migrateFrom() == null || record.ledger().founders() == 0,
           "spec.migrateFrom is only for a new cluster, and this one has data of its own, or the claims of an earlier one. Remove the field, or use another name.");
       return;
-    } else if (migration.stage() == Migration.Stage.COMPLETE) {
+    }
+    require(
+        spec.migrateFrom() == null
+            || spec.migrateFrom().statefulSetRef().name().equals(migration.statefulSet()),
+        "spec.migrateFrom names another StatefulSet than "
+            + migration.statefulSet()
+            + ", whose data this cluster has. Remove the field, or use another name.");
+    if (migration.stage() == Migration.Stage.COMPLETE) {
       return;
     }
     require(

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -16,6 +17,7 @@ import java.util.stream.Stream;
  * @param replicas of its StatefulSet
  * @param variables those with a value in the open
  * @param texts its command line, and every file that it mounts from a ConfigMap
+ * @param mounts the paths at which it has volumes
  * @param secrets the Secrets' values that it has, by variable and by path
  */
 public record OldPod(
@@ -24,10 +26,18 @@ public record OldPod(
     String image,
     Map<String, String> variables,
     List<String> texts,
+    List<String> mounts,
     Map<String, Auth.SecretKey> secrets) {
 
   public boolean isBitnami() {
     return image.contains("bitnami") || variables.containsKey("BITNAMI_DEBUG");
+  }
+
+  /** For an image that ignores its variables beside a config file, and so is like any other. */
+  public OldPod withOnlyVariables(String names) {
+    Map<String, String> kept = new TreeMap<>(variables);
+    kept.keySet().removeIf(name -> !name.matches(names));
+    return new OldPod(host, replicas, "", kept, texts, mounts, secrets);
   }
 
   public String variable(String name) {

@@ -79,7 +79,11 @@ final class ZooKeeperSourceReader implements SourceReader {
   }
 
   @Override
-  public void read(OldPod pod, SpecDraft draft) {
+  public void read(OldPod found, SpecDraft draft) {
+    OldPod pod =
+        found.isBitnami() && found.mounts().stream().anyMatch(path -> path.endsWith("/zoo.cfg"))
+            ? found.withOnlyVariables("JVMFLAGS|ZOO_SERVERS")
+            : found;
     Map<String, String> given = new TreeMap<>();
     Stream.concat(
             pod.find("(?m)^\\s*" + (pod.isBitnami() ? "" : "(?:echo +['\"]?)?") + LINE),

@@ -117,6 +117,7 @@ public record OldWorkload(JsonNode set, Engine engine, JsonNode server, OldPod p
         container.path("image").asText(),
         variables,
         texts,
+        container.path("volumeMounts").findValuesAsText("mountPath"),
         secrets);
   }
 

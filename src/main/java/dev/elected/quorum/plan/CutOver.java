@@ -29,7 +29,9 @@ final class CutOver {
   /** Empty while the next new member has yet to join. */
   static Optional<Step> next(PlanContext now, QuorumCheck check) {
     if (oldMembers(now).findAny().isEmpty()) {
-      return Optional.of(finish(now));
+      // One that has missed the cut-over knows none of today's members, and is rebuilt first.
+      return Optional.of(finish(now))
+          .filter(unused -> now.seen().expected().stream().allMatch(ObservedMember::serves));
     }
     if (!now.seen().source().fenced()) {
       return Optional.of(waitFor("Waiting for the old StatefulSet to hold its next pods back."));
@@ -92,7 +94,15 @@ final class CutOver {
     return oldMembers(now)
         .filter(state -> state.votes() && OldPods.isLoneServer(now) && check.voters().size() == 2)
         .findFirst()
-        .map(state -> retire(now, state, "a new member votes in its place"));
+        .map(
+            state ->
+                allFollow(now, check)
+                    ? retire(now, state, "a new member votes in its place")
+                    : waitFor("Waiting for every new member to follow."));
+  }
+
+  private static boolean allFollow(PlanContext now, QuorumCheck check) {
+    return now.seen().expected().stream().allMatch(check.quorum()::isFollowedBy);
   }
 
   /**
@@ -159,14 +169,19 @@ final class CutOver {
         Step.of(Reason.CUTTING_OVER, "The quorum needs %s after all, so it stays.", name)
             .recording(now.ledger().with(state.in(Phase.VOTING)));
     if (check.voters().size() <= 2) {
-      boolean allFollow = now.seen().expected().stream().allMatch(check.quorum()::isFollowedBy);
+
       return promote(now, check)
-          .filter(unused -> allFollow && OldPods.isLoneServer(now) && check.voters().size() == 2)
+          .filter(
+              unused ->
+                  allFollow(now, check) && OldPods.isLoneServer(now) && check.voters().size() == 2)
           .orElse(stays);
     }
-    return check.toRestart(id).isPresent()
-        ? stays
-        : LeaderTransfer.before(now, check, id).orElse(OldPods.stop(now, member));
+    // A lone server stays cut off for as long as the others could do without it.
+    return check
+        .toRestart(id)
+        .map(risk -> OldPods.isLoneServer(now) ? risk : stays)
+        .or(() -> LeaderTransfer.before(now, check, id))
+        .orElse(OldPods.stop(now, member));
   }
 
   private static Step finish(PlanContext now) {

@@ -33,7 +33,9 @@ final class Newcomers {
 
   /** An engine that has to be told of its learners takes one at a time. */
   private static Optional<MemberId> nextToJoin(PlanContext now) {
-    boolean full = now.announcesJoiners() && !now.ledger().ids(MemberState::joins).isEmpty();
+    boolean full =
+        now.announcesJoiners()
+            && !now.ledger().ids(state -> state.runsHere() && !state.votes()).isEmpty();
     return wanted(now).stream()
         .filter(id -> !full && now.ledger().stateOf(id).isEmpty())
         .findFirst();

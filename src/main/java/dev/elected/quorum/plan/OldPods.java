@@ -98,8 +98,13 @@ final class OldPods {
     return now.seen().leaderlessFor().compareTo(LEADERLESS) > 0 && !now.seen().quorumMayServe();
   }
 
+  /** A pod may have removed its member as it stopped, which only a quorum can tell. */
   static Optional<Step> release(PlanContext now) {
-    return now.seen().membersWhere(state -> !state.runsHere() && state.votes()).stream()
+    boolean sure =
+        now.check().isPresent()
+            || now.migration().oldMembers().size() == 1
+            || now.seen().leaderlessFor().compareTo(LEADERLESS) > 0;
+    return now.seen().membersWhere(state -> sure && !state.runsHere() && state.votes()).stream()
         .filter(member -> isHeld(now, member.id()) && mayStart(now, member.id()))
         .filter(member -> !member.terminating())
         .findFirst()
@@ -119,7 +124,9 @@ final class OldPods {
   static Optional<Step> recall(PlanContext now) {
     List<ObservedMember> voters = now.seen().voters();
     long answering = voters.stream().filter(voter -> voter.status().isPresent()).count();
-    boolean helps = hasLongBeenLeaderless(now) && answering >= Membership.majorityOf(voters.size());
+    boolean helps =
+        hasLongBeenLeaderless(now)
+            && (voters.isEmpty() || answering >= Membership.majorityOf(voters.size()));
     return now.ledger().members().stream()
         .filter(state -> helps && !state.runsHere() && state.phase() == Phase.LEAVING)
         .filter(state -> mayStart(now, state.id()))

@@ -52,6 +52,7 @@ final class MigrationHistory {
   private long lastTerm;
   private long operatorBackAt;
   private int evenFor;
+  private Reason lastReason;
 
   MigrationHistory(long seed, boolean etcd, int oldSize, int size) {
     this.random = new Random(seed * 1_000_003);
@@ -77,7 +78,8 @@ final class MigrationHistory {
                     .toList())
             .withMigration(
                 Optional.of(
-                    new Migration(Migration.Stage.CHECKING, old, List.of(), List.of(), true)));
+                    new Migration(
+                        Migration.Stage.CHECKING, "old", "", old, List.of(), List.of(), true)));
   }
 
   /**
@@ -154,9 +156,10 @@ final class MigrationHistory {
             DesiredState.Logins.OFF,
             cutOver);
     Step step = planner.next(desired, view.apply(seen));
-    if (diary.isEmpty() || !diary.get(diary.size() - 1).endsWith(step.message())) {
+    if (!step.reason().equals(lastReason) || !step.waits()) {
       diary.add(platform.now + " " + step.message());
     }
+    lastReason = step.reason();
     ledger = step.ledger().orElse(ledger);
     if (!dies(mayDie && !step.waits())) {
       applyObjects(seen);

@@ -55,7 +55,7 @@ class MigrationSimulationTest {
             "seed "
                 + seed
                 + "\n"
-                + String.join("\n", diary.subList(Math.max(0, diary.size() - 30), diary.size()))
+                + String.join("\n", diary.subList(Math.max(0, diary.size() - 40), diary.size()))
                 + "\n");
       }
     }

@@ -144,7 +144,8 @@ final class Servers {
     for (Node caller : some) {
       List<Node> heard =
           some.stream()
-              .filter(node -> node.leader == null && node.hasData && canMeet(caller, node))
+              .filter(
+                  node -> node.leader == null && (node.hasData || etcd) && canMeet(caller, node))
               .filter(node -> caller.config.voters().contains(node.id))
               .filter(node -> !etcd || node.incarnation == incarnationOf(node.id))
               .toList();
