@@ -37,6 +37,8 @@ spec:
             - -c
             - |
               echo $((${HOSTNAME##*-} + 11)) >/data/myid
+              # A first leader whose own name did not resolve at its start commits nothing.
+              until getent hosts $HOSTNAME.old-headless; do sleep 1; done
               cp /config/zoo.cfg /tmp/
               exec java -Xmx128m -Dzookeeper.extendedTypesEnabled=true -Dsun.net.inetaddr.negative.ttl=0 -cp 'lib/*:/conf' \
                 org.apache.zookeeper.server.quorum.QuorumPeerMain /tmp/zoo.cfg

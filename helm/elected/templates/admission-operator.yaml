@@ -52,8 +52,11 @@
         variables.kind == 'statefulsets' && variables.gate in object.spec.template.spec.?schedulingGates.orValue([])
         && object.spec.replicas <= oldObject.spec.replicas && object.spec.template.metadata == oldObject.spec.template.metadata
         && object.spec.template.spec.all(field, field == 'schedulingGates' || object.spec.template.spec[field] == oldObject.spec.template.spec[field])
-        || variables.kind == 'pods' && variables.gate in oldObject.spec.?schedulingGates.orValue([])
-        && object.spec.all(field, field == 'schedulingGates' || object.spec[field] == oldObject.spec[field])
+        || variables.kind == 'pods' && object.spec != oldObject.spec && object.metadata.?labels == oldObject.metadata.?labels
+        && object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences && 'statefulset.kubernetes.io/pod-name' in variables.labels
+        && object.spec.all(field, field in ['schedulingGates', 'containers'] || object.spec[field] == oldObject.spec[field])
+        && oldObject.spec.?schedulingGates.orValue([]).all(gate, gate == variables.gate || gate in object.spec.?schedulingGates.orValue([]))
+        && object.spec.containers.map(one, one.image.replace('#stopped', '')) == oldObject.spec.containers.map(one, one.image.replace('#stopped', ''))
         || request.resource.resource == 'pods' && request.operation == 'DELETE' && 'elected.dev/stopped-for' in variables.labels
     - name: keepsAService
       expression: >-

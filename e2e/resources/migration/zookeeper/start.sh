@@ -38,8 +38,9 @@ logins() {
   fi
   if [ -d /certs ]; then
     cat /certs/tls.key /certs/tls.crt >$conf/own.pem
+    cp /certs/ca.crt $conf/ca.pem
     echo serverCnxnFactory=org.apache.zookeeper.server.NettyServerCnxnFactory
-    printf '%s\n' ssl.{,quorum.}keyStore.location=$conf/own.pem ssl.{,quorum.}trustStore.location=/certs/ca.crt
+    printf '%s\n' ssl.{,quorum.}keyStore.location=$conf/own.pem ssl.{,quorum.}trustStore.location=$conf/ca.pem
   fi
   [ -z "${ZOO_TLS_CLIENT_ENABLE:-}" ] || printf '%s\n' "secureClientPort=$ZOO_TLS_PORT_NUMBER" "ssl.clientAuth=$ZOO_TLS_CLIENT_AUTH"
   [ -z "${ZOO_TLS_QUORUM_ENABLE:-}" ] || echo sslQuorum=true

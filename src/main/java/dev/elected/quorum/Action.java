@@ -60,7 +60,7 @@ public sealed interface Action {
   /** Deletes the member's pod if it has this UID. */
   record DeletePod(MemberId member, String uid, Manner manner) implements Action {}
 
-  /** Deletes an old member's pod if it has this UID. Its successor is held. */
+  /** Stops an old member's pod if it has this UID. What is left of it, or follows it, is held. */
   record StopOldPod(MemberId member, String uid) implements Action {}
 
   /** Lets an old member's pod start if it is held and has this UID. */

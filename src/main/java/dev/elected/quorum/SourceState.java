@@ -9,8 +9,8 @@ import java.util.Set;
  *
  * @param objection why it cannot be taken over as it is
  * @param fenced every pod that its StatefulSet makes from now on is held before it starts
- * @param held the members whose pods are held in that way
- * @param diskless the members that keep no data from one pod to the next
+ * @param held the members whose pods run nothing, and start only if the operator lets them
+ * @param diskless those among them that would start without their data
  * @param namesSettled no DNS cache still has an address that the operator has replaced
  * @param handedOver the StatefulSet is at zero, and its Services select the new members
  */

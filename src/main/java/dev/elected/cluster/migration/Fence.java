@@ -1,17 +1,12 @@
 package dev.elected.cluster.migration;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.ClusterLabels;
 import dev.elected.cluster.resources.StatefulSets;
 import dev.elected.kube.Kube;
-import dev.elected.kube.PodPatch;
-import dev.elected.support.Json;
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSchedulingGate;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetPersistentVolumeClaimRetentionPolicy;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetUpdateStrategy;
-import java.util.Map;
 
 /**
  * Keeps old members from starting. A scheduling gate in the StatefulSet's template holds each pod
@@ -19,14 +14,7 @@ import java.util.Map;
  * nor {@code kubectl apply} removes a field that their manifest never had.
  */
 record Fence(Kube kube, SourceObjects source) {
-  private static final PodSchedulingGate GATE = new PodSchedulingGate("elected.dev/migrated");
-
-  /** The chart's admission policy lets the operator delete only a pod that has it. */
-  private static final String STOPPED = "elected.dev/stopped-for";
-
-  static boolean holds(Pod pod) {
-    return pod.getSpec().getSchedulingGates().contains(GATE);
-  }
+  static final PodSchedulingGate GATE = new PodSchedulingGate("elected.dev/migrated");
 
   boolean wasRaised() {
     return source.set().filter(Fence::hasGate).isPresent();
@@ -71,23 +59,5 @@ record Fence(Kube kube, SourceObjects source) {
       next.getSpec().getTemplate().getSpec().getSchedulingGates().add(GATE);
     }
     return next;
-  }
-
-  void stop(Pod pod) {
-    kube.patch(PodPatch.of(pod, Map.of(STOPPED, kube.owner().name()), Map.of()));
-    kube.deleteNamed(pod);
-  }
-
-  void release(Pod pod) {
-    ObjectNode patch = Json.object();
-    patch
-        .putObject("spec")
-        .set(
-            "schedulingGates",
-            Json.tree(
-                pod.getSpec().getSchedulingGates().stream()
-                    .filter(gate -> !gate.equals(GATE))
-                    .toList()));
-    kube.patchNamed(pod, patch);
   }
 }

@@ -7,7 +7,6 @@ import dev.elected.cluster.model.ClusterKeys;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.OldCluster;
-import dev.elected.cluster.model.PodStates;
 import dev.elected.cluster.resources.UserSecrets;
 import dev.elected.engine.MemberClient;
 import dev.elected.kube.Kube;
@@ -18,6 +17,7 @@ import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Migration;
 import dev.elected.quorum.Observation;
+import dev.elected.quorum.PodState;
 import dev.elected.quorum.SourceState;
 import dev.elected.quorum.Step;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -120,7 +120,11 @@ public final class MigrationPass {
         .filter(member -> record.ledger().oldMember(member.id()).isPresent())
         .filter(member -> source.get().pods().containsKey(member.podName()))
         .forEach(member -> pods.put(member.id(), source.get().pods().get(member.podName())));
-    old = old.withPods(pods).withState(state(source.get(), pods, objection));
+    Map<MemberId, PodState> states = new TreeMap<>();
+    pods.forEach(
+        (id, pod) ->
+            states.put(id, new OldPodControl(pod).state(snapshot.engine(), snapshot.now())));
+    old = old.withPodStates(states).withPods(pods).withState(state(source.get(), pods, objection));
   }
 
   private void setOwner(String uid) {
@@ -153,10 +157,10 @@ public final class MigrationPass {
 
   private SourceState state(
       SourceObjects named, Map<MemberId, Pod> pods, Optional<Step> objection) {
-    Function<Predicate<Pod>, Set<MemberId>> whose =
+    Function<Predicate<OldPodControl>, Set<MemberId>> whose =
         test ->
             pods.entrySet().stream()
-                .filter(pod -> test.test(pod.getValue()))
+                .filter(pod -> test.test(new OldPodControl(pod.getValue())))
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
     Optional<KeptServices> services =
@@ -167,8 +171,8 @@ public final class MigrationPass {
     return new SourceState(
         objection,
         new Fence(kube, named).isInForce(),
-        whose.apply(Fence::holds),
-        whose.apply(pod -> PodStates.claimsOf(pod).isEmpty()),
+        whose.apply(OldPodControl::isHeld),
+        whose.apply(OldPodControl::isDiskless),
         services.filter(KeptServices::namesAreSettled).isPresent(),
         pods.isEmpty()
             && named.set().stream().allMatch(SourceObjects::isEmpty)
@@ -194,9 +198,12 @@ public final class MigrationPass {
     }
     Optional<SourceObjects> named =
         source.filter(unused -> ledger.migration().filter(Migration::isCommitted).isPresent());
-    // Old members that have added themselves back have votes, and go one at a time.
+    // Old members that have added themselves back have votes, and go one at a time. A stopped pod
+    // keeps its address for as long as a DNS cache may.
     named.ifPresent(
-        found -> new Fence(kube, found).raise(seen.withLedger(ledger).noOldMemberVotes()));
+        found ->
+            new Fence(kube, found)
+                .raise(seen.withLedger(ledger).noOldMemberVotes() && seen.source().namesSettled()));
     if (ledger.isMigrating()) {
       named.ifPresent(policies::openOldMembers);
     } else {
@@ -225,16 +232,7 @@ public final class MigrationPass {
 
   /** Stops an old member's pod, or lets it start, if it is still the pod that was planned on. */
   public void perform(Action action) {
-    Pod pod = old.pods().get(action.member());
-    if (pod == null) {
-      return;
-    }
-    var fence = new Fence(kube, source.orElseThrow());
-    String uid = pod.getMetadata().getUid();
-    if (action.equals(new Action.StopOldPod(action.member(), uid))) {
-      fence.stop(pod);
-    } else if (action.equals(new Action.ReleaseOldPod(action.member(), uid))) {
-      fence.release(pod);
-    }
+    Optional.ofNullable(old.pods().get(action.member()))
+        .ifPresent(pod -> new OldPodControl(pod).perform(action, kube, snapshot.now()));
   }
 }

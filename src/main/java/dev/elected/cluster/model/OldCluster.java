@@ -3,6 +3,7 @@ package dev.elected.cluster.model;
 import dev.elected.engine.Login;
 import dev.elected.engine.MemberAccess;
 import dev.elected.quorum.MemberId;
+import dev.elected.quorum.PodState;
 import dev.elected.quorum.SourceState;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.soabase.recordbuilder.core.RecordBuilder;
@@ -17,13 +18,14 @@ import java.util.Optional;
 @RecordBuilder
 public record OldCluster(
     Map<MemberId, Pod> pods,
+    Map<MemberId, PodState> podStates,
     SourceState state,
     Map<String, String> certificates,
     Optional<Login> login)
     implements OldClusterBuilder.With {
 
   public static final OldCluster NONE =
-      new OldCluster(Map.of(), SourceState.NONE, Map.of(), Optional.empty());
+      new OldCluster(Map.of(), Map.of(), SourceState.NONE, Map.of(), Optional.empty());
 
   /** For a member that is reached under that name, or in plaintext if it is empty. */
   public MemberAccess access(String serverName, MemberAccess ours) {

@@ -140,11 +140,7 @@ public final class Observer implements AutoCloseable {
           inventory
               .pod(id)
               .map(own -> PodStates.warned(state(snapshot, record, own), warning))
-              .or(
-                  () ->
-                      Optional.ofNullable(old.pods().get(id))
-                          .map(
-                              theirs -> PodStates.read(theirs, snapshot.engine(), snapshot.now())));
+              .or(() -> Optional.ofNullable(old.podStates().get(id)));
       var status = Optional.ofNullable(statuses.get(id)).filter(Observer::isFromThisCluster);
       String error = pod.isPresent() ? errors.apply(id) : found.refusals().getOrDefault(id, "");
       members.put(

@@ -1,6 +1,7 @@
 package dev.elected.engine.zookeeper;
 
 import static dev.elected.engine.zookeeper.FourLetterWords.field;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.api.Refusal;
 import dev.elected.connect.ClientTls;
@@ -111,9 +112,14 @@ final class ZooKeeperSource implements MigrationSource {
   }
 
   static PinnedSession open(FourLetterWords words, Optional<Login> login) throws IOException {
-    var session =
-        PinnedSession.open(
-            words.server(), words.tls(), words.serverName(), MemberClient.OBSERVE_DEADLINE);
+    PinnedSession session;
+    try {
+      session =
+          PinnedSession.open(
+              words.server(), words.tls(), words.serverName(), MemberClient.OBSERVE_DEADLINE);
+    } catch (IOException e) {
+      throw new IOException("it opens no session (" + requireNonNullElse(e.getCause(), e) + ")", e);
+    }
     return login.isEmpty() ? session : session.as(login.get().username(), login.get().password());
   }
 
