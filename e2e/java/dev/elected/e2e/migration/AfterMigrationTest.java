@@ -41,11 +41,14 @@ class AfterMigrationTest {
     cluster.awaitReason("Degraded", "QuorumLost");
     cluster.askToRecover().accepted();
     cluster.awaitReady();
-    assertThat(
-            new Plugin(scene.namespace())
-                .run("client", cluster.name(), "--", "get", "/early")
-                .succeeded())
-        .contains("kept");
+    var plugin = new Plugin(scene.namespace());
+    String[] read = {"client", cluster.name(), "--", "get", "/early"};
+    if (etcd) {
+      assertThat(plugin.run(read).err()).contains("kubectl elected restart");
+      plugin.run("restart", cluster.name()).succeeded();
+      cluster.awaitReady();
+    }
+    assertThat(plugin.run(read).succeeded()).contains("kept");
   }
 
   @Test
@@ -73,8 +76,9 @@ class AfterMigrationTest {
     assertThat(cluster.awaitReason("Stalled", "SourceRefused")).contains("left alone");
     assertThat(old.set().require().getSpec().getReplicas()).isOne();
 
-    // As for a restore under the same name.
+    // As for a restore under the same name, whose terms begin anew.
     cluster.delete();
+    scene.leadersOf(cluster).close();
     old.set().delete();
     cluster.kubectl("delete", "pvc", "--selector", Cluster.LABEL).succeeded();
     manifest.withObjectProperty("spec").remove(List.of("migrateFrom", "auth"));

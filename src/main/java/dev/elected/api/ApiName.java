@@ -20,4 +20,9 @@ public interface ApiName {
                     : word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
         .collect(Collectors.joining());
   }
+
+  /** For the planner's enums, which do not know the API. */
+  static String titleOf(Enum<?> constant) {
+    return ((ApiName) constant::name).title();
+  }
 }

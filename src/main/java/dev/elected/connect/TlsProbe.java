@@ -21,11 +21,11 @@ import javax.net.ssl.SSLSocket;
  *
  * @param names the DNS names in a trusted certificate
  */
-public record TlsProbe(Outcome outcome, List<String> names, boolean asksForCertificate) {
+public record TlsProbe(Handshake outcome, List<String> names, boolean asksForCertificate) {
   private static final Integer DNS_NAME = 2;
 
   /** What the port speaks. */
-  public enum Outcome {
+  public enum Handshake {
     PLAINTEXT,
     /** TLS, with a certificate from another CA. */
     UNTRUSTED,
@@ -45,11 +45,11 @@ public record TlsProbe(Outcome outcome, List<String> names, boolean asksForCerti
         throw e;
       } catch (IOException e) {
         boolean refused = e.getCause() instanceof CertificateException;
-        return new TlsProbe(refused ? Outcome.UNTRUSTED : Outcome.PLAINTEXT, List.of(), false);
+        return new TlsProbe(refused ? Handshake.UNTRUSTED : Handshake.PLAINTEXT, List.of(), false);
       }
       SSLSession session = socket.getSession();
       return new TlsProbe(
-          tls.isPresent() ? Outcome.TRUSTED : Outcome.UNTRUSTED,
+          tls.isPresent() ? Handshake.TRUSTED : Handshake.UNTRUSTED,
           namesIn((X509Certificate) session.getPeerCertificates()[0]),
           session.getLocalCertificates() != null);
     }

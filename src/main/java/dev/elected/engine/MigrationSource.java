@@ -18,7 +18,7 @@ public interface MigrationSource {
   record Report(
       String engineId,
       Release release,
-      Map<String, Entry> peers,
+      Map<String, ListedMember> peers,
       Optional<Boolean> peerTls,
       boolean requiresRoot) {}
 
@@ -28,7 +28,7 @@ public interface MigrationSource {
    * @param address word for word
    * @param ports the last is open on every member
    */
-  record Entry(String address, String host, List<Integer> ports, boolean voter) {}
+  record ListedMember(String address, String host, List<Integer> ports, boolean voter) {}
 
   /**
    * Where an old server takes clients.

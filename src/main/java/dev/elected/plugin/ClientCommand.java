@@ -61,7 +61,7 @@ final class ClientCommand extends PluginCommand {
     Set<String> keys = keysOf(there, secret);
     if (keys.contains("password") && !keys.contains("ca.crt")) {
       throw new CommandFailure(
-          "the members take no TLS yet, so the password would cross the network unencrypted; see kubectl elected status "
+          "the members take no TLS yet, so the password would cross the network unencrypted; they do after their next rollout, or kubectl elected restart "
               + cluster.name());
     }
 

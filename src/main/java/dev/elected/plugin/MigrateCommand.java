@@ -128,7 +128,7 @@ final class MigrateCommand implements Callable<Integer> {
   }
 
   /** Absent where the user may not forward a port, or the server takes only TLS. */
-  private static Optional<SourceReader.Answer> ask(Kubectl kubectl, OldWorkload old) {
+  private static Optional<SourceReader.ServerFacts> ask(Kubectl kubectl, OldWorkload old) {
     Process forward =
         Kubectl.start(
             kubectl

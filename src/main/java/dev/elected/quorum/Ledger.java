@@ -82,7 +82,7 @@ public record Ledger(
 
   /** Whether a migration is not yet complete, or an old member has come back since. */
   public boolean isMigrating() {
-    return migration.filter(known -> known.stage() != Migration.Stage.COMPLETE).isPresent()
+    return migration.filter(known -> known.stage() != MigrationStage.COMPLETE).isPresent()
         || (migration.isPresent() && !members.stream().allMatch(MemberState::runsHere));
   }
 
@@ -96,7 +96,7 @@ public record Ledger(
   /** For a recovery, which goes on from the new members' disks alone. */
   public Ledger withoutOldMembers() {
     return withMembers(members.stream().filter(MemberState::runsHere).toList())
-        .withMigration(migration.map(known -> known.withStage(Migration.Stage.COMPLETE)));
+        .withMigration(migration.map(known -> known.withStage(MigrationStage.COMPLETE)));
   }
 
   /** Those that the configuration holds. */

@@ -1,6 +1,5 @@
 package dev.elected.quorum;
 
-import dev.elected.api.ApiName;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +21,7 @@ import java.util.stream.Stream;
  */
 @RecordBuilder
 public record Migration(
-    Stage stage,
+    MigrationStage stage,
     String statefulSet,
     String ownerUid,
     List<OldMember> oldMembers,
@@ -31,17 +30,9 @@ public record Migration(
     boolean namesMoveFirst)
     implements MigrationBuilder.With {
 
-  /** A migration only moves down this list. */
-  public enum Stage implements ApiName {
-    CHECKING,
-    FOLLOWING,
-    CUTTING_OVER,
-    COMPLETE
-  }
-
   /** Whether the point of no return has been passed. */
   public boolean isCommitted() {
-    return stage.compareTo(Stage.CUTTING_OVER) >= 0;
+    return stage.compareTo(MigrationStage.CUTTING_OVER) >= 0;
   }
 
   public Optional<OldMember> oldMember(MemberId id) {

@@ -1,9 +1,7 @@
 package dev.elected.quorum;
 
-import dev.elected.api.ApiName;
-
 /** What a member says that it is. */
-public enum Role implements ApiName {
+public enum Role {
   LEADER,
   FOLLOWER,
   /** Follows a leader, without a vote. */

@@ -38,8 +38,19 @@ record Fence(Kube kube, SourceObjects source) {
               next.getSpec().setReplicas(toZero ? 0 : set.getSpec().getReplicas());
               if (!next.equals(set)) {
                 kube.updateNamed(next);
+              } else if (toZero && StatefulSets.isInForce(set)) {
+                deleteHeldPods();
               }
             });
+  }
+
+  /** A StatefulSet that goes in order never deletes a pod while a lower one is not Ready. */
+  private void deleteHeldPods() {
+    source.pods().values().stream()
+        .filter(pod -> !pod.isMarkedForDeletion())
+        .map(OldPodControl::new)
+        .filter(OldPodControl::isHeld)
+        .forEach(pod -> pod.delete(kube));
   }
 
   /** OnDelete, so that the new template restarts nobody. The label brings its changes to a pass. */

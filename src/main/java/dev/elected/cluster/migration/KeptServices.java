@@ -11,6 +11,7 @@ import dev.elected.kube.OwnedObjects;
 import dev.elected.kube.Owner;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.Migration;
+import dev.elected.quorum.MigrationStage;
 import dev.elected.support.CanonicalJson;
 import dev.elected.support.Json;
 import io.fabric8.kubernetes.api.model.ContainerPort;
@@ -241,7 +242,7 @@ record KeptServices(
             .addToAnnotations(NOT_TO_BE_PRUNED)
             .addToAnnotations(
                 MIGRATION,
-                CanonicalJson.write(migration.withStage(Migration.Stage.COMPLETE).withOwnerUid("")))
+                CanonicalJson.write(migration.withStage(MigrationStage.COMPLETE).withOwnerUid("")))
             .addToAnnotations(KEPT, governs ? POD_NAMES : "clients")
             .endMetadata()
             .build();

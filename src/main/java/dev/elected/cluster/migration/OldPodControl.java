@@ -54,18 +54,25 @@ record OldPodControl(Pod pod) {
     return !statuses.isEmpty() && statuses.stream().map(ContainerStatus::getState).allMatch(test);
   }
 
-  /** Only a kubelet that has seen the new spec says so. */
-  private boolean hasStopped() {
+  private boolean waitsWithNoImage(String reasons) {
     return hasNoImage()
         && allContainers(
             state ->
                 state.getWaiting() != null
-                    && "InvalidImageName".equals(state.getWaiting().getReason()));
+                    && String.valueOf(state.getWaiting().getReason()).matches(reasons));
+  }
+
+  /**
+   * Only a kubelet that has seen the new spec says so. It soon backs off, which proves nothing, so
+   * a pod whose stop was missed is deleted after all.
+   */
+  private boolean hasStopped() {
+    return waitsWithNoImage("InvalidImageName");
   }
 
   /** Whether it runs nothing, and will not unless the operator lets it. */
   boolean isHeld() {
-    return isGated() || hasStopped();
+    return isGated() || waitsWithNoImage("InvalidImageName|CrashLoopBackOff");
   }
 
   /** Whether it would start without its data. */
@@ -80,7 +87,7 @@ record OldPodControl(Pod pod) {
 
   PodState state(Engine engine, Instant now) {
     PodState state = PodStates.read(pod, engine, now).withUid(uid());
-    if (!hasNoImage() || hasStopped() || state.terminating()) {
+    if (!hasNoImage() || isHeld() || state.terminating()) {
       return state;
     }
     boolean overdue =
@@ -98,8 +105,7 @@ record OldPodControl(Pod pod) {
   /** Does nothing unless this is still the pod that was planned on. */
   void perform(Action action, Kube kube, Instant now) {
     if (action.equals(new Action.StopOldPod(action.member(), uid())) && !stopInPlace(kube, now)) {
-      kube.patch(PodPatch.of(pod, Map.of(DELETED_FOR, kube.owner().name()), Map.of()));
-      kube.deleteNamed(pod);
+      delete(kube);
     } else if (action.equals(new Action.ReleaseOldPod(action.member(), uid()))) {
       ObjectNode patch = withImages(image -> image.replace(NO_IMAGE, ""));
       patch
@@ -112,6 +118,11 @@ record OldPodControl(Pod pod) {
                       .toList()));
       kube.patchNamed(pod, patch);
     }
+  }
+
+  void delete(Kube kube) {
+    kube.patch(PodPatch.of(pod, Map.of(DELETED_FOR, kube.owner().name()), Map.of()));
+    kube.deleteNamed(pod);
   }
 
   /** Returns false for a pod that does not run, and where a policy on images forbids it. */

@@ -16,13 +16,14 @@ import dev.elected.connect.TlsProbe;
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MigrationSource;
-import dev.elected.engine.MigrationSource.Entry;
+import dev.elected.engine.MigrationSource.ListedMember;
 import dev.elected.engine.MigrationSource.Report;
 import dev.elected.engine.RootLogin;
 import dev.elected.kube.KubeErrors;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberRange;
 import dev.elected.quorum.Migration;
+import dev.elected.quorum.MigrationStage;
 import dev.elected.quorum.OldMember;
 import dev.elected.quorum.PeerRoute;
 import dev.elected.quorum.TlsPhase;
@@ -50,7 +51,8 @@ record SourceCheck(
   /** What was found, for the ledger. */
   record Findings(Migration migration, TlsPhase tlsPhase) {}
 
-  private record Server(Pod pod, Report report, List<Integer> ports, String name, boolean peerTls) {
+  private record AskedPod(
+      Pod pod, Report report, List<Integer> ports, String name, boolean peerTls) {
     String podName() {
       return Inventory.nameOf(pod);
     }
@@ -58,7 +60,7 @@ record SourceCheck(
 
   /** Throws a {@link Refusal} for what takes an edit, and an IOException for what may pass. */
   Findings run(RootLogin root) throws IOException {
-    List<Server> servers = new ArrayList<>();
+    List<AskedPod> servers = new ArrayList<>();
     for (String name : source.podNames()) {
       try {
         servers.add(inspect(name, root));
@@ -70,14 +72,14 @@ record SourceCheck(
         throw new IOException(name + " does not serve: " + KubeErrors.causeOf(e), e);
       }
     }
-    Map<String, Entry> entries = agreedEntries(servers);
-    Server first = servers.get(0);
+    Map<String, ListedMember> entries = agreedEntries(servers);
+    AskedPod first = servers.get(0);
     require(
         snapshot.spec().auth() == null || first.report().requiresRoot(),
         "spec.auth would turn away clients that the old cluster serves. Remove it, and add it once the migration is complete.");
     List<OldMember> members = new ArrayList<>();
-    for (Server server : servers) {
-      Entry own = requireNonNull(entries.get(server.report().engineId()));
+    for (AskedPod server : servers) {
+      ListedMember own = requireNonNull(entries.get(server.report().engineId()));
       members.add(
           new OldMember(
               idFor(server, servers, members),
@@ -88,7 +90,7 @@ record SourceCheck(
     }
     return new Findings(
         new Migration(
-            Migration.Stage.CHECKING,
+            MigrationStage.CHECKING,
             source.name(),
             snapshot.owner().uid(),
             members,
@@ -102,7 +104,7 @@ record SourceCheck(
     return snapshot.engine().migrationSource().orElseThrow();
   }
 
-  private Server inspect(String podName, RootLogin root) throws IOException {
+  private AskedPod inspect(String podName, RootLogin root) throws IOException {
     Pod pod =
         Optional.ofNullable(source.pods().get(podName))
             .filter(found -> !found.isMarkedForDeletion())
@@ -124,21 +126,21 @@ record SourceCheck(
                 old.access(name, ours),
                 Revision.of(snapshot.spec(), snapshot.engine(), "", "", "")
                     .serverConfig(record.addresses(snapshot.names())));
-    Entry own = report.peers().get(report.engineId());
+    ListedMember own = report.peers().get(report.engineId());
     if (own == null) {
       throw new IOException("its own configuration does not list it");
     }
     boolean peerTls =
         ports.probePeerPort(address, own.ports().get(own.ports().size() - 1), report.peerTls());
-    return new Server(pod, report, List.copyOf(open.keySet()), name, peerTls);
+    return new AskedPod(pod, report, List.copyOf(open.keySet()), name, peerTls);
   }
 
   /** Without the members of ours that have joined already. */
-  private Map<String, Entry> agreedEntries(List<Server> servers) throws IOException {
+  private Map<String, ListedMember> agreedEntries(List<AskedPod> servers) throws IOException {
     ClusterAddresses addresses = record.addresses(snapshot.names());
-    List<Map<String, Entry>> lists = new ArrayList<>();
-    for (Server server : servers) {
-      Map<String, Entry> entries = new TreeMap<>(server.report().peers());
+    List<Map<String, ListedMember>> lists = new ArrayList<>();
+    for (AskedPod server : servers) {
+      Map<String, ListedMember> entries = new TreeMap<>(server.report().peers());
       entries
           .values()
           .removeIf(entry -> !entry.voter() && addresses.memberAt(entry.host()).isPresent());
@@ -160,7 +162,7 @@ record SourceCheck(
     return lists.get(0);
   }
 
-  private static void requireReachable(Entry entry) {
+  private static void requireReachable(ListedMember entry) {
     require(
         !entry.host().matches("0\\.0\\.0\\.0|localhost|127\\..*|\\[[0:]*1?]|"),
         "The old cluster has the member %s, an address that no other pod can reach. Give every member its pod's DNS name."
@@ -168,11 +170,11 @@ record SourceCheck(
   }
 
   /** The kubelet writes a pod's full name there, so the pod finds itself whatever DNS says. */
-  private boolean isInHostsFile(Entry entry) {
+  private boolean isInHostsFile(ListedMember entry) {
     return entry.host().matches("[^.]+\\.[^.]+\\.[^.]+\\.svc\\.[^.].*[^.]");
   }
 
-  private TlsPhase tlsPhase(Server server) {
+  private TlsPhase tlsPhase(AskedPod server) {
     Tls tls = snapshot.spec().tls();
     if (server.peerTls()) {
       return TlsPhase.SECURE;
@@ -186,9 +188,9 @@ record SourceCheck(
   }
 
   /** The engine's own ID where it has one; else the ordinal plus one, or any that is free. */
-  private MemberId idFor(Server server, List<Server> all, List<OldMember> earlier) {
+  private MemberId idFor(AskedPod server, List<AskedPod> all, List<OldMember> earlier) {
     MemberRange wanted = ClusterRecord.membersOf(snapshot.spec());
-    Function<Server, Optional<MemberId>> shared =
+    Function<AskedPod, Optional<MemberId>> shared =
         one -> MemberId.parse(one.report().engineId()).filter(unused -> engine().sharesIds());
     List<MemberId> taken = all.stream().flatMap(one -> shared.apply(one).stream()).toList();
     require(

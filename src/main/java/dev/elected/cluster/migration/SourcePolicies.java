@@ -9,6 +9,7 @@ import dev.elected.kube.LabelSelectors;
 import dev.elected.kube.OperatorConfig;
 import dev.elected.kube.OwnedObjects;
 import dev.elected.quorum.Migration;
+import dev.elected.quorum.MigrationStage;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyBuilder;
@@ -95,7 +96,7 @@ record SourcePolicies(ClusterSnapshot snapshot, OwnedObjects objects, OperatorCo
       return;
     }
     if (source.filter(named -> !named.pods().isEmpty()).isEmpty()
-        || migration.stage() != Migration.Stage.CUTTING_OVER
+        || migration.stage() != MigrationStage.CUTTING_OVER
         || objects.find(NetworkPolicy.class, oldClients()).isPresent()) {
       return;
     }

@@ -9,7 +9,7 @@ import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.Inventory;
 import dev.elected.connect.ClientTls;
 import dev.elected.connect.TlsProbe;
-import dev.elected.connect.TlsProbe.Outcome;
+import dev.elected.connect.TlsProbe.Handshake;
 import dev.elected.engine.MemberClient;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -133,13 +133,13 @@ record SourcePorts(ClusterSnapshot snapshot, SourceObjects source, Optional<Clie
 
   private void requireTrusted(TlsProbe found, int port, String who) {
     require(
-        found.outcome() == Outcome.TRUSTED,
+        found.outcome() == Handshake.TRUSTED,
         "speaks TLS on port %d, and its %s would not trust the new members. Name the CA that signed its certificate, with its key, in spec.tls.caSecretRef. Without that key, give the old cluster certificates from a CA that you have first."
             .formatted(port, who));
   }
 
   private static boolean speaksTls(TlsProbe found) {
-    return found.outcome() != Outcome.PLAINTEXT;
+    return found.outcome() != Handshake.PLAINTEXT;
   }
 
   /** A name that the certificate is valid for; empty for plaintext. */

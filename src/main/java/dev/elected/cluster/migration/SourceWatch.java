@@ -23,6 +23,7 @@ import dev.elected.quorum.Ledger;
 import dev.elected.quorum.LogDisks;
 import dev.elected.quorum.MemberState;
 import dev.elected.quorum.Migration;
+import dev.elected.quorum.MigrationStage;
 import dev.elected.quorum.OldMember;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
@@ -189,7 +190,7 @@ public final class SourceWatch {
     Migration next =
         found
             .migration()
-            .withStage(ledger.migration().map(Migration::stage).orElse(Migration.Stage.CHECKING));
+            .withStage(ledger.migration().map(Migration::stage).orElse(MigrationStage.CHECKING));
     if (ledger.migration().equals(Optional.of(next))) {
       return ledger;
     }

@@ -21,7 +21,7 @@ import dev.elected.kube.Owner;
 import dev.elected.kube.Secrets;
 import dev.elected.quorum.MemberRange;
 import dev.elected.quorum.MemberState;
-import dev.elected.quorum.Migration;
+import dev.elected.quorum.MigrationStage;
 import dev.elected.quorum.TlsPhase;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -204,7 +204,7 @@ public final class Credentials {
                 record
                         .ledger()
                         .migration()
-                        .filter(known -> known.stage() != Migration.Stage.COMPLETE)
+                        .filter(known -> known.stage() != MigrationStage.COMPLETE)
                         .isPresent()
                     && record.ledger().tlsPhase().equals(TlsPhase.SECURE)),
         record.addresses(snapshot.names()),

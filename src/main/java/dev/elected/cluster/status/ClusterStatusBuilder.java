@@ -1,5 +1,6 @@
 package dev.elected.cluster.status;
 
+import dev.elected.api.ApiName;
 import dev.elected.api.BackupSummary;
 import dev.elected.api.ClusterStatus;
 import dev.elected.api.ConditionReason;
@@ -166,7 +167,7 @@ final class ClusterStatusBuilder {
     return new ClusterStatus.Member(
         id.value(),
         addresses.member(id),
-        roles.of(id).title(),
+        ApiName.titleOf(roles.of(id)),
         roles.ready(id),
         engineId.orElse(null));
   }

@@ -1,5 +1,6 @@
 package dev.elected.cluster.status;
 
+import dev.elected.api.ApiName;
 import dev.elected.api.ClusterSpec;
 import dev.elected.api.Conditions;
 import dev.elected.api.MigrationStatus;
@@ -7,6 +8,7 @@ import dev.elected.cluster.resources.MemberRoles;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Migration;
+import dev.elected.quorum.MigrationStage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +28,7 @@ final class MigrationReport {
       return null;
     }
     return new MigrationStatus(
-        migration.stage().title(),
+        ApiName.titleOf(migration.stage()),
         ledger.isMigrating() ? nextStep(conditions) : DONE,
         migration.oldMembers().stream()
             .map(
@@ -42,7 +44,7 @@ final class MigrationReport {
     return spec.migrateFrom() == null
         ? before
         : new MigrationStatus(
-            before == null ? Migration.Stage.CHECKING.title() : before.phase(),
+            before == null ? ApiName.titleOf(MigrationStage.CHECKING) : before.phase(),
             nextStep(conditions),
             List.of());
   }
@@ -55,7 +57,7 @@ final class MigrationReport {
     return ledger
         .stateOf(id)
         .filter(state -> !state.runsHere())
-        .map(state -> state.votes() ? roles.of(id).title() : "Leaving")
+        .map(state -> state.votes() ? ApiName.titleOf(roles.of(id)) : "Leaving")
         .orElse("Removed");
   }
 }

@@ -6,6 +6,7 @@ import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.Revision;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Migration;
+import dev.elected.quorum.MigrationStage;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -29,7 +30,7 @@ final class MigrationRules {
         "spec.migrateFrom names another StatefulSet than "
             + migration.statefulSet()
             + ", whose data this cluster has. Remove the field, or use another name.");
-    if (migration.stage() == Migration.Stage.COMPLETE) {
+    if (migration.stage() == MigrationStage.COMPLETE) {
       return;
     }
     require(

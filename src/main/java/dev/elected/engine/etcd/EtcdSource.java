@@ -45,7 +45,7 @@ final class EtcdSource implements MigrationSource {
           Release.parse(status.getVersion())
               .orElseThrow(() -> new IOException("it names no release"));
       checkFit(status, release, requireNonNull(root.token().get()), wanted);
-      Map<String, Entry> peers = entries(root);
+      Map<String, ListedMember> peers = entries(root);
       String self = Long.toHexString(status.getHeader().getMemberId());
       return new Report(
           self,
@@ -82,8 +82,8 @@ final class EtcdSource implements MigrationSource {
         "gives its clients signed tokens, which the new members would not take. Give them the same key in spec.config.auth-token; kubectl elected migrate prints how.");
   }
 
-  private static Map<String, Entry> entries(EtcdLogin root) throws IOException {
-    Map<String, Entry> entries = new TreeMap<>();
+  private static Map<String, ListedMember> entries(EtcdLogin root) throws IOException {
+    Map<String, ListedMember> entries = new TreeMap<>();
     for (var member :
         root.call(
                 ClusterGrpc.getMemberListMethod(),
@@ -93,7 +93,7 @@ final class EtcdSource implements MigrationSource {
       URI url = URI.create(member.getPeerURLs(0));
       entries.put(
           Long.toHexString(member.getID()),
-          new Entry(
+          new ListedMember(
               String.join(",", member.getPeerURLsList()),
               requireNonNullElse(url.getHost(), ""),
               List.of(url.getPort()),

@@ -36,9 +36,9 @@ final class EtcdSourceReader implements SourceReader {
   }
 
   @Override
-  public Answer ask(InetSocketAddress server) throws IOException {
+  public ServerFacts ask(InetSocketAddress server) throws IOException {
     String page = WebPage.get(server, "/version", MemberClient.OBSERVE_DEADLINE);
-    return new Answer(page.replaceFirst("(?s).*\"etcdserver\":\"([^\"]*).*", "$1"), List.of());
+    return new ServerFacts(page.replaceFirst("(?s).*\"etcdserver\":\"([^\"]*).*", "$1"), List.of());
   }
 
   @Override

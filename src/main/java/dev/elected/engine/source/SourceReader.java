@@ -11,13 +11,13 @@ public interface SourceReader {
    *
    * @param ids of all members, where the engine's IDs are member IDs
    */
-  record Answer(String version, List<Integer> ids) {}
+  record ServerFacts(String version, List<Integer> ids) {}
 
   /** Whether the pod looks as if it runs this engine. */
   boolean recognises(OldPod pod);
 
   /** Asks the server at its plain client port. It changes nothing. */
-  Answer ask(InetSocketAddress server) throws IOException;
+  ServerFacts ask(InetSocketAddress server) throws IOException;
 
   /** The members' IDs, as far as the pod's settings tell. */
   List<Integer> ids(OldPod pod);

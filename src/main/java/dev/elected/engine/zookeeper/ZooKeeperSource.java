@@ -96,14 +96,15 @@ final class ZooKeeperSource implements MigrationSource {
             + PLUGIN);
   }
 
-  private static Map<String, Entry> entries(String config) {
-    Map<String, Entry> entries = new TreeMap<>();
+  private static Map<String, ListedMember> entries(String config) {
+    Map<String, ListedMember> entries = new TreeMap<>();
     for (Matcher line = ServerLines.SERVER.matcher(config); line.find(); ) {
       List<Integer> ports =
           Stream.of(line.group(3).split("\\D+", -1)).limit(2).map(Integer::valueOf).toList();
       entries.put(
           line.group(1),
-          new Entry(line.group(), line.group(2), ports, line.group(3).contains(":participant")));
+          new ListedMember(
+              line.group(), line.group(2), ports, line.group(3).contains(":participant")));
     }
     require(
         config.lines().noneMatch(line -> line.startsWith("group.")),

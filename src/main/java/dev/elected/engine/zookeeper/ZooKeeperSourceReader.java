@@ -46,16 +46,16 @@ final class ZooKeeperSourceReader implements SourceReader {
   }
 
   @Override
-  public Answer ask(InetSocketAddress server) throws IOException {
+  public ServerFacts ask(InetSocketAddress server) throws IOException {
     var words = new FourLetterWords(server, Optional.empty(), "");
     String state = words.ask("srvr");
     String version = FourLetterWords.field(state, "Zookeeper version: ");
     if (!FourLetterWords.isInQuorum(state)) {
-      return new Answer(version, List.of());
+      return new ServerFacts(version, List.of());
     }
     try (PinnedSession session =
         PinnedSession.open(server, Optional.empty(), "", MemberClient.OBSERVE_DEADLINE)) {
-      return new Answer(
+      return new ServerFacts(
           version, numbers(ServerLines.SERVER.matcher(session.readConfig()).results()));
     }
   }

@@ -1,28 +1,19 @@
 package dev.elected.plugin.migrate;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.Refusal;
-import dev.elected.engine.AuthMode;
-import dev.elected.engine.ClusterAddresses;
-import dev.elected.engine.Encryption;
 import dev.elected.engine.Release;
-import dev.elected.engine.ServerConfig;
-import dev.elected.engine.Settings;
 import dev.elected.engine.source.SourceReader;
 import dev.elected.engine.source.SpecDraft;
 import dev.elected.quorum.MemberId;
 import dev.elected.support.Json;
-import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -33,7 +24,7 @@ import java.util.stream.Stream;
  * @param answer of a running server, if one could be asked
  */
 public record MigrationManifest(
-    String name, OldWorkload old, Optional<SourceReader.Answer> answer, ObjectReader objects) {
+    String name, OldWorkload old, Optional<SourceReader.ServerFacts> answer, ObjectReader objects) {
   /** Where the old IDs are not known, few would have chosen this one. */
   private static final int UNLIKELY_ID = 101;
 
@@ -61,7 +52,7 @@ public record MigrationManifest(
           .flatMap(this::dnsNames)
           .forEach(draft.tls().withArrayProperty("dnsNames")::add);
     }
-    dropWhatIsRefused(draft, release);
+    new RefusedSettings(name, old.engine(), release).dropFrom(draft);
     neededFirst(draft, release);
     return draft;
   }
@@ -74,7 +65,7 @@ public record MigrationManifest(
     return (given.isPresent()
             ? given.stream()
             : Stream.of(
-                answer.map(SourceReader.Answer::version).orElse(""),
+                answer.map(SourceReader.ServerFacts::version).orElse(""),
                 old.pod().image().replaceFirst("@.*", "").replaceFirst(".*:", ""),
                 old.set().at("/metadata/labels").path("app.kubernetes.io/version").asText()))
         .flatMap(text -> Release.parse(text).stream())
@@ -87,7 +78,7 @@ public record MigrationManifest(
 
   /** After the old IDs, or else in the first gap. A cluster of one leaves room for its helper. */
   private int firstId() {
-    List<Integer> told = answer.map(SourceReader.Answer::ids).orElse(List.of());
+    List<Integer> told = answer.map(SourceReader.ServerFacts::ids).orElse(List.of());
     List<Integer> taken = told.isEmpty() ? reader().ids(old.pod()) : told;
     int size = Math.max(1, old.pod().replicas());
     int below = size == 1 ? 1 : 0;
@@ -227,54 +218,6 @@ public record MigrationManifest(
             variable ->
                 draft.notCarried(
                     "The variable " + variable + ". Add it to spec.podTemplate if you need it."));
-  }
-
-  /** Each refusal of the operator's own check names its setting or option. */
-  private void dropWhatIsRefused(SpecDraft draft, Release release) {
-    ObjectNode spec = draft.spec();
-    ObjectNode config = spec.withObjectProperty("config");
-    ArrayNode options = spec.withArrayProperty("jvmOptions");
-    for (int left = Integer.MAX_VALUE; config.size() + options.size() < left; ) {
-      left = config.size() + options.size();
-      try {
-        old.engine().checkSettings(serverConfig(spec, release));
-      } catch (Refusal refusal) {
-        String words = refusal.message();
-        draft.notCarried(words.replace(" Remove it.", ""));
-        config
-            .propertyStream()
-            .map(Map.Entry::getKey)
-            .filter(
-                key ->
-                    words.matches(
-                        ".*?\\b(spec\\.config\\.|the key \")" + Pattern.quote(key) + "[ \",].*"))
-            .findFirst()
-            .ifPresentOrElse(
-                config::remove, () -> options.removeIf(option -> words.contains(option.asText())));
-      }
-    }
-    Stream.of("config", "jvmOptions")
-        .filter(field -> spec.path(field).isEmpty())
-        .forEach(spec::remove);
-  }
-
-  private ServerConfig serverConfig(ObjectNode spec, Release release) {
-    Function<String, OptionalLong> memory =
-        kind ->
-            Stream.of(spec.at("/resources/" + kind + "/memory").asText())
-                .filter(text -> !text.isEmpty())
-                .mapToLong(text -> new Quantity(text).getNumericalAmount().longValue())
-                .findAny();
-    return new ServerConfig(
-        new ClusterAddresses("", name, ""),
-        release,
-        Settings.read(spec.path("config")),
-        spec.path("jvmOptions").valueStream().map(JsonNode::asText).toList(),
-        memory.apply("requests"),
-        memory.apply("limits"),
-        Encryption.NONE,
-        /* loginTls= */ false,
-        AuthMode.OFF);
   }
 
   private void neededFirst(SpecDraft draft, Release release) {

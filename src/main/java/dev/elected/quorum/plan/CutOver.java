@@ -6,6 +6,7 @@ import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberState;
 import dev.elected.quorum.MemberState.Phase;
 import dev.elected.quorum.Migration;
+import dev.elected.quorum.MigrationStage;
 import dev.elected.quorum.ObservedMember;
 import dev.elected.quorum.OldMember;
 import dev.elected.quorum.Step;
@@ -187,7 +188,7 @@ final class CutOver {
   private static Step finish(PlanContext now) {
     return now.seen().source().handedOver()
         ? MigrationSteps.enter(
-            now, Migration.Stage.COMPLETE, Reason.CUTTING_OVER, "The migration is complete.")
+            now, MigrationStage.COMPLETE, Reason.CUTTING_OVER, "The migration is complete.")
         : waitFor("Scaling the old StatefulSet to zero, and taking over its Services.");
   }
 

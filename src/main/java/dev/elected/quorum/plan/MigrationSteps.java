@@ -2,7 +2,7 @@ package dev.elected.quorum.plan;
 
 import dev.elected.api.Reason;
 import dev.elected.quorum.MemberState;
-import dev.elected.quorum.Migration.Stage;
+import dev.elected.quorum.MigrationStage;
 import dev.elected.quorum.Step;
 import java.util.List;
 import java.util.Optional;
@@ -72,9 +72,13 @@ final class MigrationSteps {
     if (now.seen().source().objection().isPresent() || !Newcomers.allFollow(now, check)) {
       return Optional.empty();
     }
-    if (now.migration().stage() == Stage.CHECKING) {
+    if (now.migration().stage() == MigrationStage.CHECKING) {
       return Optional.of(
-          enter(now, Stage.FOLLOWING, Reason.CHECKING_SOURCE, "The old cluster can be moved."));
+          enter(
+              now,
+              MigrationStage.FOLLOWING,
+              Reason.CHECKING_SOURCE,
+              "The old cluster can be moved."));
     }
     if (!now.desired().cutOver()) {
       return Optional.of(
@@ -88,10 +92,14 @@ final class MigrationSteps {
         .or(
             () ->
                 Optional.of(
-                    enter(now, Stage.CUTTING_OVER, Reason.CUTTING_OVER, "The cut-over begins.")));
+                    enter(
+                        now,
+                        MigrationStage.CUTTING_OVER,
+                        Reason.CUTTING_OVER,
+                        "The cut-over begins.")));
   }
 
-  static Step enter(PlanContext now, Stage stage, Reason reason, String message) {
+  static Step enter(PlanContext now, MigrationStage stage, Reason reason, String message) {
     return Step.of(reason, message)
         .recording(now.ledger().withMigration(Optional.of(now.migration().withStage(stage))));
   }

@@ -14,6 +14,7 @@ import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberRange;
 import dev.elected.quorum.MemberState;
 import dev.elected.quorum.Migration;
+import dev.elected.quorum.MigrationStage;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.OldMember;
 import dev.elected.quorum.Quorum;
@@ -79,7 +80,7 @@ final class MigrationHistory {
             .withMigration(
                 Optional.of(
                     new Migration(
-                        Migration.Stage.CHECKING, "old", "", old, List.of(), List.of(), true)));
+                        MigrationStage.CHECKING, "old", "", old, List.of(), List.of(), true)));
   }
 
   /**

@@ -188,7 +188,7 @@ public final class Scenes {
               new PodState.Location(node, zone, Optional.empty(), Optional.empty(), false));
       return new ObservedMember(
           id,
-          Optional.of(pod).filter(unused -> type != MemberState.Type.EXTERNAL),
+          Optional.of(pod),
           new Disk(
               logClaim ? Set.of("claim" + id, "log" + id) : Set.of("claim" + id),
               claimDeleted,
