@@ -16,6 +16,7 @@ import dev.elected.plugin.migrate.ObjectReader;
 import dev.elected.plugin.migrate.OldWorkload;
 import dev.elected.support.Json;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -147,7 +148,9 @@ final class MigrateCommand implements Callable<Integer> {
               old.engine()
                   .sourceReader()
                   .orElseThrow()
-                  .ask(new InetSocketAddress("127.0.0.1", Integer.parseInt(port.group(1)))))
+                  .ask(
+                      new InetSocketAddress(
+                          InetAddress.getLoopbackAddress(), Integer.parseInt(port.group(1)))))
           : Optional.empty();
     } catch (IOException silent) {
       return Optional.empty();

@@ -18,8 +18,8 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -36,7 +36,7 @@ record SourcePorts(ClusterSnapshot snapshot, SourceObjects source, Optional<Clie
   /** What each open client port speaks, a plain one first. */
   Map<Integer, TlsProbe> probeClientPorts(String address) throws IOException {
     Map<Integer, TlsProbe> open = new TreeMap<>();
-    SortedSet<Integer> declared = declared();
+    NavigableSet<Integer> declared = declared();
     for (int port : declared) {
       open.put(port, probe(address, port));
     }
@@ -62,8 +62,8 @@ record SourcePorts(ClusterSnapshot snapshot, SourceObjects source, Optional<Clie
   }
 
   /** One of these that does not answer may be behind a policy, and yet have clients. */
-  private SortedSet<Integer> declared() {
-    SortedSet<Integer> ports = new TreeSet<>();
+  private NavigableSet<Integer> declared() {
+    NavigableSet<Integer> ports = new TreeSet<>();
     source.containerPorts().stream()
         .filter(port -> isForClients(port.getName()))
         .forEach(port -> ports.add(port.getContainerPort()));

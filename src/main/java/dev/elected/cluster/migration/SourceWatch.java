@@ -76,7 +76,7 @@ public final class SourceWatch {
   /** Returns the record with the old members as they are, or throws a {@link Refusal}. */
   ClusterRecord follow(SourceCheck check, RootLogin root, KubeReader kube) {
     SourceObjects source = check.source();
-    checkObjects(check.snapshot(), source);
+    checkObjects(source);
     List<Object> inputs =
         List.of(
             check.snapshot().generation(),
@@ -114,7 +114,7 @@ public final class SourceWatch {
     }
   }
 
-  private static void checkObjects(ClusterSnapshot snapshot, SourceObjects source) {
+  private static void checkObjects(SourceObjects source) {
     String named = "spec.migrateFrom names the StatefulSet " + source.name();
     StatefulSet set =
         source.set().orElseThrow(() -> Refusal.source(named + ", which does not exist."));
