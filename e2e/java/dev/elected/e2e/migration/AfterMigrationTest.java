@@ -31,7 +31,10 @@ class AfterMigrationTest {
     if (etcd) {
       old.etcdctl("put", "/early", "kept").succeeded();
     } else {
-      old.zkCli("old-0", "127.0.0.1:2181", "", "create", "/early", "kept");
+      // The chart's pods are Ready before they have elected a leader.
+      old.verifyNames();
+      assertThat(old.zkCli("old-0", "127.0.0.1:2181", "", "create", "/early", "kept"))
+          .contains("Created /early");
     }
     ObjectNode manifest = (ObjectNode) old.migrate().json();
     Cluster cluster = scene.apply(engine, manifest);
@@ -44,7 +47,7 @@ class AfterMigrationTest {
     var plugin = new Plugin(scene.namespace());
     String[] read = {"client", cluster.name(), "--", "get", "/early"};
     if (etcd) {
-      assertThat(plugin.run(read).err()).contains("kubectl elected restart");
+      assertThat(plugin.run(read).failed()).contains("kubectl elected restart");
       plugin.run("restart", cluster.name()).succeeded();
       cluster.awaitReady();
     }

@@ -2,6 +2,7 @@ package dev.elected.quorum;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Comparator;
@@ -81,6 +82,7 @@ public record Ledger(
   }
 
   /** Whether a migration is not yet complete, or an old member has come back since. */
+  @JsonIgnore
   public boolean isMigrating() {
     return migration.filter(known -> known.stage() != MigrationStage.COMPLETE).isPresent()
         || (migration.isPresent() && !members.stream().allMatch(MemberState::runsHere));

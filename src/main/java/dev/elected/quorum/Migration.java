@@ -1,5 +1,6 @@
 package dev.elected.quorum;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Optional;
@@ -31,6 +32,7 @@ public record Migration(
     implements MigrationBuilder.With {
 
   /** Whether the point of no return has been passed. */
+  @JsonIgnore
   public boolean isCommitted() {
     return stage.compareTo(MigrationStage.CUTTING_OVER) >= 0;
   }

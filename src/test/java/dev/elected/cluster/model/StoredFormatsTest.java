@@ -13,6 +13,8 @@ import dev.elected.engine.all.Engines;
 import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.MemberState;
+import dev.elected.quorum.Migration;
+import dev.elected.quorum.MigrationStage;
 import dev.elected.support.CanonicalJson;
 import dev.elected.support.Json;
 import dev.elected.support.StoredFormat;
@@ -20,6 +22,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -80,6 +83,17 @@ class StoredFormatsTest {
     assertThat(restarting.restart())
         .contains(new Ledger.Restart(new MemberId(2), "pod-2", "abc", true));
     assertThat(restarting.ids(MemberState::markedForReplacement)).containsExactly(new MemberId(1));
+  }
+
+  @Test
+  void storesNothingThatIsOnlyDerived() {
+    var migration =
+        new Migration(MigrationStage.FOLLOWING, "old", "", List.of(), List.of(), List.of(), true);
+    JsonNode ledger =
+        Json.parse(CanonicalJson.write(Ledger.UNFOUNDED.withMigration(Optional.of(migration))));
+
+    assertThat(ledger).hasSize(Ledger.class.getRecordComponents().length);
+    assertThat(ledger.path("migration")).hasSize(Migration.class.getRecordComponents().length);
   }
 
   @Test
