@@ -31,8 +31,7 @@ class AfterMigrationTest {
     if (etcd) {
       old.etcdctl("put", "/early", "kept").succeeded();
     } else {
-      // The chart's pods are Ready before they have elected a leader.
-      old.verifyNames();
+
       assertThat(old.zkCli("old-0", "127.0.0.1:2181", "", "create", "/early", "kept"))
           .contains("Created /early");
     }

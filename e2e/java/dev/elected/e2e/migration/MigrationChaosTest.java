@@ -12,6 +12,7 @@ import dev.elected.e2e.support.Sandbox;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Settings;
 import dev.elected.e2e.support.Status;
+import dev.elected.e2e.support.Wait;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Random;
@@ -64,7 +65,10 @@ class MigrationChaosTest {
     }
     old.awaitComplete();
     strike(old, random);
-    cluster.awaitRecovery();
+    Wait.until(
+        "every member to be Ready",
+        () -> cluster.pods().stream().filter(Pods::isReady).count() == old.size());
+    cluster.awaitReady();
     Application.verify(clients);
     old.verifyNames();
     assertThat(old.pods()).isEmpty();

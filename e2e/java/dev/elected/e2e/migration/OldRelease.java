@@ -100,6 +100,13 @@ public record OldRelease(Scene scene, Engine engine, int size, int port) {
                   && etcdctl("endpoint", "health").exitCode() == 0
                   && (rootPassword().isEmpty()
                       || etcdctl("auth", "status").output().contains("true")));
+    } else {
+      // Its pods are Ready before they have elected a leader.
+      Wait.until(
+          "the old ZooKeeper to serve",
+          () ->
+              pods().stream()
+                  .allMatch(pod -> srvr(Pods.host(pod) + ":" + port).contains("Mode: ")));
     }
     return this;
   }
@@ -240,6 +247,16 @@ public record OldRelease(Scene scene, Engine engine, int size, int port) {
     return "%s.%s.svc.%s:%d".formatted(NAME, scene.namespace(), Settings.DOMAIN, port);
   }
 
+  private static String srvr(String address) {
+    return Command.run(
+            "timeout",
+            "2",
+            "bash",
+            "-c",
+            "exec 3<>/dev/tcp/" + address.replace(':', '/') + " && printf srvr >&3 && cat <&3")
+        .output();
+  }
+
   /** Checks that a new connection to each old name reaches a server in a quorum. */
   void verifyNames() {
     for (String address :
@@ -251,17 +268,7 @@ public record OldRelease(Scene scene, Engine engine, int size, int port) {
               assertThat(Command.run("curl", "-sm", "2", "http://" + address + "/health").output())
                   .contains("\"true\"");
             } else {
-              assertThat(
-                      Command.run(
-                              "timeout",
-                              "2",
-                              "bash",
-                              "-c",
-                              "exec 3<>/dev/tcp/"
-                                  + address.replace(':', '/')
-                                  + " && printf srvr >&3 && cat <&3")
-                          .output())
-                  .containsPattern("Mode: (leader|follower)");
+              assertThat(srvr(address)).containsPattern("Mode: (leader|follower)");
             }
           });
     }
