@@ -230,6 +230,15 @@ record KeptServices(
             source.flatMap(named -> named.targetOf(port)).orElse(port.getPort()));
   }
 
+  /**
+   * An old pod stays an endpoint for a while after it has stopped, and costs a client that tries it
+   * a second. So the old side gets no new connection once either of two new members can be lost.
+   */
+  private boolean newMembersSuffice() {
+    return readyVoters(snapshot, ledger).size() >= 2
+        || ledger.ids(state -> !state.runsHere() && state.votes()).isEmpty();
+  }
+
   /** Helm leaves an object alone that is labelled as another's. */
   private Service shaped(Service service) {
     boolean governs = governs(service);
@@ -254,7 +263,7 @@ record KeptServices(
     if (governs && podNames().routed().equals(migration.oldMembers())) {
       // With no selector at all, Kubernetes would keep the last endpoints that it made.
       next.getSpec().setSelector(Map.of(KEPT, "nothing"));
-    } else if (!governs && ledger.ids(state -> !state.runsHere() && state.votes()).isEmpty()) {
+    } else if (!governs && newMembersSuffice()) {
       next.getSpec().setSelector(Services.of(snapshot).selector());
       next.getSpec().setPublishNotReadyAddresses(null);
       next.getSpec().getPorts().stream()
