@@ -38,9 +38,10 @@ def send(method: str, path: str, body: Resource) -> None:
             raise
 
 
-def watch(path: str, changed: Callable[[Resource], None]) -> dict[str, Resource]:
+def watch(path: str, changed: Callable[[Resource], None], selector: str = "") -> dict[str, Resource]:
     """Returns the objects by UID, which a thread keeps current. It reports each change, deletions too."""
     objects: dict[str, Resource] = {}
+    path += "?labelSelector=" + selector
 
     def follow() -> None:
         listing = json.load(_open("GET", path, None))
@@ -49,7 +50,7 @@ def watch(path: str, changed: Callable[[Resource], None]) -> dict[str, Resource]
         gone = [objects.pop(uid) for uid in objects.keys() - listed.keys()]
         for item in [*gone, *listed.values()]:
             changed(item)
-        for line in _open("GET", f"{path}?watch=1&resourceVersion={listing['metadata']['resourceVersion']}", None):
+        for line in _open("GET", f"{path}&watch=1&resourceVersion={listing['metadata']['resourceVersion']}", None):
             event = json.loads(line)
             item = event["object"]
             if event["type"] == "ERROR":

@@ -125,7 +125,7 @@ def ruleset() -> str:
 
 
 changed = threading.Event()
-pods = watch("/api/v1/pods", lambda _: changed.set())
+pods = watch("/api/v1/pods", lambda _: changed.set(), "!sandbox/simulated")
 namespaces = watch("/api/v1/namespaces", lambda _: changed.set())
 policies = watch("/apis/networking.k8s.io/v1/networkpolicies", lambda _: changed.set())
 applied = ""

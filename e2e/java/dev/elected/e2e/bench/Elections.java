@@ -29,24 +29,10 @@ final class Elections {
   /** The old leader is frozen, which is the worst case: the operator hears nothing from it. */
   static double secondsToStatus(Cluster cluster) {
     Status before = cluster.awaitRecovery();
-    var addresses = new ClusterAddresses(cluster.namespace(), cluster.name(), "");
     List<MemberClient> others =
         IntStream.rangeClosed(1, 3)
             .filter(id -> id != before.leaderId())
-            .mapToObj(
-                id ->
-                    Engines.named(cluster.engine().name())
-                        .connect(
-                            addresses,
-                            Pods.address(cluster.pod(id)),
-                            new MemberAccess(
-                                "",
-                                RootLogin.NONE,
-                                Map.of(),
-                                "",
-                                PeerRoute.PLAIN,
-                                Map.of(),
-                                new AtomicReference<>(""))))
+            .mapToObj(id -> connect(cluster, id))
             .toList();
     CompletableFuture<Long> published =
         cluster
@@ -67,6 +53,21 @@ final class Elections {
     } finally {
       others.forEach(MemberClient::close);
     }
+  }
+
+  static MemberClient connect(Cluster cluster, int id) {
+    return Engines.named(cluster.engine().name())
+        .connect(
+            new ClusterAddresses(cluster.namespace(), cluster.name(), ""),
+            Pods.address(cluster.pod(id)),
+            new MemberAccess(
+                "",
+                RootLogin.NONE,
+                Map.of(),
+                "",
+                PeerRoute.PLAIN,
+                Map.of(),
+                new AtomicReference<>("")));
   }
 
   private static boolean leads(MemberClient member) {

@@ -69,6 +69,33 @@ final class Figures {
             ratio / most));
   }
 
+  /** Like {@link #compare}, at the 95th percentile. With a {@code most} of 0 it has no target. */
+  static void compareTails(String work, String baseline, String baselineName, double most) {
+    double ratio = tail(work) / tail(baseline);
+    ROWS.add(
+        new Row(
+            work,
+            tailAndCount(work),
+            baselineName + " " + tailAndCount(baseline),
+            "%.2f".formatted(ratio),
+            most == 0 ? "" : "%.2f".formatted(most),
+            most == 0 ? 0 : ratio / most));
+  }
+
+  private static double tail(String what) {
+    List<Double> sorted = SAMPLES.get(what).stream().sorted().toList();
+    return sorted.get((int) Math.ceil(sorted.size() * 0.95) - 1);
+  }
+
+  private static String tailAndCount(String what) {
+    return "%s s (of %d)".formatted(number(tail(what)), SAMPLES.get(what).size());
+  }
+
+  /** One figure, with no target. */
+  static void note(String work, double value, String unit) {
+    ROWS.add(new Row(work, number(value) + " " + unit, "", "", "", 0));
+  }
+
   static void limit(String work, String unit, double most) {
     ROWS.add(
         new Row(
@@ -155,6 +182,7 @@ final class Figures {
     Files.writeString(OUTPUT.resolve("table.md"), table);
     Files.writeString(
         OUTPUT.resolve("benchmarks.svg"),
-        Chart.of(ROWS.stream().filter(row -> !row.ratio.isEmpty()).toList()));
+        Chart.of(
+            ROWS.stream().filter(row -> !row.ratio.isEmpty() && !row.target.isEmpty()).toList()));
   }
 }

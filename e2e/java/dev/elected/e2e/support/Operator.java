@@ -51,6 +51,16 @@ public final class Operator {
         LeaderRecord.decode(annotations.get(LeaseStore.ANNOTATION)).holder().sinceMillis());
   }
 
+  /** Of its own election. */
+  public static long term() {
+    return API.leases()
+        .inNamespace(NAMESPACE)
+        .withName(NAME)
+        .require()
+        .getSpec()
+        .getLeaseTransitions();
+  }
+
   /** Waits for two Ready replicas, and returns the one that leads. */
   public static Pod awaitLeader() {
     return Wait.forValue(

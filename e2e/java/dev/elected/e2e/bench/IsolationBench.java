@@ -1,0 +1,163 @@
+package dev.elected.e2e.bench;
+
+import dev.elected.e2e.group.Group;
+import dev.elected.e2e.simulated.SimulatedClusters;
+import dev.elected.e2e.simulated.SimulatedGroups;
+import dev.elected.e2e.simulated.SimulatedNode;
+import dev.elected.e2e.simulated.SimulatedWeb;
+import dev.elected.e2e.support.Operator;
+import dev.elected.e2e.support.Pods;
+import dev.elected.e2e.support.Scene;
+import dev.elected.e2e.support.Settings;
+import dev.elected.e2e.support.Status;
+import dev.elected.e2e.support.Wait;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+/** What one tenant's bulk work, or its trouble, does to another tenant's failovers. */
+class IsolationBench extends Bench {
+  private static final int GROUPS = (int) Settings.number("FLEET_GROUPS", 1000);
+  private static final Duration A_WHILE = Duration.ofSeconds(60);
+
+  @Test
+  void besideBulkWork(Scene scene) {
+    SimulatedNode node = scene.own(new SimulatedNode());
+    var bystanders = new Bystanders(scene, node);
+    var fleet = new SimulatedGroups(scene.another(), node, "g", GROUPS);
+    long operatorTerm = Operator.term();
+    String rest = atRest(bystanders, "at rest");
+
+    compare(
+        bystanders,
+        "%,d groups are created".formatted(GROUPS),
+        rest,
+        () -> {
+          fleet.create("");
+          fleet.awaitAll("leaders", status -> status.is("Ready"));
+        });
+    awaitQuietServices(bystanders);
+    long writes = FleetBench.writes();
+    Wait.lasting(A_WHILE);
+    Figures.total(
+        "%,d groups at rest: API writes".formatted(GROUPS),
+        (double) (FleetBench.writes() - writes),
+        "",
+        0);
+
+    List<String> leaders = fleet.statuses().stream().map(Status::leaderPod).toList();
+    compare(
+        bystanders,
+        "%,d groups lose their leaders".formatted(GROUPS),
+        rest,
+        () -> {
+          fleet.deletePods(leaders);
+          fleet.awaitAll("new leaders", status -> status.is("Ready") && status.term() > 1);
+        });
+    long needless = fleet.statuses().stream().mapToLong(status -> status.term() - 2).sum();
+    SimulatedGroups.forEach(GROUPS, index -> fleet.runPod(leaders.get(index)));
+    awaitQuietServices(bystanders);
+    needless += Operator.term() - operatorTerm;
+
+    needless += takeOver(bystanders, fleet, rest);
+    operatorTerm = Operator.term();
+    compare(
+        bystanders,
+        "%,d groups are deleted".formatted(GROUPS),
+        rest,
+        () -> {
+          fleet.delete();
+          fleet.awaitGone();
+        });
+    needless += Operator.term() - operatorTerm + bystanders.needlessTerms();
+    Figures.total("terms that bulk work ended", (double) needless, "", 0);
+  }
+
+  /** The last group by name loses its leader while no replica leads. Returns the needless terms. */
+  private static long takeOver(Bystanders bystanders, SimulatedGroups fleet, String rest) {
+    Group last = fleet.group(GROUPS - 1);
+    Status before = last.status();
+    long terms = fleet.statuses().stream().mapToLong(Status::term).sum() + 1;
+    Pod leading = Operator.awaitLeader();
+    CompletableFuture<Long> elected =
+        Bystanders.inStatus(last.resource(), now -> now.term() > before.term())
+            .thenApply(unused -> System.currentTimeMillis());
+    try (var unused = Pods.freeze(leading)) {
+      fleet.deletePods(List.of(before.leaderPod()));
+      Operator.awaitTakeoverFrom(leading);
+      compare(
+          bystanders,
+          "another replica takes over",
+          rest,
+          0,
+          () -> Wait.lasting(A_WHILE.dividedBy(2)));
+      Figures.note(
+          "a leaderless group among %,d, from the takeover".formatted(GROUPS),
+          (elected.join() - Operator.leadsSince().toEpochMilli()) / 1e3,
+          "s");
+    }
+    return fleet.statuses().stream().mapToLong(Status::term).sum() - terms;
+  }
+
+  @Test
+  void besideFaults(Scene scene) throws IOException {
+    SimulatedNode node = scene.own(new SimulatedNode());
+    scene.own(new SimulatedWeb());
+    var bystanders = new Bystanders(scene, node);
+    long operatorTerm = Operator.term();
+    String rest = atRest(bystanders, "at rest, before the faults");
+    Scene other = scene.another();
+    SimulatedClusters clusters = other.own(new SimulatedClusters(other));
+    clusters.growTo(GROUPS / 5);
+    var hanging = new SimulatedGroups(other, node, "g", GROUPS / 5);
+    hanging.create(SimulatedWeb.HANGING_HOOK);
+    hanging.awaitAll("promotions", status -> status.at("/promotion").isObject());
+    awaitQuietServices(bystanders);
+
+    compare(
+        bystanders,
+        "%d clusters are lost and %<d hooks hang".formatted(GROUPS / 5),
+        rest,
+        () -> {
+          clusters.becomeUnreachable();
+          clusters.awaitAll("Degraded");
+          Wait.lasting(A_WHILE);
+        });
+    long needless = hanging.statuses().stream().mapToLong(status -> status.term() - 1).sum();
+    Figures.total(
+        "terms that the faults ended",
+        (double) (needless + Operator.term() - operatorTerm + bystanders.needlessTerms()),
+        "",
+        0);
+  }
+
+  private static String atRest(Bystanders bystanders, String name) {
+    bystanders.measure("warming up", () -> Wait.lasting(Duration.ofSeconds(10)));
+    bystanders.measure(name, () -> Wait.lasting(A_WHILE));
+    return name;
+  }
+
+  /** One sample of each, which ends only once Kubernetes has caught up with the Services. */
+  private static void awaitQuietServices(Bystanders bystanders) {
+    bystanders.measure("settling", () -> {});
+    Wait.lasting(Duration.ofSeconds(5));
+  }
+
+  private static void compare(Bystanders bystanders, String when, String rest, Runnable work) {
+    compare(bystanders, when, rest, 3, work);
+  }
+
+  private static void compare(
+      Bystanders bystanders, String when, String rest, double most, Runnable work) {
+    bystanders.measure(when, () -> Figures.note(when + ": in all", Figures.secondsOf(work), "s"));
+    for (String ours : List.of(Bystanders.GROUP, Bystanders.STATUS, Bystanders.SERVICE)) {
+      Figures.compareTails(ours + ", " + when, ours + ", " + rest, "at rest", most);
+    }
+    for (String bare : List.of(Bystanders.BARE_WRITES, Bystanders.BARE_SERVICE)) {
+      Figures.compareTails(bare + ", " + when, bare + ", " + rest, "at rest", 0);
+    }
+  }
+}
