@@ -59,7 +59,7 @@ bench: deploy ## Elected beside its baselines, into target/bench: REPEATS, TESTS
 
 crds: build ## regenerate crds/ and the field reference
 	rm -f crds/*.yml helm/elected/files/crds/*.yml
-	cp target/kubernetes/*.elected.dev-v1.yml crds/
+	cp target/crds/*.elected.dev-v1.yml crds/
 	cp crds/*.yml helm/elected/files/crds/
 	e2e/field-reference >docs/reference.md
 

@@ -40,15 +40,12 @@
 
   <dependencies>
     <dependency>
-      <groupId>io.quarkiverse.operatorsdk</groupId>
-      <artifactId>quarkus-operator-sdk</artifactId>
-      <version>7.7.3</version>
-      <exclusions>
-        <exclusion>
-          <groupId>io.quarkiverse.operatorsdk</groupId>
-          <artifactId>quarkus-operator-sdk-helm</artifactId>
-        </exclusion>
-      </exclusions>
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-kubernetes-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-vertx-http</artifactId>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
@@ -276,11 +273,24 @@
           </execution>
         </executions>
       </plugin>
-      <!-- The operator carries those classes as a resource, and hands them to each member with its other files. -->
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
         <version>3.2.0</version>
         <executions>
+          <execution>
+            <id>crds</id>
+            <phase>prepare-package</phase>
+            <goals><goal>run</goal></goals>
+            <configuration>
+              <target>
+                <java classname="dev.elected.cli.CrdFinish" classpathref="maven.compile.classpath" fork="true" failonerror="true">
+                  <jvmarg value="-XX:TieredStopAtLevel=1"/>
+                  <arg value="${project.build.directory}/crds"/>
+                </java>
+              </target>
+            </configuration>
+          </execution>
+          <!-- The operator carries ZooKeeper's classes as a resource, and hands them to each member with its other files. -->
           <execution>
             <phase>process-resources</phase>
             <goals><goal>run</goal></goals>

@@ -46,13 +46,10 @@ spec:
             - {name: ELECTED_CLUSTER_DOMAIN, value: {{ .Values.clusterDomain | default "" | quote }}}
             - {name: ELECTED_REGISTRY, value: {{ include "elected.registry" . | quote }}}
             - {name: ELECTED_MONITORING_NAMESPACES, value: {{ .Values.monitoring.namespaces | default list | join "," | quote }}}
-            - name: QUARKUS_OPERATOR_SDK_NAMESPACES
-              value: {{ join "," .Values.watchNamespaces | default "JOSDK_ALL_NAMESPACES" | quote }}
+            - {name: ELECTED_NAMESPACES, value: {{ join "," .Values.watchNamespaces | quote }}}
+            - {name: ELECTED_SELECTOR, value: {{ .Values.watchSelector | default "" | quote }}}
+            - {name: ELECTED_MEMORY_MIB, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: 1Mi}}}
             - {name: QUARKUS_LOG_CONSOLE_JSON_ENABLED, value: {{ eq .Values.logs.format "json" | quote }}}
-            {{- with .Values.watchSelector }}
-            - {name: QUARKUS_OPERATOR_SDK_CONTROLLERS_CLUSTERS_SELECTOR, value: {{ quote . }}}
-            - {name: QUARKUS_OPERATOR_SDK_CONTROLLERS_GROUPS_SELECTOR, value: {{ quote . }}}
-            {{- end }}
             {{- with .Values.env }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -60,16 +57,16 @@ spec:
             - {name: http, containerPort: 8080}
             - {name: live, containerPort: 8081}
           startupProbe:
-            httpGet: {path: /q/health/live, port: http}
+            httpGet: {path: /livez, port: http}
             periodSeconds: 1
             timeoutSeconds: 5
             failureThreshold: 180
           readinessProbe:
-            httpGet: {path: /q/health/ready, port: http}
+            httpGet: {path: /readyz, port: http}
             periodSeconds: 3
             timeoutSeconds: 5
           livenessProbe:
-            httpGet: {path: /q/health/live, port: http}
+            httpGet: {path: /livez, port: http}
             periodSeconds: 15
             timeoutSeconds: 5
             failureThreshold: 6

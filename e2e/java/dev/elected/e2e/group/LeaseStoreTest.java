@@ -11,7 +11,6 @@ import dev.elected.election.lease.LeaseRegister;
 import dev.elected.election.lease.LeaseStore;
 import dev.elected.kube.KubernetesJsonApi;
 import dev.elected.support.Json;
-import dev.elected.support.Threads;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeAll;
 
@@ -27,10 +26,7 @@ class LeaseStoreTest extends StoreContract {
   @Override
   protected Store open(String name) {
     return new LeaseStore(
-        new KubernetesJsonApi(Kube.API, Threads.dedicated("watch")),
-        namespace,
-        name,
-        Json.object());
+        KubernetesJsonApi.forBackground(Kube.API), namespace, name, Json.object());
   }
 
   @Override
@@ -41,9 +37,6 @@ class LeaseStoreTest extends StoreContract {
   @Override
   protected Register openRenewals(String name) {
     return new LeaseRegister(
-        new KubernetesJsonApi(Kube.API, Threads.dedicated("watch")),
-        namespace,
-        name + "-renewal",
-        Json.object());
+        KubernetesJsonApi.forBackground(Kube.API), namespace, name + "-renewal", Json.object());
   }
 }

@@ -133,6 +133,9 @@ public enum Reason implements ApiName {
   TOO_MANY_PODS,
   ROSTER_GONE,
 
+  // A cluster or a group.
+  OPERATOR_FULL,
+
   // A user.
   LOGIN_READY,
   LOGIN_REVOKED,

@@ -1,47 +1,55 @@
 package dev.elected.backup;
 
 import dev.elected.api.ElectedBackup;
+import dev.elected.kube.ApiServer;
 import dev.elected.kube.ClusterScope;
 import dev.elected.kube.LeaderOnly;
 import dev.elected.kube.OperatorConfig;
 import dev.elected.kube.Owner;
-import io.javaoperatorsdk.operator.api.reconciler.Context;
-import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
-import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import dev.elected.kube.ResourceId;
+import dev.elected.kube.cache.Informer;
+import dev.elected.kube.cache.Informers;
+import dev.elected.kube.queue.Dispatcher;
+import dev.elected.kube.queue.Reconciler;
+import dev.elected.kube.queue.WorkQueue;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 
 /** Sees each ElectedBackup through. It sets no finalizer, since the data is meant to stay. */
-@ControllerConfiguration(name = "backups")
-@GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 15_000)
-public final class BackupReconciler implements Reconciler<ElectedBackup> {
-  static final Duration STANDING_BY = Duration.ofSeconds(3);
-
+@Singleton
+public final class BackupReconciler implements Reconciler {
   private final LeaderOnly leaderOnly;
-  private final OperatorConfig config;
+  private final ClusterScope scope;
+  private final Informer<ElectedBackup> backups;
 
-  BackupReconciler(LeaderOnly leaderOnly, OperatorConfig config) {
+  BackupReconciler(
+      LeaderOnly leaderOnly,
+      OperatorConfig config,
+      KubernetesClient client,
+      Informers informers,
+      Dispatcher dispatcher) {
     this.leaderOnly = leaderOnly;
-    this.config = config;
+    this.scope = new ClusterScope(client, config);
+    this.backups = informers.of(ElectedBackup.class, "");
+    WorkQueue queue = dispatcher.queue("backups", Duration.ofSeconds(15), this);
+    backups.onNewSpec(queue::add);
+    leaderOnly.onTermChange(() -> queue.addAll(backups.list()));
   }
 
   @Override
-  public UpdateControl<ElectedBackup> reconcile(
-      ElectedBackup cached, Context<ElectedBackup> context) {
-    var scope = new ClusterScope(context.getClient(), config);
-    UpdateControl<ElectedBackup> control = UpdateControl.noUpdate();
-    leaderOnly
-        .run(
-            Owner.byReference(cached, Map.of()),
-            kube ->
-                kube.liveOwner(ElectedBackup.class)
-                    .flatMap(backup -> new BackupPass(scope, kube, backup, Instant.now()).run()))
-        .orElse(Optional.of(STANDING_BY))
-        .ifPresent(control::rescheduleAfter);
-    return control;
+  public Optional<Duration> reconcile(ResourceId id) {
+    return backups
+        .get(id)
+        .flatMap(cached -> leaderOnly.run(Owner.byReference(cached, Map.of()), this::pass))
+        .flatMap(pause -> pause);
+  }
+
+  private Optional<Duration> pass(ApiServer kube) {
+    return kube.liveOwner(ElectedBackup.class)
+        .flatMap(backup -> new BackupPass(scope, kube, backup, Instant.now()).run());
   }
 }

@@ -10,18 +10,19 @@ import dev.elected.backup.pods.BackupDirectory;
 import dev.elected.backup.pods.BackupLabels;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.kube.ApiServer;
-import dev.elected.kube.ClusterScope;
 import dev.elected.kube.Kube;
 import dev.elected.kube.KubeErrors;
 import dev.elected.kube.LeaderOnly;
 import dev.elected.kube.OperatorConfig;
 import dev.elected.kube.Owner;
+import dev.elected.kube.ResourceId;
+import dev.elected.kube.cache.Informer;
+import dev.elected.kube.cache.Informers;
+import dev.elected.kube.queue.Dispatcher;
+import dev.elected.kube.queue.Reconciler;
+import dev.elected.kube.queue.WorkQueue;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.javaoperatorsdk.operator.api.reconciler.Context;
-import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
-import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,33 +31,41 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Keeps each cluster's {@code spec.backup}. It writes nothing to the cluster itself. */
-@ControllerConfiguration(name = "schedules")
-@GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 15_000)
-public final class ScheduleReconciler implements Reconciler<ElectedCluster> {
+@Singleton
+public final class ScheduleReconciler implements Reconciler {
   private static final Duration AT_MOST = Duration.ofMinutes(1);
 
   private final LeaderOnly leaderOnly;
   private final OperatorConfig config;
+  private final Informer<ElectedCluster> clusters;
 
-  ScheduleReconciler(LeaderOnly leaderOnly, OperatorConfig config) {
+  ScheduleReconciler(
+      LeaderOnly leaderOnly, OperatorConfig config, Informers informers, Dispatcher dispatcher) {
     this.leaderOnly = leaderOnly;
     this.config = config;
+    this.clusters = informers.selected(ElectedCluster.class);
+    WorkQueue queue = dispatcher.queue("schedules", Duration.ofSeconds(15), this);
+    clusters.onNewSpec(queue::add);
+    leaderOnly.onTermChange(() -> queue.addAll(clusters.list()));
   }
 
   @Override
-  public UpdateControl<ElectedCluster> reconcile(
-      ElectedCluster cached, Context<ElectedCluster> context) {
-    UpdateControl<ElectedCluster> control = UpdateControl.noUpdate();
-    if (cached.getSpec().backup() != null) {
-      leaderOnly
-          .run(
-              Owner.byLabels(
-                  cached, Map.of(BackupLabels.SCHEDULED_BY, cached.getMetadata().getUid())),
-              kube -> kube.liveOwner(ElectedCluster.class).flatMap(cluster -> pass(kube, cluster)))
-          .orElse(Optional.of(BackupReconciler.STANDING_BY))
-          .ifPresent(control::rescheduleAfter);
-    }
-    return control;
+  public Optional<Duration> reconcile(ResourceId id) {
+    return clusters
+        .get(id)
+        .filter(cached -> cached.getSpec().backup() != null)
+        .map(
+            cached ->
+                Owner.byLabels(
+                    cached, Map.of(BackupLabels.SCHEDULED_BY, cached.getMetadata().getUid())))
+        .flatMap(
+            owner ->
+                leaderOnly.run(
+                    owner,
+                    kube ->
+                        kube.liveOwner(ElectedCluster.class)
+                            .flatMap(cluster -> pass(kube, cluster))))
+        .flatMap(pause -> pause);
   }
 
   private Optional<Duration> pass(ApiServer kube, ElectedCluster cluster) {
@@ -65,10 +74,7 @@ public final class ScheduleReconciler implements Reconciler<ElectedCluster> {
       return Optional.empty();
     }
     try {
-      return Optional.of(
-          new ClusterScope(kube.client(), config).covers(cluster)
-              ? createAndPrune(schedule, kube, cluster, Instant.now())
-              : AT_MOST);
+      return Optional.of(createAndPrune(schedule, kube, cluster, Instant.now()));
     } catch (Refusal shownInStalled) {
       return Optional.empty();
     }

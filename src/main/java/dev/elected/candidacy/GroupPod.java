@@ -89,7 +89,7 @@ public record GroupPod(
         priority.matches("[0-9]{1,9}") ? Integer.parseInt(priority) : -1,
         origin(metadata),
         Map.copyOf(ports),
-        RoleLabels.on(metadata, group));
+        RoleLabels.on(texts(metadata.path("labels")), texts(metadata.path("annotations")), group));
   }
 
   /** Whether they differ at most in their version, as after a write of another group's labels. */
@@ -136,7 +136,7 @@ public record GroupPod(
             .isPresent();
   }
 
-  static Map<String, String> texts(JsonNode object) {
+  public static Map<String, String> texts(JsonNode object) {
     Map<String, String> texts = new HashMap<>();
     object.properties().forEach(entry -> texts.put(entry.getKey(), entry.getValue().asText()));
     return texts;

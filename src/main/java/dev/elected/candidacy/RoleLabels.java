@@ -1,6 +1,5 @@
 package dev.elected.candidacy;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 
 /** What one group writes on a pod: two labels and two annotations. Empty or 0 is absent. */
@@ -8,6 +7,8 @@ public record RoleLabels(String role, int id, String leader, long term) {
   public static final RoleLabels NONE = new RoleLabels("", 0, "", 0);
   public static final String LEADER = "leader";
   public static final String FOLLOWER = "follower";
+  private static final String LEADER_OF = "leader.elected.dev/";
+  private static final String TERM_OF = "term.elected.dev/";
 
   public static String roleLabel(String group) {
     return "role.elected.dev/" + group;
@@ -17,15 +18,19 @@ public record RoleLabels(String role, int id, String leader, long term) {
     return "id.elected.dev/" + group;
   }
 
-  static RoleLabels on(JsonNode metadata, String group) {
-    JsonNode labels = metadata.path("labels");
-    JsonNode annotations = metadata.path("annotations");
-    String id = labels.path(idLabel(group)).asText();
-    String term = annotations.path("term.elected.dev/" + group).asText();
+  /** Whether some group writes it. */
+  public static boolean isAnnotation(String key) {
+    return key.startsWith(LEADER_OF) || key.startsWith(TERM_OF);
+  }
+
+  public static RoleLabels on(
+      Map<String, String> labels, Map<String, String> annotations, String group) {
+    String id = labels.getOrDefault(idLabel(group), "");
+    String term = annotations.getOrDefault(TERM_OF + group, "");
     return new RoleLabels(
-        labels.path(roleLabel(group)).asText(),
+        labels.getOrDefault(roleLabel(group), ""),
         id.matches("[0-9]{1,3}") ? Integer.parseInt(id) : 0,
-        annotations.path("leader.elected.dev/" + group).asText(),
+        annotations.getOrDefault(LEADER_OF + group, ""),
         term.matches("[0-9]{1,15}") ? Long.parseLong(term) : 0);
   }
 
@@ -39,10 +44,6 @@ public record RoleLabels(String role, int id, String leader, long term) {
   }
 
   public Map<String, String> annotations(String group) {
-    return Map.of(
-        "leader.elected.dev/" + group,
-        leader,
-        "term.elected.dev/" + group,
-        term == 0 ? "" : Long.toString(term));
+    return Map.of(LEADER_OF + group, leader, TERM_OF + group, term == 0 ? "" : Long.toString(term));
   }
 }

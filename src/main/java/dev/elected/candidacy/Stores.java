@@ -21,11 +21,17 @@ import org.jspecify.annotations.Nullable;
 public final class Stores {
 
   private final JsonApi kubernetes;
+  private final JsonApi background;
   private final Function<Group, String> user;
   private final Consumer<String> usersChanged;
   private final Map<String, StoreCluster> clusters = new HashMap<>();
 
-  private Stores(JsonApi kubernetes, Function<Group, String> user, Consumer<String> usersChanged) {
+  private Stores(
+      JsonApi kubernetes,
+      JsonApi background,
+      Function<Group, String> user,
+      Consumer<String> usersChanged) {
+    this.background = background;
     this.usersChanged = usersChanged;
     this.kubernetes = kubernetes;
     this.user = user;
@@ -34,18 +40,21 @@ public final class Stores {
   /**
    * It logs in as root, so that all groups can share one session.
    *
+   * @param background for what is followed between passes
    * @param usersChanged takes the NAMESPACE/NAME of a store that may have gained or lost its users
    */
-  public static Stores ofOperator(JsonApi kubernetes, Consumer<String> usersChanged) {
+  public static Stores ofOperator(
+      JsonApi kubernetes, JsonApi background, Consumer<String> usersChanged) {
     return new Stores(
         kubernetes,
+        background,
         group -> requireNonNull(group.spec().store()).clusterRef().name() + "-root",
         usersChanged);
   }
 
   /** It logs in as its group. */
   public static Stores ofAgent(JsonApi kubernetes) {
-    return new Stores(kubernetes, Group::userName, store -> {});
+    return new Stores(kubernetes, kubernetes, Group::userName, store -> {});
   }
 
   /** The group's Lease, or with an address its place in that cluster. */
@@ -53,10 +62,10 @@ public final class Stores {
     String namespace = group.namespace();
     if (address == null) {
       ObjectNode owned = group.ownedMetadata();
-      Store lease = new LeaseStore(kubernetes, namespace, group.leaseName(), owned);
+      JsonApi api = group.hasAgents() ? background : kubernetes;
+      Store lease = new LeaseStore(api, namespace, group.leaseName(), owned);
       return group.hasAgents()
-          ? new SplitStore(
-              lease, new LeaseRegister(kubernetes, namespace, group.renewalName(), owned))
+          ? new SplitStore(lease, new LeaseRegister(api, namespace, group.renewalName(), owned))
           : lease;
     }
     String secret = group.storeSecret().orElseThrow();
@@ -66,7 +75,7 @@ public final class Stores {
             name,
             unused ->
                 new StoreCluster(
-                    kubernetes,
+                    background,
                     namespace,
                     secret,
                     UserStatus.secretOf(user.apply(group)),

@@ -2,25 +2,32 @@ package dev.elected.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.elected.api.ElectedBackup;
 import dev.elected.api.ElectedCluster;
+import dev.elected.api.ElectedGroup;
+import dev.elected.api.ElectedUser;
 import dev.elected.cluster.model.BareFields;
 import dev.elected.engine.Engine;
 import dev.elected.engine.all.Engines;
+import io.fabric8.crdv2.generator.CRDGenerator;
 import io.fabric8.crdv2.generator.CRDPostProcessor;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaPropsOrBool;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.ValidationRule;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
- * Runs at build time, and mends what the generator gets wrong: it sorts columns by their paths,
- * reads each rule of a record twice, and takes any text for a quantity. It also lists the engines,
- * and keeps the nulls that are to be refused.
+ * Writes the CRDs at build time, and mends what the generator gets wrong: it sorts columns by their
+ * paths, reads each rule of a record twice, and takes any text for a quantity. It also lists the
+ * engines, and keeps the nulls that are to be refused.
  */
 public final class CrdFinish implements CRDPostProcessor {
   private static final List<String> COLUMNS =
@@ -32,6 +39,17 @@ public final class CrdFinish implements CRDPostProcessor {
    */
   private static final String QUANTITY =
       "^([0-9]{1,19}([.][0-9]{1,9})?|[.][0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$";
+
+  /** Takes the folder to write to. */
+  public static void main(String... arguments) throws IOException {
+    new CRDGenerator()
+        .withPostProcessor(new CrdFinish())
+        .customResourceClasses(
+            List.of(
+                ElectedCluster.class, ElectedGroup.class, ElectedUser.class, ElectedBackup.class))
+        .inOutputDir(Files.createDirectories(Path.of(arguments[0])).toFile())
+        .generate();
+  }
 
   @Override
   public HasMetadata process(HasMetadata crd, String crdSpecVersion) {

@@ -87,6 +87,13 @@ final class ClusterPass {
     return untilNextPass();
   }
 
+  /** Says in status why nothing is done. Returns how soon to ask again. */
+  Duration refuse(Refusal refusal) {
+    status.failed(refusal);
+    status.write();
+    return AT_REST.dividedBy(2);
+  }
+
   private void observeAndAct(List<ElectedBackup> backups) throws InterruptedException {
     // Observe.
     ClusterSnapshot snapshot =

@@ -3,7 +3,7 @@
  * stages in order.
  *
  * <p>May use: api, cluster.migration, cluster.model, cluster.observe, cluster.recovery,
- * cluster.resources, cluster.status, cluster.validate, connect, election, engine, kube, kube.lite,
- * quorum, quorum.plan, support
+ * cluster.resources, cluster.status, cluster.validate, connect, election, engine, kube, kube.cache,
+ * kube.lite, kube.queue, quorum, quorum.plan, support
  */
 package dev.elected.cluster;

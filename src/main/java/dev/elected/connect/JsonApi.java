@@ -2,10 +2,8 @@ package dev.elected.connect;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.support.Json;
-import dev.elected.support.Threads;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +17,6 @@ public interface JsonApi {
   /** Hands over each line of the answer, until the answer ends or the thread is interrupted. */
   void stream(String method, String path, @Nullable JsonNode body, Consumer<JsonNode> lines)
       throws IOException;
-
-  /** Runs the callers of {@link #stream}, which only wait. */
-  default Executor streamThreads() {
-    return Threads.dedicated("watch");
-  }
 
   /** A status code and the text that came with it. */
   record Reply(int status, String text) {

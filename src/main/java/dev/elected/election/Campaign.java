@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.elected.support.Repeating;
+import dev.elected.support.Threads;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -14,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeoutException;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -30,27 +32,33 @@ public final class Campaign implements AutoCloseable {
   private final Semaphore wakeUps = new Semaphore(0);
   private final List<Runnable> winListeners = new CopyOnWriteArrayList<>();
   private final List<Runnable> changeListeners = new CopyOnWriteArrayList<>();
-  private final Thread driver = new Thread(this::drive, "campaign");
+  private final Thread driver;
   private volatile boolean closing;
   private volatile boolean closed;
   private @Nullable Leadership announced;
   private volatile String failure = "";
 
-  private Campaign(Store store, String identity, Candidacy candidacy) {
+  private Campaign(Store store, String identity, Candidacy candidacy, ThreadFactory threads) {
+    this.driver = threads.newThread(this::drive);
     this.store = store;
     this.elector = new Elector(identity, UUID.randomUUID().toString(), candidacy, System::nanoTime);
   }
 
-  /** Campaigns as an equal of all others. */
+  /** Campaigns as an equal of all others, on a platform thread, which waits for no virtual one. */
   public static Campaign start(Store store, String identity, Duration lease) {
-    return start(store, identity, () -> new Lease(lease, false));
+    return new Campaign(
+            store, identity, () -> new Lease(lease, false), task -> new Thread(task, "campaign"))
+        .start();
   }
 
   public static Campaign start(Store store, String identity, Candidacy candidacy) {
-    var campaign = new Campaign(store, identity, candidacy);
-    campaign.driver.setDaemon(true);
-    campaign.driver.start();
-    return campaign;
+    return new Campaign(store, identity, candidacy, Threads.daemons("campaign")).start();
+  }
+
+  private Campaign start() {
+    driver.setDaemon(true);
+    driver.start();
+    return this;
   }
 
   /** The leadership that is valid now, if any. */

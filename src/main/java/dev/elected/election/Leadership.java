@@ -2,10 +2,7 @@ package dev.elected.election;
 
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
 import java.util.function.LongSupplier;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,15 +13,10 @@ public final class Leadership {
   private final long term;
   private final LongSupplier clock;
   private final Stored.@Nullable Lock storeLock;
-  private final ConcurrentMap<String, KeyLock> locks = new ConcurrentHashMap<>();
+
   private long deadline;
   private Duration length;
   private boolean ended;
-
-  /** Counts its users, so that a key that nobody uses takes no memory. */
-  private static final class KeyLock {
-    int users;
-  }
 
   Leadership(
       long term, LongSupplier clock, long sentAt, Lease lease, Stored.@Nullable Lock storeLock) {
@@ -65,27 +57,6 @@ public final class Leadership {
   public void check() {
     if (!isValid()) {
       throw new LostLeadershipException(term);
-    }
-  }
-
-  /** Does the work alone among the users of that key, if the leadership is valid when it begins. */
-  public <T> T withLock(String key, Supplier<T> work) {
-    check();
-    KeyLock lock =
-        locks.compute(
-            key,
-            (unused, known) -> {
-              KeyLock used = known == null ? new KeyLock() : known;
-              used.users++;
-              return used;
-            });
-    try {
-      synchronized (lock) {
-        check();
-        return work.get();
-      }
-    } finally {
-      locks.compute(key, (unused, same) -> --lock.users == 0 ? null : lock);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.elected.group;
 
+import dev.elected.api.ElectedGroupStatus;
 import dev.elected.api.Reason;
 import dev.elected.candidacy.Candidates;
 import dev.elected.candidacy.Group;
@@ -42,6 +43,14 @@ final class AgentElection implements Election, Candidacy {
   @Override
   public Optional<Duration> bidDelay(LeaderRecord record) {
     return Optional.empty();
+  }
+
+  @Override
+  public boolean disputes(ElectedGroupStatus status) {
+    return bystander
+        .record()
+        .filter(now -> now.term() != status.term() || !bystander.holderLives())
+        .isPresent();
   }
 
   /** Renewals and the shared state are no news to status. */

@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 
 /**
  * Limits the passes that run at once over each store. Those of a store that hangs would otherwise
- * hold every thread, the one that could mend that store among them.
+ * each use up a slice, and keep their namespace's other groups waiting.
  */
 final class Bulkhead<T> {
   private final int width;

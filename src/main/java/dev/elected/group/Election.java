@@ -1,5 +1,6 @@
 package dev.elected.group;
 
+import dev.elected.api.ElectedGroupStatus;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
 import java.util.List;
@@ -9,6 +10,11 @@ import java.util.Optional;
 interface Election extends AutoCloseable {
   /** Makes any change that is due. Nothing while the first news is still on its way. */
   Optional<ElectionState> advance(Group group, List<GroupPod> pods);
+
+  /**
+   * Whether it has heard something that the leader in that status may not outlast. For any thread.
+   */
+  boolean disputes(ElectedGroupStatus status);
 
   /** Starts what had to wait until that state was published. */
   default void published(ElectionState state) {}

@@ -4,56 +4,45 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.api.ElectedGroup;
 import dev.elected.api.ElectedUser;
+import dev.elected.api.Refusal;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.Stores;
 import dev.elected.connect.JsonApi;
+import dev.elected.election.Leadership;
+import dev.elected.group.pods.PodCache;
 import dev.elected.kube.ApiServer;
+import dev.elected.kube.Finalizers;
 import dev.elected.kube.KubernetesJsonApi;
 import dev.elected.kube.LeaderOnly;
+import dev.elected.kube.MemoryBudget;
 import dev.elected.kube.Owner;
-import dev.elected.kube.ReconcileTrigger;
-import dev.elected.support.Repeating;
-import io.fabric8.kubernetes.api.model.HasMetadata;
+import dev.elected.kube.ResourceId;
+import dev.elected.kube.cache.Informer;
+import dev.elected.kube.cache.Informers;
+import dev.elected.kube.queue.Dispatcher;
+import dev.elected.kube.queue.Priority;
+import dev.elected.kube.queue.Reconciler;
+import dev.elected.kube.queue.WorkQueue;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
-import io.javaoperatorsdk.operator.api.reconciler.Context;
-import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
-import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
-import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
-import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.processing.event.ResourceID;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
-import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
-import io.quarkus.virtual.threads.VirtualThreads;
+import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Keeps a {@link GroupSession} for each group while this replica leads. Pods are watched by each
- * session, under the group's selector, so the operator holds no pod that no group selects.
- */
-@ControllerConfiguration(
-    name = "groups",
-    finalizerName = "elected.dev/pod-labels",
-    generationAwareEventProcessing = false)
-@GradualRetry(maxAttempts = -1, initialInterval = 250, maxInterval = 2000)
-public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<ElectedGroup> {
-
+/** Keeps a {@link GroupSession} for each group while this replica leads. */
+@Singleton
+public final class GroupReconciler implements Reconciler {
+  private static final String FINALIZER = "elected.dev/pod-labels";
   private static final Duration RETRY = Duration.ofSeconds(1);
+  private static final Duration WHILE_FULL = Duration.ofSeconds(30);
   private static final int CROWD = 100;
 
   /** A group that waits for its turn is prompted, unless one before it was deleted meanwhile. */
@@ -63,91 +52,119 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
     T on(GroupSession session, Group group) throws IOException;
   }
 
-  private final LeaderOnly leaderOnly;
-  private final JsonApi api;
-  private final Stores stores;
-  private final ReconcileTrigger<ElectedGroup> triggers = new ReconcileTrigger<>();
-  private final Map<ResourceID, GroupSession> sessions = new ConcurrentHashMap<>();
+  private record PodsOfTerm(Leadership term, PodCache pods) {}
 
-  private final Bulkhead<ResourceID> bulkhead = new Bulkhead<>(8, triggers::trigger);
-  private volatile Supplier<Stream<ElectedGroup>> cached = Stream::empty;
+  private final LeaderOnly leaderOnly;
+  private final MemoryBudget memory;
+  private final JsonApi api;
+  private final JsonApi background;
+  private final Stores stores;
+  private final Informer<ElectedGroup> groups;
+  private final Informer<Service> services;
+  private final WorkQueue queue;
+  private final Bulkhead<ResourceId> bulkhead;
+  private final Map<ResourceId, GroupSession> sessions = new ConcurrentHashMap<>();
+  private volatile @Nullable PodsOfTerm podsOfTerm;
 
   GroupReconciler(
       LeaderOnly leaderOnly,
+      MemoryBudget memory,
       KubernetesClient client,
-      @VirtualThreads ExecutorService watchThreads) {
+      Informers informers,
+      Dispatcher dispatcher) {
     this.leaderOnly = leaderOnly;
-    this.api = new KubernetesJsonApi(client, watchThreads);
-    this.stores = Stores.ofOperator(api, this::promptGroupsOn);
-  }
-
-  @Override
-  public List<EventSource<?, ElectedGroup>> prepareEventSources(
-      EventSourceContext<ElectedGroup> context) {
-    var groups = context.getPrimaryCache();
-    cached = groups::list;
-    leaderOnly.onWin(triggers::triggerAll);
-    // No event tells that the term has run out, or that someone removed a finalizer by hand.
-    Repeating.start(
-        "group sessions",
-        RETRY,
-        () -> {
-          triggers.forget(id -> !groups.contains(id));
-          sessions.forEach(
-              (id, session) -> {
-                if (session.outlivedItsTerm() || !groups.contains(id)) {
-                  release(id, session);
-                }
-              });
-        });
-    return List.of(owned(Service.class, context), owned(ElectedUser.class, context), triggers);
-  }
-
-  private static <T extends HasMetadata> EventSource<T, ElectedGroup> owned(
-      Class<T> type, EventSourceContext<ElectedGroup> context) {
-    var configuration =
-        InformerEventSourceConfiguration.from(type, ElectedGroup.class)
-            .withNamespacesInheritedFromController()
-            .withLabelSelector(Group.LABEL);
-    return new InformerEventSource<>(configuration.build(), context);
+    this.memory = memory;
+    this.api = KubernetesJsonApi.forPasses(client);
+    this.background = KubernetesJsonApi.forBackground(client);
+    this.stores = Stores.ofOperator(api, background, this::promptGroupsOn);
+    this.groups = informers.selected(ElectedGroup.class);
+    this.services = informers.of(Service.class, Group.LABEL);
+    this.queue = dispatcher.queue("groups", Duration.ofSeconds(2), this);
+    this.bulkhead = new Bulkhead<>(8, queue::add);
+    groups.onChange(queue::add);
+    services.onChange(Group.LABEL, queue::add);
+    informers.of(ElectedUser.class, "").onChange(Group.LABEL, queue::add);
+    leaderOnly.onTermChange(() -> queue.addAll(groups.list()));
   }
 
   /** Their agents need a login before the store requires one. */
   private void promptGroupsOn(String store) {
-    cached
-        .get()
-        .filter(group -> storeOf(group).equals(store))
-        .map(ResourceID::fromResource)
-        .forEach(triggers::trigger);
+    queue.addAll(groups.list().stream().filter(group -> storeOf(group).equals(store)).toList());
   }
 
   @Override
-  public UpdateControl<ElectedGroup> reconcile(
-      ElectedGroup resource, Context<ElectedGroup> context) {
-    triggers.register(ResourceID.fromResource(resource));
-    UpdateControl<ElectedGroup> control = UpdateControl.noUpdate();
-    leaderOnly
-        .run(
-            ownerOf(resource),
-            kube ->
-                inTurn(kube, resource, (session, group) -> session.pass(resource, group))
-                    .orElse(LONGEST_TURN))
-        .ifPresent(control::rescheduleAfter);
-    return control;
+  public Priority priorityOf(ResourceId id) {
+    ElectedGroup resource = groups.get(id).orElse(null);
+    PodsOfTerm current = podsOfTerm;
+    if (resource == null) {
+      return Priority.NORMAL;
+    } else if (resource.isMarkedForDeletion()
+        || (isNew(resource) && resource.getStatus().conditions().isEmpty())) {
+      return Priority.PACED;
+    }
+    Group group = groupOf(resource);
+    boolean failsOver =
+        Failovers.isAwaited(group)
+            || (current != null && Failovers.isCalledFor(group, current.pods()))
+            || Optional.ofNullable(sessions.get(id))
+                .filter(session -> session.disputes(group.status()))
+                .isPresent();
+    return failsOver ? Priority.FAILOVER : Priority.NORMAL;
   }
 
   @Override
-  public DeleteControl cleanup(ElectedGroup resource, Context<ElectedGroup> context) {
-    Instant since = Instant.parse(resource.getMetadata().getDeletionTimestamp());
-    return leaderOnly
-            .run(
-                ownerOf(resource),
-                kube ->
-                    inTurn(kube, resource, (session, group) -> session.cleanUp(group, since))
-                        .orElse(false))
-            .orElse(false)
-        ? DeleteControl.defaultDelete()
-        : DeleteControl.noFinalizerRemoval().rescheduleAfter(RETRY);
+  public Optional<Duration> reconcile(ResourceId id) {
+    Optional<Duration> next =
+        groups
+            .get(id)
+            .flatMap(
+                resource ->
+                    leaderOnly.run(
+                        ownerOf(resource),
+                        kube ->
+                            resource.isMarkedForDeletion()
+                                ? cleanUp(kube)
+                                : Optional.of(pass(kube, resource))))
+            .flatMap(pause -> pause);
+    if (next.isEmpty()) {
+      release(id);
+    }
+    return next;
+  }
+
+  private Duration pass(ApiServer kube, ElectedGroup resource) {
+    Optional<Refusal> full = isNew(resource) ? memory.refusal() : Optional.empty();
+    if (full.isPresent()) {
+      GroupRefusal.publish(kube, resource, full.get());
+      return WHILE_FULL;
+    }
+    return Finalizers.set(kube, resource, FINALIZER, true)
+        ? RETRY
+        : inTurn(kube, resource, (session, group) -> session.pass(resource, group))
+            .orElse(LONGEST_TURN);
+  }
+
+  /** On the live resource, since the cache may not show yet that this was done. */
+  private Optional<Duration> cleanUp(ApiServer kube) {
+    ElectedGroup live =
+        kube.get(ElectedGroup.class, kube.owner().name())
+            .filter(
+                found ->
+                    found.getMetadata().getUid().equals(kube.owner().uid())
+                        && found.hasFinalizer(FINALIZER))
+            .orElse(null);
+    if (live != null) {
+      Instant since = Instant.parse(live.getMetadata().getDeletionTimestamp());
+      if (!inTurn(kube, live, (session, group) -> session.cleanUp(group, since)).orElse(false)) {
+        return Optional.of(RETRY);
+      }
+      Finalizers.set(kube, live, FINALIZER, false);
+    }
+    return Optional.empty();
+  }
+
+  private static boolean isNew(ElectedGroup resource) {
+    return !resource.hasFinalizer(FINALIZER) && resource.getStatus().observedGeneration() < 0;
   }
 
   /** Empty for a Lease. */
@@ -162,52 +179,58 @@ public final class GroupReconciler implements Reconciler<ElectedGroup>, Cleaner<
     return Owner.byReference(resource, Map.of(Group.LABEL, resource.getMetadata().getName()));
   }
 
-  /** Empty if too many passes are waiting for the group's store. */
-  private <T> Optional<T> inTurn(ApiServer kube, ElectedGroup resource, Work<T> work) {
-    ResourceID id = ResourceID.fromResource(resource);
+  private static Group groupOf(ElectedGroup resource) {
     ObjectMeta metadata = resource.getMetadata();
-    var group =
-        new Group(
-            metadata.getNamespace(),
-            metadata.getName(),
-            metadata.getUid(),
-            resource.isMarkedForDeletion(),
-            requireNonNullElse(metadata.getAnnotations(), Map.of()),
-            resource.getSpec(),
-            resource.getStatus());
+    return new Group(
+        metadata.getNamespace(),
+        metadata.getName(),
+        metadata.getUid(),
+        resource.isMarkedForDeletion(),
+        requireNonNullElse(metadata.getAnnotations(), Map.of()),
+        resource.getSpec(),
+        resource.getStatus());
+  }
 
-    return bulkhead.run(
-        storeOf(resource),
-        id,
+  /** Empty if too many passes are waiting for the cluster that is the group's store. */
+  private <T> Optional<T> inTurn(ApiServer kube, ElectedGroup resource, Work<T> work) {
+    Group group = groupOf(resource);
+    Supplier<T> run =
         () -> {
           try {
-            return work.on(session(id, group, kube), group);
+            return work.on(session(group, kube), group);
           } catch (IOException e) {
             throw new UncheckedIOException(String.valueOf(e.getMessage()), e);
           }
-        });
+        };
+    String store = storeOf(resource);
+    return store.isEmpty() ? Optional.of(run.get()) : bulkhead.run(store, kube.owner().id(), run);
   }
 
-  private GroupSession session(ResourceID id, Group group, ApiServer kube) {
-    GroupSession old = sessions.get(id);
-    if (old != null && !old.serves(kube)) {
-      release(id, old);
+  private GroupSession session(Group group, ApiServer kube) {
+    ResourceId id = kube.owner().id();
+    if (Optional.ofNullable(sessions.get(id)).filter(old -> !old.serves(kube)).isPresent()) {
+      release(id);
     }
+    var shared =
+        new GroupSession.Shared(
+            api, stores, podsIn(kube.leadership()), services::get, () -> sessions.size() > CROWD);
     return sessions.computeIfAbsent(
-        id,
-        unused ->
-            new GroupSession(
-                group,
-                kube,
-                api,
-                stores,
-                () -> triggers.trigger(id),
-                () -> sessions.size() > CROWD));
+        id, unused -> new GroupSession(group, kube, shared, () -> queue.add(id)));
   }
 
-  /** It is closed first, since its successor may share its store's connection. */
-  private void release(ResourceID id, GroupSession session) {
-    session.close();
-    sessions.remove(id, session);
+  private synchronized PodCache podsIn(Leadership term) {
+    term.check();
+    PodsOfTerm current = podsOfTerm;
+    if (current == null || !current.term().equals(term)) {
+      current =
+          new PodsOfTerm(
+              term, new PodCache(background, namespace -> queue.addAll(groups.list(namespace))));
+      podsOfTerm = current;
+    }
+    return current.pods();
+  }
+
+  private void release(ResourceId id) {
+    Optional.ofNullable(sessions.remove(id)).ifPresent(GroupSession::close);
   }
 }

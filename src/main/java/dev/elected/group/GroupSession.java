@@ -16,10 +16,16 @@ import dev.elected.election.LeaderRecord;
 import dev.elected.election.Store;
 import dev.elected.election.StoreException;
 import dev.elected.election.Stored;
+import dev.elected.group.pods.PodCache;
+import dev.elected.group.pods.SelectedPods;
 import dev.elected.kube.ApiServer;
 import dev.elected.kube.EventRecorder;
 import dev.elected.kube.KubeErrors;
+import dev.elected.kube.LabelSelectors;
+import dev.elected.kube.ResourceId;
 import dev.elected.kube.lite.ListWatch;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.time.Duration;
@@ -31,6 +37,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,39 +49,41 @@ final class GroupSession implements AutoCloseable {
   private static final Duration SOON = Duration.ofSeconds(2);
   private static final Duration IN_A_WHILE = Duration.ofSeconds(10);
 
-  private final ApiServer kube;
-  private final JsonApi api;
-  private final Stores stores;
+  /**
+   * What all groups have in common.
+   *
+   * @param services those of groups, as last seen
+   */
+  record Shared(
+      JsonApi api,
+      Stores stores,
+      PodCache pods,
+      Function<ResourceId, Optional<Service>> services,
+      BooleanSupplier crowded) {}
 
+  private final ApiServer kube;
+  private final Shared shared;
   private final Runnable trigger;
-  private final BooleanSupplier crowded;
   private final PodLabeler labeler;
+  private final LeaderService service;
   private final EarlierLeaders earlierLeaders;
   private Group group;
   private String selector = "";
   private String engine = "";
-  private @Nullable ListWatch<GroupPod> pods;
-  private @Nullable Election election;
+  private @Nullable SelectedPods pods;
+  private volatile @Nullable Election election;
   private boolean started;
   private boolean startRecorded;
   private long firstTerm;
   private boolean closed;
 
-  GroupSession(
-      Group group,
-      ApiServer kube,
-      JsonApi api,
-      Stores stores,
-      Runnable trigger,
-      BooleanSupplier crowded) {
-    this.crowded = crowded;
+  GroupSession(Group group, ApiServer kube, Shared shared, Runnable trigger) {
     this.group = group;
     this.kube = kube;
-    this.api = api;
-    this.stores = stores;
-
+    this.shared = shared;
     this.trigger = trigger;
-    this.labeler = new PodLabeler(kube, api);
+    this.labeler = new PodLabeler(kube, shared.api());
+    this.service = new LeaderService(kube, shared.services());
     this.earlierLeaders = new EarlierLeaders(trigger);
   }
 
@@ -83,19 +92,21 @@ final class GroupSession implements AutoCloseable {
     return kube.equals(current);
   }
 
-  boolean outlivedItsTerm() {
-    return !kube.leadership().isValid();
+  /** Whether the probes or the agents speak against the leader in that status. For any thread. */
+  boolean disputes(ElectedGroupStatus status) {
+    Election running = election;
+    return running != null && status.leader() != null && running.disputes(status);
   }
 
   /** Observes, elects and publishes. Returns when to look again if no event comes first. */
-  synchronized Duration pass(ElectedGroup resource, Group current) throws IOException {
+  Duration pass(ElectedGroup resource, Group current) throws IOException {
     if (closed) {
       return AT_ONCE;
     }
     startRecorded &= group.agentsLease().equals(current.agentsLease());
     group = current;
     List<Problem> problems = new ArrayList<>();
-    ListWatch<GroupPod> watch = watchPods(problems);
+    SelectedPods watch = watchPods(problems);
     Optional<List<GroupPod>> seen = watch.items();
     if (seen.isEmpty()) {
       if (!watch.failure().isEmpty()) {
@@ -142,7 +153,7 @@ final class GroupSession implements AutoCloseable {
       problems.add(
           Problem.degraded(Reason.LABELS_REFUSED, "Cannot label the pod " + marked.refusal()));
     }
-    new LeaderService(kube, group).ensure().ifPresent(problems::add);
+    service.ensure(group).ifPresent(problems::add);
     if (group.hasAgents() && running.isPresent() && !selector.isEmpty()) {
       new AgentAccess(kube, group).ensure(seen.get()).ifPresent(problems::add);
     }
@@ -160,8 +171,11 @@ final class GroupSession implements AutoCloseable {
         : wait;
   }
 
-  private Optional<Problem> start(ElectedGroup resource, StoreLocation store, List<GroupPod> seen) {
-    GroupStart.StartState progress = groupStart(seen).advance(resource, store);
+  /** The terms on the pods set a new group's first, so it does not go by a cache. */
+  private Optional<Problem> start(ElectedGroup resource, StoreLocation store, List<GroupPod> seen)
+      throws IOException {
+    List<GroupPod> fresh = group.hasStarted() || selector.isEmpty() ? seen : fetch(selector);
+    GroupStart.StartState progress = groupStart(fresh).advance(resource, store);
     started |= progress.started();
     startRecorded = progress.started() && progress.problem().isEmpty();
     firstTerm = progress.term();
@@ -169,7 +183,7 @@ final class GroupSession implements AutoCloseable {
   }
 
   private GroupStart groupStart(List<GroupPod> seen) {
-    return new GroupStart(kube, api, stores, group, seen, earlierLeaders);
+    return new GroupStart(kube, shared.api(), shared.stores(), group, seen, earlierLeaders);
   }
 
   /** Returns false if the resource has changed since it was read. */
@@ -195,7 +209,7 @@ final class GroupSession implements AutoCloseable {
   }
 
   /** Under a selector that is wrong, the group runs on with the pods that it has labelled. */
-  private ListWatch<GroupPod> watchPods(List<Problem> problems) {
+  private SelectedPods watchPods(List<Problem> problems) {
     String wanted = "";
     try {
       wanted = Selectors.text(group);
@@ -203,10 +217,13 @@ final class GroupSession implements AutoCloseable {
       problems.add(Problem.stalled(Reason.INVALID_SELECTOR, e.getMessage() + ". Correct it."));
     }
     if (pods == null || !wanted.equals(selector)) {
-      Optional.ofNullable(pods).ifPresent(ListWatch::close);
-      String name = group.name();
-      String list = group.pods(wanted.isEmpty() ? RoleLabels.roleLabel(name) : wanted);
-      pods = new ListWatch<>(api, list, pod -> GroupPod.from(pod, name), GroupPod::isLike, trigger);
+      SelectedPods before = pods;
+      LabelSelector selecting =
+          wanted.isEmpty()
+              ? LabelSelectors.having(RoleLabels.roleLabel(group.name()))
+              : LabelSelectors.of(group.spec().selector());
+      pods = shared.pods().select(kube.owner().id(), selecting, trigger);
+      Optional.ofNullable(before).ifPresent(SelectedPods::close);
       selector = wanted;
     }
     return pods;
@@ -219,12 +236,12 @@ final class GroupSession implements AutoCloseable {
       engine = address.engine();
     }
     if (election == null) {
-      Store store = stores.open(group, address);
+      Store store = shared.stores().open(group, address);
       try {
         election =
             group.hasAgents()
-                ? new AgentElection(group, seeded(store, seen), trigger, crowded)
-                : new OperatorElection(group, store, kube.leadership(), trigger, crowded);
+                ? new AgentElection(group, seeded(store, seen), trigger, shared.crowded())
+                : new OperatorElection(group, store, kube.leadership(), trigger, shared.crowded());
       } catch (StoreException e) {
         problems.add(Problem.of(e));
       }
@@ -257,29 +274,31 @@ final class GroupSession implements AutoCloseable {
   }
 
   /** Takes the group off its pods and out of its store. Returns whether that is done. */
-  synchronized boolean cleanUp(Group deleted, Instant since) throws IOException {
+  boolean cleanUp(Group deleted, Instant since) throws IOException {
     group = deleted;
     close();
-    String name = group.name();
-    List<GroupPod> labelled =
-        ListWatch.fetch(
-            api, group.pods(RoleLabels.roleLabel(name)), pod -> GroupPod.from(pod, name));
-    return new GroupEnd(kube, api, stores, group, labelled).finish(since)
+    List<GroupPod> labelled = fetch(RoleLabels.roleLabel(group.name()));
+    return new GroupEnd(kube, shared.api(), shared.stores(), group, labelled).finish(since)
         && !labeler.clear(group).raced();
+  }
+
+  private List<GroupPod> fetch(String selecting) throws IOException {
+    return ListWatch.fetch(
+        shared.api(), group.pods(selecting), pod -> GroupPod.from(pod, group.name()));
   }
 
   private void closeElection() {
     Optional.ofNullable(election).ifPresent(Election::close);
     election = null;
-    stores.release(group);
+    shared.stores().release(group);
   }
 
   @Override
-  public synchronized void close() {
+  public void close() {
     if (!closed) {
       closed = true;
       earlierLeaders.close();
-      Optional.ofNullable(pods).ifPresent(ListWatch::close);
+      Optional.ofNullable(pods).ifPresent(SelectedPods::close);
       closeElection();
     }
   }

@@ -8,6 +8,7 @@ import dev.elected.candidacy.Group;
 import dev.elected.candidacy.RoleLabels;
 import dev.elected.kube.Kube;
 import dev.elected.kube.OwnedObjects;
+import dev.elected.kube.ResourceId;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServicePort;
@@ -17,31 +18,59 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The Service NAME-leader, which follows the leader's label. */
-record LeaderService(Kube kube, Group group) {
-  Optional<Problem> ensure() {
-    Optional<Problem> problem = merge();
+final class LeaderService {
+  private final Kube kube;
+  private final Function<ResourceId, Optional<Service>> cache;
+  private List<Object> ensured = List.of();
+
+  LeaderService(Kube kube, Function<ResourceId, Optional<Service>> cache) {
+    this.kube = kube;
+    this.cache = cache;
+  }
+
+  /** It makes no request while the spec and the Service are those that were found to agree. */
+  Optional<Problem> ensure(Group group) {
+    Optional<String> version =
+        cache
+            .apply(new ResourceId(group.namespace(), name()))
+            .map(cached -> cached.getMetadata().getResourceVersion());
+    List<Object> now = List.of(version, ports(group), group.needsReady());
+    if (version.isPresent() && now.equals(ensured)) {
+      return Optional.empty();
+    }
+    Optional<Problem> problem = write(group);
+    ensured = problem.isEmpty() ? now : List.of();
+    return problem;
+  }
+
+  private Optional<Problem> write(Group group) {
+    Optional<Problem> problem = merge(group);
     // Only a headless Service can do without ports, and being headless cannot be edited.
     Optional<Service> wrongKind =
         problem
             .flatMap(unused -> kube.get(Service.class, name()))
             .filter(
-                live -> kube.owner().owns(live) && isHeadless(live.getSpec()) != ports().isEmpty());
+                live ->
+                    kube.owner().owns(live)
+                        && isHeadless(live.getSpec()) != ports(group).isEmpty());
     wrongKind.ifPresent(kube::delete);
-    return wrongKind.isPresent() ? merge() : problem;
+    return wrongKind.isPresent() ? merge(group) : problem;
   }
 
-  private Optional<Problem> merge() {
+  private Optional<Problem> merge(Group group) {
     return Problem.of(
-        Reason.SERVICE_REFUSED, () -> OwnedObjects.merge(kube, new Service(), name(), this::shape));
+        Reason.SERVICE_REFUSED,
+        () -> OwnedObjects.merge(kube, new Service(), name(), service -> shape(service, group)));
   }
 
   private String name() {
-    return group.name() + "-leader";
+    return kube.owner().name() + "-leader";
   }
 
-  private List<Port> ports() {
+  private static List<Port> ports(Group group) {
     return requireNonNullElse(group.spec().ports(), List.of());
   }
 
@@ -49,13 +78,13 @@ record LeaderService(Kube kube, Group group) {
     return "None".equals(spec.getClusterIP());
   }
 
-  private void shape(Service service) {
+  private static void shape(Service service, Group group) {
     ServiceSpec spec = requireNonNullElse(service.getSpec(), new ServiceSpec());
     service.setSpec(spec);
     spec.setSelector(Map.of(RoleLabels.roleLabel(group.name()), RoleLabels.LEADER));
     spec.setPublishNotReadyAddresses(group.needsReady() ? null : true);
-    spec.setPorts(ports().stream().map(port -> servicePort(port, spec.getPorts())).toList());
-    if (ports().isEmpty()) {
+    spec.setPorts(ports(group).stream().map(port -> servicePort(port, spec.getPorts())).toList());
+    if (ports(group).isEmpty()) {
       spec.setClusterIP("None");
     } else if (isHeadless(spec)) {
       spec.setClusterIP(null);

@@ -1,10 +1,12 @@
 package dev.elected.group;
 
 import dev.elected.api.ElectedGroupSpec;
+import dev.elected.api.ElectedGroupStatus;
 import dev.elected.api.Reason;
 import dev.elected.candidacy.Candidates;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
+import dev.elected.candidacy.PodHealth;
 import dev.elected.candidacy.ProbeResults;
 import dev.elected.candidacy.Prober;
 import dev.elected.candidacy.Probes;
@@ -15,6 +17,7 @@ import dev.elected.election.Leadership;
 import dev.elected.election.Store;
 import dev.elected.election.StoreException;
 import dev.elected.election.Stored;
+import dev.elected.election.policy.Candidate;
 import dev.elected.support.Threads;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +35,7 @@ final class OperatorElection implements Election {
   private final Prober prober;
   private final Hooks hooks;
   private volatile ElectedGroupSpec spec;
-  private LeaderRecord newest = LeaderRecord.BLANK;
+  private volatile LeaderRecord newest = LeaderRecord.BLANK;
   private volatile Object verdicts = List.of();
   private volatile boolean awaitingRound;
   private boolean started;
@@ -101,6 +104,12 @@ final class OperatorElection implements Election {
   private boolean aboutToChoose(Candidates candidates) {
     return candidates.policy(newest).departure(newest.holder().identity()).isPresent()
         || SwitchoverRequest.pending(candidates.group(), newest).isPresent();
+  }
+
+  @Override
+  public boolean disputes(ElectedGroupStatus status) {
+    PodHealth leader = prober.probeResults().health().get(newest.holder().identity());
+    return leader != null && leader.fitness() != Candidate.Fitness.FIT;
   }
 
   private void probed() {

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.connect.JsonApi;
+import dev.elected.kube.lite.ListWatch;
 import dev.elected.support.Json;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.AsyncBody;
@@ -18,7 +19,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
@@ -27,18 +27,26 @@ import org.jspecify.annotations.Nullable;
 
 /** The Kubernetes API as plain JSON, over the connections and credentials of a fabric8 client. */
 public final class KubernetesJsonApi implements JsonApi {
-  private static final Duration LONGEST_STREAM = Duration.ofMinutes(6);
 
   private final KubernetesClient client;
-  private final Executor streamThreads;
+  private final Semaphore reads;
 
-  // Hundreds of groups start at once when a replica takes over. Unpaced, their TLS handshakes
-  // time out, which closes connections and so calls for more. Writes never wait here.
-  private final Semaphore reads = new Semaphore(8, true);
-
-  public KubernetesJsonApi(KubernetesClient client, Executor streamThreads) {
-    this.streamThreads = streamThreads;
+  private KubernetesJsonApi(KubernetesClient client, int readsAtOnce) {
     this.client = client;
+    this.reads = new Semaphore(readsAtOnce, true);
+  }
+
+  /** For the calls of passes, whose number is bounded already. */
+  public static JsonApi forPasses(KubernetesClient client) {
+    return new KubernetesJsonApi(client, Integer.MAX_VALUE);
+  }
+
+  /**
+   * For watches and polls. Hundreds start again at once after an outage. Unpaced, their TLS
+   * handshakes time out, which closes connections and so calls for more. Writes never wait here.
+   */
+  public static JsonApi forBackground(KubernetesClient client) {
+    return new KubernetesJsonApi(client, 8);
   }
 
   @Override
@@ -75,17 +83,12 @@ public final class KubernetesJsonApi implements JsonApi {
         throw new IOException("HTTP " + response.code() + " from " + path);
       }
       response.body().consume();
-      await(response.body().done().copy(), LONGEST_STREAM);
+      await(response.body().done().copy(), ListWatch.LONGEST_WATCH);
     } catch (IOException | RuntimeException e) {
       // Only then, for it closes the connection, and the next watch would pay for a handshake.
       response.body().cancel();
       throw e;
     }
-  }
-
-  @Override
-  public Executor streamThreads() {
-    return streamThreads;
   }
 
   private <T> T inTurn(Supplier<CompletableFuture<T>> read) throws IOException {

@@ -1,8 +1,11 @@
 package dev.elected.kube;
 
 import dev.elected.api.Auth;
+import dev.elected.api.GroupSelector;
 import dev.elected.support.CanonicalJson;
 import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +15,15 @@ public final class LabelSelectors {
 
   public static LabelSelector of(Auth.NamespaceSelector selector) {
     return CanonicalJson.MAPPER.convertValue(selector, LabelSelector.class);
+  }
+
+  public static LabelSelector of(GroupSelector selector) {
+    return CanonicalJson.MAPPER.convertValue(selector, LabelSelector.class);
+  }
+
+  public static LabelSelector having(String label) {
+    var exists = new LabelSelectorRequirement(label, "Exists", List.of());
+    return new LabelSelector(List.of(exists), Map.of());
   }
 
   public static boolean selects(@Nullable LabelSelector selector, Map<String, String> labels) {

@@ -1,53 +1,52 @@
 package dev.elected.kube;
 
-import dev.elected.api.Conditions;
 import dev.elected.election.Campaign;
+import dev.elected.election.Leadership;
 import dev.elected.election.LostLeadershipException;
+import dev.elected.support.Repeating;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
-import org.jboss.logging.Logger;
 
 /** Runs a reconciler's pass only on the replica that leads, and gives it its one way to write. */
 @Singleton
 public final class LeaderOnly {
-  private static final Logger LOG = Logger.getLogger(LeaderOnly.class);
-
   private final Campaign campaign;
   private final KubernetesClient client;
+  private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+  private Optional<Leadership> announced = Optional.empty();
 
   LeaderOnly(Campaign campaign, KubernetesClient client) {
     this.campaign = campaign;
     this.client = client;
+    campaign.onWin(this::announce);
+    // No event tells that a term has run out.
+    Repeating.start("term", Duration.ofSeconds(1), this::announce);
   }
 
-  public void onWin(Runnable listener) {
-    campaign.onWin(listener);
+  /** Called when a term of this replica has begun or ended. */
+  public void onTermChange(Runnable listener) {
+    listeners.add(listener);
   }
 
-  /**
-   * Empty unless this replica led throughout. Any other failure is logged, and left to the SDK's
-   * retry.
-   */
+  private synchronized void announce() {
+    Optional<Leadership> current = campaign.leadership();
+    if (!current.equals(announced)) {
+      announced = current;
+      listeners.forEach(Runnable::run);
+    }
+  }
+
+  /** Empty unless this replica led throughout. */
   public <T> Optional<T> run(Owner owner, Function<ApiServer, T> pass) {
     try {
-      return campaign
-          .leadership()
-          .map(
-              term ->
-                  term.withLock(
-                      owner.uid() + owner.labels(),
-                      () -> pass.apply(new ApiServer(client, term, owner))));
+      return campaign.leadership().map(term -> pass.apply(new ApiServer(client, term, owner)));
     } catch (LostLeadershipException lost) {
       return Optional.empty();
-    } catch (RuntimeException failure) {
-      if (!KubeErrors.isExpected(failure)) {
-        LOG.errorf(failure, "%s: a pass failed", owner);
-      } else if (!KubeErrors.raced(failure)) {
-        LOG.warnf("%s: %s", owner, Conditions.oneLine(KubeErrors.causeOf(failure)));
-      }
-      throw failure;
     }
   }
 }

@@ -26,7 +26,10 @@ public interface OperatorConfig {
   /** The DNS domain of the Kubernetes cluster, where this pod's search path does not show it. */
   Optional<String> clusterDomain();
 
-  /** The label selector of the clusters that this release manages. */
+  /** Absent for all. */
+  Optional<List<String>> namespaces();
+
+  /** The label selector of the clusters and groups that this release manages. */
   Optional<String> selector();
 
   /** The namespaces from which members' metrics may be read by default. */

@@ -43,6 +43,10 @@ public record Owner(
     return reference.getName();
   }
 
+  public ResourceId id() {
+    return new ResourceId(namespace, name());
+  }
+
   public String uid() {
     return reference.getUid();
   }

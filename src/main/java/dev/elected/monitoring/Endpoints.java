@@ -3,6 +3,8 @@ package dev.elected.monitoring;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.cluster.observe.ReplicationLag;
 import dev.elected.election.Campaign;
+import dev.elected.kube.MemoryBudget;
+import dev.elected.kube.cache.Informers;
 import dev.elected.support.Json;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
@@ -16,12 +18,13 @@ import jakarta.inject.Singleton;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Optional;
 import org.jboss.logging.Logger;
 
 /**
- * What the operator serves to Prometheus and to the kubectl plugin. Only the replica that leads
- * speaks of resources, so that each has one set of series.
+ * What the operator serves to the kubelet, to Prometheus and to the kubectl plugin. Only the
+ * replica that leads speaks of resources, so that each has one set of series.
  */
 @Singleton
 final class Endpoints {
@@ -39,8 +42,15 @@ final class Endpoints {
   private final Campaign campaign;
   private final StatusMetrics metrics;
   private final ReplicationLag lags;
+  private final Informers informers;
 
-  Endpoints(Campaign campaign, StatusMetrics metrics, ReplicationLag lags) {
+  Endpoints(
+      Campaign campaign,
+      StatusMetrics metrics,
+      ReplicationLag lags,
+      Informers informers,
+      MemoryBudget memory) {
+    this.informers = informers;
     this.campaign = campaign;
     this.metrics = metrics;
     this.lags = lags;
@@ -49,12 +59,19 @@ final class Endpoints {
         .help("1 on the operator replica that leads.")
         .callback(series -> series.call(campaign.leadership().isPresent() ? 1 : 0))
         .register(ofReplica);
+    GaugeWithCallback.builder()
+        .name("elected_operator_memory_used_ratio")
+        .help("From 1 on, the replica takes on no new cluster or group.")
+        .callback(series -> series.call(memory.usedShare()))
+        .register(ofReplica);
     metrics.addTo(ofResources);
     new Gauges(ofResources, metrics, lags).register();
   }
 
   void route(@Observes Router router, Vertx vertx) {
     router.get("/metrics").blockingHandler(this::metrics, false);
+    router.get("/livez").handler(RoutingContext::end);
+    router.get("/readyz").handler(this::ready);
     Router forPlugin = Router.router(vertx);
     forPlugin.get("/live/:uid").blockingHandler(this::live, false);
     vertx
@@ -62,6 +79,12 @@ final class Endpoints {
         .requestHandler(forPlugin)
         .listen(LIVE_PORT)
         .onFailure(cause -> LOG.error("The plugin's port cannot be opened", cause));
+  }
+
+  /** The body names the kinds that cannot be watched. */
+  private void ready(RoutingContext request) {
+    List<String> behind = informers.behind();
+    request.response().setStatusCode(behind.isEmpty() ? 200 : 503).end(String.join(", ", behind));
   }
 
   private void metrics(RoutingContext request) {

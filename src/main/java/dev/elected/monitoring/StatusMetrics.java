@@ -1,31 +1,29 @@
 package dev.elected.monitoring;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.elected.api.ElectedCluster;
+import dev.elected.api.ElectedGroup;
+import dev.elected.api.ElectedUser;
+import dev.elected.kube.cache.Informers;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.javaoperatorsdk.operator.api.monitoring.Metrics;
-import io.javaoperatorsdk.operator.processing.event.Event;
-import io.javaoperatorsdk.operator.processing.event.source.ResourceAction;
-import io.javaoperatorsdk.operator.processing.event.source.controller.ResourceEvent;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.Histogram;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
-import io.quarkus.arc.Unremovable;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Follows each resource's status through the reconcilers' own watches, and counts what happens
  * between two scrapes. A standby does so too, and so has the same counts when it takes over.
- *
- * <p>It is the SDK's {@link Metrics} hook. The SDK's Micrometer binding measures reconciliations,
- * where alerts need the resources' state.
  */
 @Singleton
-@Unremovable
-final class StatusMetrics implements Metrics {
+final class StatusMetrics {
   private final Map<ResourceKey, Series> histories = new HashMap<>();
 
   private final Counter leaderChanges =
@@ -58,6 +56,12 @@ final class StatusMetrics implements Metrics {
     }
   }
 
+  StatusMetrics(Informers informers) {
+    informers.selected(ElectedCluster.class).handle(this::changed);
+    informers.selected(ElectedGroup.class).handle(this::changed);
+    informers.of(ElectedUser.class, "").handle(this::changed);
+  }
+
   void addTo(PrometheusRegistry registry) {
     registry.register(leaderChanges);
     registry.register(stepDurations);
@@ -67,15 +71,11 @@ final class StatusMetrics implements Metrics {
     return histories.values().stream().map(history -> history.latest).toList();
   }
 
-  @Override
-  public synchronized void eventReceived(Event event, Map<String, Object> metadata) {
-    if (event instanceof ResourceEvent change && change.getResource().isPresent()) {
-      HasMetadata resource = change.getResource().get();
-      if (change.getAction() == ResourceAction.DELETED) {
-        forget(ResourceKey.of(resource));
-      } else {
-        StatusSample.of(resource).ifPresent(this::note);
-      }
+  private synchronized void changed(@Nullable HasMetadata before, @Nullable HasMetadata after) {
+    if (after == null) {
+      forget(ResourceKey.of(requireNonNull(before)));
+    } else {
+      StatusSample.of(after).ifPresent(this::note);
     }
   }
 

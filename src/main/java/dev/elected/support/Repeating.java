@@ -5,7 +5,6 @@ import static java.lang.System.Logger.Level.WARNING;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
 
 /** Runs a task on a thread of its own, again and again whether it ends or fails, until closed. */
@@ -29,12 +28,8 @@ public final class Repeating implements AutoCloseable {
   }
 
   public static Repeating start(String name, Duration pause, Round task) {
-    return start(Threads.dedicated(name), name, pause, task);
-  }
-
-  public static Repeating start(Executor threads, String name, Duration pause, Round task) {
     var repeating = new Repeating(name, pause, task);
-    threads.execute(repeating.rounds);
+    Threads.start(name, repeating.rounds);
     return repeating;
   }
 

@@ -15,7 +15,9 @@ public final class Threads {
   public static final ExecutorService CALLS = Executors.newCachedThreadPool(daemons("call"));
 
   private static final ScheduledThreadPoolExecutor TIMER =
-      new ScheduledThreadPoolExecutor(1, daemons("timer"));
+      new ScheduledThreadPoolExecutor(1, task -> named("timer", new Thread(task)));
+
+  private static volatile ThreadFactory factory = Thread::new;
 
   static {
     TIMER.setRemoveOnCancelPolicy(true);
@@ -37,10 +39,23 @@ public final class Threads {
   }
 
   public static ThreadFactory daemons(String name) {
-    return task -> {
-      var thread = new Thread(task, name);
-      thread.setDaemon(true);
-      return thread;
-    };
+    return task -> named(name, factory.newThread(task));
+  }
+
+  private static Thread named(String name, Thread thread) {
+    thread.setName(name);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  /**
+   * From now on they are virtual, so that one that waits takes next to no memory. It needs the
+   * image's Java, while the source also builds the plugin for Java 17.
+   */
+  public static void useVirtual() throws ReflectiveOperationException {
+    Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
+    factory =
+        (ThreadFactory)
+            Class.forName("java.lang.Thread$Builder").getMethod("factory").invoke(builder);
   }
 }

@@ -6,7 +6,7 @@ import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
 import dev.elected.kube.ApiServer;
 import dev.elected.kube.ClusterScope;
-import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import dev.elected.kube.ResourceId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -19,10 +19,10 @@ record AbsentCluster(ApiServer kube, ElectedUser user, ClusterScope scope) {
 
   /** Returns when to look again, if no event comes first. */
   Duration explain(
-      Predicate<String> watched, Function<ResourceID, Optional<ElectedCluster>> clusters) {
-    ResourceID id = UserRules.clusterOf(user);
-    String namespace = id.getNamespace().orElseThrow();
-    String named = "ElectedCluster " + namespace + "/" + id.getName();
+      Predicate<String> watched, Function<ResourceId, Optional<ElectedCluster>> clusters) {
+    ResourceId id = UserRules.clusterOf(user);
+    String namespace = id.namespace();
+    String named = "ElectedCluster " + namespace + "/" + id.name();
     var status = new UserStatusWriter(kube, user, Instant.now());
     if (!watched.test(namespace)) {
       // Another release of the operator may watch both, and then has the last word.

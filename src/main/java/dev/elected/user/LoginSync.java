@@ -9,9 +9,8 @@ import dev.elected.kube.KubeErrors;
 import dev.elected.kube.LeaderOnly;
 import dev.elected.kube.Owner;
 import dev.elected.kube.SecretWatches;
-import dev.elected.support.Repeating;
+import dev.elected.support.Threads;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -19,20 +18,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 
 /**
- * Keeps one cluster's logins those of its users, on a thread of its own, so that any number of
- * users hold up no cluster's pass. The logins say whose they are, and one whose resource is gone is
+ * Keeps one cluster's logins those of its users, in passes of its own, so that any number of users
+ * hold up no cluster's pass. The logins say whose they are, and one whose resource is gone is
  * revoked whenever the cluster next answers. So a user needs no finalizer.
  */
 final class LoginSync implements AutoCloseable {
   private static final Logger LOG = Logger.getLogger(LoginSync.class);
   private static final Duration BETWEEN_PASSES = Duration.ofMillis(50);
-  private static final Duration RETRY = Duration.ofSeconds(2);
+  static final Duration RETRY = Duration.ofSeconds(2);
   private static final Duration POLL_NAMESPACES = Duration.ofSeconds(10);
   private static final Duration AT_REST = Duration.ofSeconds(60);
 
@@ -44,51 +42,60 @@ final class LoginSync implements AutoCloseable {
   private final UserCache cache;
   private final NamespaceLabels namespaces;
   private final SecretWatches namedSecrets;
-  private final Semaphore prompts = new Semaphore(1);
-  private final Repeating thread;
+  private final Runnable trigger;
+  private final AtomicBoolean prompted = new AtomicBoolean();
   private final KnownLogins known = new KnownLogins();
   private final Map<String, String> unstored = new HashMap<>();
-  private Duration dueIn = AT_REST;
+  private volatile boolean closed;
 
   LoginSync(
       Supplier<Optional<AuthCluster>> latest,
       LeaderOnly leaderOnly,
       UserCache cache,
       NamespaceLabels namespaces,
-      JsonApi api) {
+      JsonApi api,
+      Runnable trigger) {
     this.latest = latest;
     this.leaderOnly = leaderOnly;
     this.cache = cache;
     this.namespaces = namespaces;
     this.namedSecrets = new SecretWatches(api, this::prompt);
-    this.thread = Repeating.start("logins", BETWEEN_PASSES, this::awaitAndPass);
+    this.trigger = trigger;
   }
 
+  /** A pass goes over all users, so a burst of changes shares one. */
   void prompt() {
-    prompts.release();
-  }
-
-  private void awaitAndPass() throws InterruptedException {
-    var unused = prompts.tryAcquire(dueIn.toMillis(), TimeUnit.MILLISECONDS);
-    prompts.drainPermits();
-    dueIn = RETRY;
-    AuthCluster cluster = latest.get().orElse(null);
-    if (cluster != null) {
-      // With other labels than the cluster's pass has, so that neither waits for the other.
-      var owner =
-          new Owner(
-              cluster.owner().namespace(),
-              cluster.owner().reference(),
-              Map.of(ElectedUser.LABEL, ""),
-              false);
-      dueIn = leaderOnly.run(owner, kube -> pass(cluster, kube)).orElse(RETRY);
+    if (!prompted.getAndSet(true)) {
+      var unused = Threads.after(BETWEEN_PASSES, trigger);
     }
   }
 
   /** Returns when the next is due. */
+  Duration pass() {
+    prompted.set(false);
+    try {
+      return latest
+          .get()
+          .flatMap(cluster -> leaderOnly.run(ownerOfLogins(cluster), kube -> pass(cluster, kube)))
+          .orElse(RETRY);
+    } finally {
+      if (closed) {
+        namedSecrets.close();
+      }
+    }
+  }
+
+  private static Owner ownerOfLogins(AuthCluster cluster) {
+    return new Owner(
+        cluster.owner().namespace(),
+        cluster.owner().reference(),
+        Map.of(ElectedUser.LABEL, ""),
+        false);
+  }
+
   private Duration pass(AuthCluster cluster, ApiServer kube) {
     List<ElectedUser> users =
-        cache.usersOf(new ResourceID(cluster.owner().name(), cluster.owner().namespace())).stream()
+        cache.usersOf(cluster.owner().id()).stream()
             .sorted(
                 Comparator.comparing(
                         (ElectedUser user) ->
@@ -105,7 +112,7 @@ final class LoginSync implements AutoCloseable {
       var revocations = new Revocations(kube, admission, logins, cache::watches);
       var unused = revocations.revokeAllBut(users);
       for (ElectedUser user : users) {
-        if (System.nanoTime() - end > 0 && prompts.availablePermits() > 0) {
+        if (closed || (System.nanoTime() - end > 0 && prompted.get())) {
           return Duration.ZERO;
         }
         done &= sync(user, kube.on(UserReconciler.ownerOf(user)), admission, logins);
@@ -140,7 +147,7 @@ final class LoginSync implements AutoCloseable {
 
   @Override
   public void close() {
-    thread.close();
+    closed = true;
     namedSecrets.close();
   }
 }

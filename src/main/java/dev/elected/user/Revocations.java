@@ -8,7 +8,6 @@ import dev.elected.kube.ApiServer;
 import dev.elected.kube.EventRecorder;
 import dev.elected.kube.NotYet;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +61,7 @@ record Revocations(
   /** A cache that is empty or behind must not lock an application out. */
   private boolean isEntitled(String owner, @Nullable ElectedUser cached) {
     Optional<ElectedUser> user = cached == null ? live(owner) : Optional.of(cached);
-    var cluster = new ResourceID(kube.owner().name(), kube.owner().namespace());
+    var cluster = kube.owner().id();
     return user.filter(
             found -> !found.isMarkedForDeletion() && UserRules.clusterOf(found).equals(cluster))
         .filter(admission::admits)

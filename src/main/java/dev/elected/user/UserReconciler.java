@@ -1,7 +1,5 @@
 package dev.elected.user;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
@@ -16,63 +14,58 @@ import dev.elected.kube.KubernetesJsonApi;
 import dev.elected.kube.LeaderOnly;
 import dev.elected.kube.OperatorConfig;
 import dev.elected.kube.Owner;
-import dev.elected.kube.ReconcileTrigger;
+import dev.elected.kube.ResourceId;
+import dev.elected.kube.cache.Informer;
+import dev.elected.kube.cache.Informers;
+import dev.elected.kube.queue.Dispatcher;
+import dev.elected.kube.queue.Reconciler;
+import dev.elected.kube.queue.WorkQueue;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.javaoperatorsdk.operator.api.config.informer.InformerConfiguration;
-import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.Context;
-import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
-import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
-import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.processing.event.ResourceID;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
-import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
-import io.quarkus.virtual.threads.VirtualThreads;
+import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Keeps a {@link LoginSync} for each cluster that has {@code spec.auth}, and prompts it when one of
  * its users changes. Itself, it only tells the other users what is wrong with their cluster.
  */
-// Metrics follow each change of status.
-@ControllerConfiguration(name = "users", generationAwareEventProcessing = false)
-@GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 15_000)
-public final class UserReconciler implements Reconciler<ElectedUser>, UserCache {
-  private static final String BY_CLUSTER = "cluster";
-
+@Singleton
+public final class UserReconciler implements Reconciler, UserCache {
   private final LeaderOnly leaderOnly;
+  private final OperatorConfig config;
   private final AuthClusters clusters;
   private final JsonApi api;
   private final ClusterScope scope;
 
   /** A new term asks about every user at once, and most share their cluster. */
-  private final LoadingCache<ResourceID, Optional<ElectedCluster>> justRead;
+  private final LoadingCache<ResourceId, Optional<ElectedCluster>> justRead;
 
-  private final ReconcileTrigger<ElectedUser> triggers = new ReconcileTrigger<>();
-  private final Map<ResourceID, LoginSync> syncs = new ConcurrentHashMap<>();
-  private final Map<ResourceID, ResourceID> lastClusters = new ConcurrentHashMap<>();
-  private @Nullable EventSourceContext<ElectedUser> sources;
-  private @Nullable InformerEventSource<Secret, ElectedUser> secrets;
+  private final Map<ResourceId, LoginSync> syncs = new ConcurrentHashMap<>();
+  private final Informer<ElectedUser> users;
+  private final Informer<Secret> secrets;
+  private final Function<ResourceId, List<ElectedUser>> byCluster;
+  private final NamespaceLabels namespaces;
+  private final WorkQueue queue;
+  private final WorkQueue logins;
 
   UserReconciler(
       LeaderOnly leaderOnly,
       AuthClusters clusters,
       OperatorConfig config,
       KubernetesClient client,
-      @VirtualThreads ExecutorService watchThreads) {
+      Informers informers,
+      Dispatcher dispatcher) {
     this.leaderOnly = leaderOnly;
+    this.config = config;
     this.clusters = clusters;
-    this.api = new KubernetesJsonApi(client, watchThreads);
+    this.api = KubernetesJsonApi.forBackground(client);
     this.scope = new ClusterScope(client, config);
     this.justRead =
         CacheBuilder.newBuilder()
@@ -83,9 +76,27 @@ public final class UserReconciler implements Reconciler<ElectedUser>, UserCache 
                         Optional.ofNullable(
                             client
                                 .resources(ElectedCluster.class)
-                                .inNamespace(id.getNamespace().orElseThrow())
-                                .withName(id.getName())
+                                .inNamespace(id.namespace())
+                                .withName(id.name())
                                 .get())));
+    users = informers.of(ElectedUser.class, "");
+    secrets = informers.of(Secret.class, ElectedUser.LABEL);
+    byCluster = users.index("cluster", user -> Optional.of(UserRules.clusterOf(user)));
+    namespaces =
+        new NamespaceLabels(
+            api, config.namespaces().isEmpty(), () -> syncs.values().forEach(LoginSync::prompt));
+    queue = dispatcher.queue("users", Duration.ofSeconds(15), this);
+    logins =
+        dispatcher.queue(
+            "logins",
+            LoginSync.RETRY,
+            id -> Optional.ofNullable(syncs.get(id)).map(LoginSync::pass));
+    users.handle(
+        (before, after) ->
+            Stream.of(before, after).filter(Objects::nonNull).forEach(this::changed));
+    secrets.onChange(ElectedUser.LABEL, id -> users.get(id).ifPresent(this::changed));
+    clusters.onChange(this::clusterChanged);
+    leaderOnly.onTermChange(() -> queue.addAll(users.list()));
   }
 
   static Owner ownerOf(ElectedUser user) {
@@ -98,101 +109,62 @@ public final class UserReconciler implements Reconciler<ElectedUser>, UserCache 
             ClusterLabels.OPERATOR));
   }
 
-  @Override
-  public List<EventSource<?, ElectedUser>> prepareEventSources(
-      EventSourceContext<ElectedUser> context) {
-    sources = context;
-    context
-        .getPrimaryCache()
-        .addIndexer(BY_CLUSTER, user -> List.of(UserRules.clusterOf(user).toString()));
-    var configuration =
-        InformerEventSourceConfiguration.from(Secret.class, ElectedUser.class)
-            .withNamespacesInheritedFromController()
-            .withLabelSelector(ElectedUser.LABEL)
-            .withSecondaryToPrimaryMapper(
-                secret ->
-                    Set.of(
-                        new ResourceID(
-                            secret.getMetadata().getLabels().getOrDefault(ElectedUser.LABEL, ""),
-                            secret.getMetadata().getNamespace())));
-    secrets = new InformerEventSource<>(configuration.build(), context);
-
-    var namespaces =
-        new NamespaceLabels(
-            api, informers().watchAllNamespaces(), () -> syncs.values().forEach(LoginSync::prompt));
-    clusters.onChange(id -> clusterChanged(id, namespaces));
-    leaderOnly.onWin(triggers::triggerAll);
-    triggers.onDeletion(context.getPrimaryCache(), user -> prompt(lastClusters.remove(user)));
-    return List.of(secrets, triggers);
+  private void changed(ElectedUser user) {
+    Optional.ofNullable(syncs.get(UserRules.clusterOf(user))).ifPresent(LoginSync::prompt);
+    queue.add(ResourceId.of(user));
   }
 
-  private synchronized void clusterChanged(ResourceID id, NamespaceLabels namespaces) {
+  private synchronized void clusterChanged(ResourceId id) {
     justRead.invalidate(id);
     if (clusters.get(id).isPresent()) {
       syncs
           .computeIfAbsent(
               id,
-              unused -> new LoginSync(() -> clusters.get(id), leaderOnly, this, namespaces, api))
+              unused ->
+                  new LoginSync(
+                      () -> clusters.get(id),
+                      leaderOnly,
+                      this,
+                      namespaces,
+                      api,
+                      () -> logins.add(id)))
           .prompt();
     } else {
       Optional.ofNullable(syncs.remove(id)).ifPresent(LoginSync::close);
-      lastClusters.forEach(
-          (user, cluster) -> {
-            if (cluster.equals(id)) {
-              triggers.trigger(user);
-            }
-          });
+      queue.addAll(byCluster.apply(id));
     }
   }
 
   @Override
-  public UpdateControl<ElectedUser> reconcile(ElectedUser user, Context<ElectedUser> context) {
-    ResourceID id = ResourceID.fromResource(user);
-    ResourceID cluster = UserRules.clusterOf(user);
-    prompt(lastClusters.put(id, cluster));
-    prompt(cluster);
-    triggers.register(id);
-    UpdateControl<ElectedUser> control = UpdateControl.noUpdate();
-    if (!syncs.containsKey(cluster)) {
-      leaderOnly
-          .run(
-              ownerOf(user),
-              kube ->
-                  new AbsentCluster(kube, user, scope)
-                      .explain(this::watches, justRead::getUnchecked))
-          .ifPresent(control::rescheduleAfter);
-    }
-    return control;
-  }
-
-  private void prompt(@Nullable ResourceID cluster) {
-    Optional.ofNullable(cluster).map(syncs::get).ifPresent(LoginSync::prompt);
-  }
-
-  private InformerConfiguration<?> informers() {
-    return requireNonNull(sources).getControllerConfiguration().getInformerConfig();
+  public Optional<Duration> reconcile(ResourceId id) {
+    return users
+        .get(id)
+        .filter(
+            user -> !user.isMarkedForDeletion() && !syncs.containsKey(UserRules.clusterOf(user)))
+        .flatMap(
+            user ->
+                leaderOnly.run(
+                    ownerOf(user),
+                    kube ->
+                        new AbsentCluster(kube, user, scope)
+                            .explain(this::watches, justRead::getUnchecked)));
   }
 
   @Override
-  public List<ElectedUser> usersOf(ResourceID cluster) {
-    return requireNonNull(sources)
-        .getPrimaryCache()
-        .byIndex(BY_CLUSTER, cluster.toString())
-        .stream()
-        .filter(user -> !user.isMarkedForDeletion())
-        .toList();
+  public List<ElectedUser> usersOf(ResourceId cluster) {
+    return byCluster.apply(cluster).stream().filter(user -> !user.isMarkedForDeletion()).toList();
   }
 
   @Override
   public boolean watches(String namespace) {
-    return informers().watchAllNamespaces() || informers().getNamespaces().contains(namespace);
+    return config.namespaces().map(names -> names.contains(namespace)).orElse(true);
   }
 
   @Override
   public Optional<Secret> secretOf(ElectedUser user) {
     String name = UserStatus.secretOf(user.getMetadata().getName());
-    return requireNonNull(secrets)
-        .get(new ResourceID(name, user.getMetadata().getNamespace()))
+    return secrets
+        .get(new ResourceId(user.getMetadata().getNamespace(), name))
         .filter(ownerOf(user)::owns);
   }
 }

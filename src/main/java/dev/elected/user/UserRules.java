@@ -8,7 +8,7 @@ import dev.elected.api.Refusal;
 import dev.elected.api.UserSpec;
 import dev.elected.cluster.model.AuthCluster;
 import dev.elected.engine.Login;
-import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import dev.elected.kube.ResourceId;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -21,10 +21,10 @@ record UserRules(AuthCluster cluster, List<ElectedUser> all) {
     return user.getMetadata().getNamespace() + "/" + user.getMetadata().getName();
   }
 
-  static ResourceID clusterOf(ElectedUser user) {
+  static ResourceId clusterOf(ElectedUser user) {
     UserSpec.NamespacedRef ref = user.getSpec().clusterRef();
-    return new ResourceID(
-        ref.name(), requireNonNullElse(ref.namespace(), user.getMetadata().getNamespace()));
+    return new ResourceId(
+        requireNonNullElse(ref.namespace(), user.getMetadata().getNamespace()), ref.name());
   }
 
   static String usernameOf(ElectedUser user) {

@@ -31,6 +31,7 @@ public final class Passes {
       Optional<List<String>> imagePullSecrets,
       Optional<String> registry,
       Optional<String> clusterDomain,
+      Optional<List<String>> namespaces,
       Optional<String> selector,
       Optional<List<String>> monitoringNamespaces)
       implements OperatorConfig {}
@@ -41,6 +42,7 @@ public final class Passes {
           "",
           "",
           "elected",
+          Optional.empty(),
           Optional.empty(),
           Optional.empty(),
           Optional.empty(),

@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -54,8 +53,7 @@ class CampaignTest {
     assertThat(won(campaign).term()).isGreaterThan(old.term());
     assertThatThrownBy(() -> campaign.update(old, record -> record))
         .isInstanceOf(LostLeadershipException.class);
-    assertThatThrownBy(() -> old.withLock("key", () -> 1))
-        .isInstanceOf(LostLeadershipException.class);
+    assertThatThrownBy(() -> old.check()).isInstanceOf(LostLeadershipException.class);
   }
 
   @Test
@@ -98,14 +96,6 @@ class CampaignTest {
     length.set(Duration.ofSeconds(7));
     campaign.update(leadership, record -> record);
     assertThat(leadership.untilLast(8)).isBetween(Duration.ofMillis(1), Duration.ofSeconds(6));
-  }
-
-  @Test
-  void workUnderOneKeyNeverOverlaps() {
-    Leadership leadership = won(start("a", LONG));
-    int[] count = {0};
-    IntStream.range(0, 20_000).parallel().forEach(i -> leadership.withLock("k", () -> count[0]++));
-    assertThat(count[0]).isEqualTo(20_000);
   }
 
   private Campaign start(String identity, Duration lease) {

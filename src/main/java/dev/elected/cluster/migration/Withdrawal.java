@@ -1,9 +1,9 @@
 package dev.elected.cluster.migration;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.ElectedCluster;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.engine.MemberClient;
+import dev.elected.kube.Finalizers;
 import dev.elected.kube.KubeErrors;
 import dev.elected.kube.NotYet;
 import dev.elected.kube.OwnedObjects;
@@ -12,10 +12,7 @@ import dev.elected.quorum.Ledger;
 import dev.elected.quorum.MemberId;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Quorum;
-import dev.elected.support.Json;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Function;
 
 /**
@@ -31,18 +28,7 @@ public record Withdrawal(ClusterSnapshot snapshot, OwnedObjects objects) {
 
   /** Returns whether that changed the resource. */
   boolean setFinalizer(boolean wanted) {
-    ElectedCluster resource = snapshot.resource();
-    if (resource.hasFinalizer(FINALIZER) == wanted) {
-      return false;
-    }
-    List<String> finalizers = new ArrayList<>(resource.getFinalizers());
-    if (!finalizers.remove(FINALIZER)) {
-      finalizers.add(FINALIZER);
-    }
-    ObjectNode patch = Json.object();
-    patch.putObject("metadata").set("finalizers", Json.tree(finalizers));
-    objects.kube().patchNamed(resource, patch);
-    return true;
+    return Finalizers.set(objects.kube(), snapshot.resource(), FINALIZER, wanted);
   }
 
   /** Throws {@link NotYet} while a learner of ours may be in the old cluster's list of members. */

@@ -1,6 +1,6 @@
 package dev.elected.cluster.model;
 
-import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import dev.elected.kube.ResourceId;
 import jakarta.inject.Singleton;
 import java.util.Map;
 import java.util.Optional;
@@ -12,28 +12,28 @@ import java.util.function.Consumer;
  */
 @Singleton
 public final class AuthClusters {
-  private final Map<ResourceID, Optional<AuthCluster>> clusters = new ConcurrentHashMap<>();
-  private volatile Consumer<ResourceID> listener = id -> {};
+  private final Map<ResourceId, Optional<AuthCluster>> clusters = new ConcurrentHashMap<>();
+  private volatile Consumer<ResourceId> listener = id -> {};
 
   /** Called when a cluster comes, changes or goes, with or without {@code spec.auth}. */
-  public void onChange(Consumer<ResourceID> changed) {
+  public void onChange(Consumer<ResourceId> changed) {
     listener = changed;
   }
 
   /** Empty for a cluster without {@code spec.auth}. */
-  public void publish(ResourceID id, Optional<AuthCluster> cluster) {
+  public void publish(ResourceId id, Optional<AuthCluster> cluster) {
     if (!cluster.equals(clusters.put(id, cluster))) {
       listener.accept(id);
     }
   }
 
-  public void forget(ResourceID id) {
+  public void forget(ResourceId id) {
     if (clusters.remove(id) != null) {
       listener.accept(id);
     }
   }
 
-  public Optional<AuthCluster> get(ResourceID id) {
+  public Optional<AuthCluster> get(ResourceId id) {
     return clusters.getOrDefault(id, Optional.empty());
   }
 }

@@ -12,6 +12,7 @@ import dev.elected.support.Ticks;
 import java.io.IOException;
 import java.lang.annotation.Target;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,11 +41,16 @@ public final class MemberWatch implements MemberSource {
   private static final Duration IN_ELECTION = Duration.ofMillis(50);
   private static final Duration ELECTION = Duration.ofSeconds(15);
 
+  // Members that have not served for long are asked less and less, or a few hundred would take a
+  // core.
+  private static final Duration LONG_DOWN = Duration.ofSeconds(5);
+
   private final Runnable onChange;
   private final BooleanSupplier wanted;
   private final Map<MemberId, Asker> askers = new HashMap<>();
   private long round;
   private long ledAt = System.nanoTime();
+  private long changedAt = System.nanoTime();
 
   /** The watch ends by itself once it is no longer {@code wanted}. */
   public MemberWatch(Runnable onChange, BooleanSupplier wanted) {
@@ -180,6 +186,7 @@ public final class MemberWatch implements MemberSource {
                 .equals(answer.map(MemberStatus::withoutPosition));
         boolean awaited = asked != answeredRound;
         answer = next;
+        changedAt = changed || answeredRound < 0 ? System.nanoTime() : changedAt;
         answeredRound = asked;
         cost = next.isPresent() ? System.nanoTime() - askingSince.orElseThrow() : 0;
         askingSince = OptionalLong.empty();
@@ -232,11 +239,17 @@ public final class MemberWatch implements MemberSource {
         return LEADER;
       }
       if (leader().isPresent()) {
-        return role() == Role.FOLLOWER ? FOLLOWER : NOT_SERVING;
+        return role() == Role.FOLLOWER ? FOLLOWER : notServing();
       }
       return answer.isPresent() && System.nanoTime() - ledAt < ELECTION.toNanos()
           ? IN_ELECTION
-          : NOT_SERVING;
+          : notServing();
+    }
+
+    private Duration notServing() {
+      Duration tenth =
+          Duration.ofNanos(System.nanoTime() - changedAt).minus(ELECTION).dividedBy(10);
+      return Collections.min(List.of(LONG_DOWN, Collections.max(List.of(NOT_SERVING, tenth))));
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.elected.cluster.observe;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.elected.api.ClusterStatus;
 import dev.elected.cluster.model.ClusterKeys;
 import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.ClusterRecord;
@@ -22,6 +23,7 @@ import dev.elected.quorum.Observation;
 import dev.elected.quorum.ObservedMember;
 import dev.elected.quorum.PodState;
 import dev.elected.quorum.Quorum;
+import dev.elected.quorum.Role;
 import dev.elected.support.Clocks;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -119,6 +121,24 @@ public final class Observer implements AutoCloseable {
 
   public Map<MemberId, MemberStatus> latestReports() {
     return watch.latest();
+  }
+
+  /** Whether the latest answers show another leader than that status does. For any thread. */
+  public boolean disputes(ClusterStatus status) {
+    Map<MemberId, MemberStatus> answers = watch.latest();
+    if (status.leader() != null) {
+      var published = new MemberId(status.leader().id());
+      MemberStatus answer = answers.get(published);
+      if (answer == null ? !watch.error(published).isEmpty() : answer.role() != Role.LEADER) {
+        return true;
+      }
+    }
+    return status.term() != null
+        && answers.values().stream()
+            .anyMatch(
+                answer ->
+                    answer.role() == Role.LEADER
+                        && (status.leader() == null || answer.term().orElse(0) > status.term()));
   }
 
   private static Observation join(

@@ -68,7 +68,7 @@ public final class LeaseRegister implements Register {
 
   @Override
   public Repeating watch(Consumer<Value> changes) {
-    String path = leases + "?watch=true&timeoutSeconds=300&fieldSelector=metadata.name%3D" + name;
+    String path = leases + "?watch=true&timeoutSeconds=120&fieldSelector=metadata.name%3D" + name;
     Consumer<JsonNode> events =
         event -> {
           switch (event.path("type").asText()) {

@@ -22,11 +22,33 @@ public final class ListWatch<T> implements AutoCloseable {
   private static final int PAGE = 100;
   private static final Duration STALE = Duration.ofSeconds(5);
 
+  /** Told of each change, on the watch's thread. */
+  public interface ListListener<T> {
+    /** The objects were listed anew, or could not be. */
+    void listed();
+
+    /** Either is null for an object that is new, or gone. */
+    void changed(@Nullable T before, @Nullable T after);
+  }
+
+  private record OnNews<T>(BiPredicate<T, T> alike, Runnable news) implements ListListener<T> {
+    @Override
+    public void listed() {
+      news.run();
+    }
+
+    @Override
+    public void changed(@Nullable T before, @Nullable T after) {
+      if (before == null || after == null || !alike.test(before, after)) {
+        news.run();
+      }
+    }
+  }
+
   private final JsonApi api;
   private final String list;
   private final Function<JsonNode, T> digest;
-  private final BiPredicate<T, T> alike;
-  private final Runnable changed;
+  private final ListListener<T> listener;
   private final Repeating follower;
   private volatile @Nullable Map<String, T> items;
   private volatile String failure = "";
@@ -45,17 +67,20 @@ public final class ListWatch<T> implements AutoCloseable {
       Function<JsonNode, T> digest,
       BiPredicate<T, T> alike,
       Runnable changed) {
-    this.alike = alike;
+    this(api, list, digest, new OnNews<>(alike, changed));
+  }
+
+  public ListWatch(
+      JsonApi api, String list, Function<JsonNode, T> digest, ListListener<T> listener) {
     this.api = api;
     this.list = list;
     this.digest = digest;
-    this.changed = changed;
-    this.follower =
-        Repeating.start(api.streamThreads(), "watch", Duration.ofMillis(500), this::follow);
+    this.listener = listener;
+    this.follower = Repeating.start("watch", Duration.ofMillis(500), this::follow);
   }
 
   /** The objects as last seen; nothing until the first list has come. */
-  public Optional<List<T>> items() {
+  public synchronized Optional<List<T>> items() {
     return Optional.ofNullable(items).map(known -> List.copyOf(known.values()));
   }
 
@@ -91,7 +116,7 @@ public final class ListWatch<T> implements AutoCloseable {
         failure = String.valueOf(e.getMessage());
         throw e;
       } finally {
-        changed.run();
+        listener.listed();
       }
     }
     while (!version.isEmpty() && !Thread.currentThread().isInterrupted()) {
@@ -118,14 +143,13 @@ public final class ListWatch<T> implements AutoCloseable {
     version = type.equals("ERROR") ? "" : object.at("/metadata/resourceVersion").asText();
     Map<String, T> known = items;
     if (known != null && !type.equals("ERROR") && !type.equals("BOOKMARK")) {
-      Map<String, T> next = new HashMap<>(known);
-      T before = known.get(name(object));
-      T after =
-          next.compute(
-              name(object), (name, old) -> type.equals("DELETED") ? null : digest.apply(object));
-      items = next;
-      if (before == null || after == null || !alike.test(before, after)) {
-        changed.run();
+      T after = type.equals("DELETED") ? null : digest.apply(object);
+      T before;
+      synchronized (this) {
+        before = after == null ? known.remove(name(object)) : known.put(name(object), after);
+      }
+      if (before != null || after != null) {
+        listener.changed(before, after);
       }
     }
   }
