@@ -20,8 +20,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 @Singleton
 public final class Dispatcher {
   static final Duration SLICE = Duration.ofMillis(200);
-  static final Duration PACE = Duration.ofMillis(64);
-  static final int BURST = 16;
+  static final Duration PACE = Duration.ofMillis(100);
+  static final int BURST = 20;
   private static final int FAILOVER_SLOTS = 16;
   private static final int OTHER_SLOTS = 8;
 
