@@ -333,6 +333,66 @@
           <execution><goals><goal>build</goal></goals></execution>
         </executions>
       </plugin>
+      <!-- target/agent.jar has only the classes that an agent can reach, since each of its pods copies them. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <goals><goal>shade</goal></goals>
+            <configuration>
+              <outputFile>${project.build.directory}/agent.jar</outputFile>
+              <minimizeJar>true</minimizeJar>
+              <entryPoints>
+                <entryPoint>dev.elected.cli.AgentMain</entryPoint>
+                <entryPoint>dev.elected.cli.WarmUp</entryPoint>
+                <entryPoint>dev.elected.cli.WarmUpServer</entryPoint>
+                <!-- Loaded by name. -->
+                <entryPoint>com.fasterxml.jackson.databind.ext.Java7HandlersImpl</entryPoint>
+                <entryPoint>com.fasterxml.jackson.databind.ext.Java7SupportImpl</entryPoint>
+              </entryPoints>
+              <artifactSet>
+                <includes>
+                  <include>com.fasterxml.jackson.core</include>
+                  <include>com.google.guava</include>
+                  <include>info.picocli</include>
+                  <include>io.fabric8:kubernetes-model-core</include>
+                  <include>io.fabric8:kubernetes-model-common</include>
+                  <include>io.grpc:grpc-api</include>
+                  <include>io.grpc:grpc-core</include>
+                  <include>io.grpc:grpc-netty</include>
+                  <include>io.grpc:grpc-stub</include>
+                  <include>io.netty</include>
+                  <include>io.perfmark</include>
+                  <include>org.apache.httpcomponents</include>
+                  <include>org.apache.zookeeper</include>
+                  <include>org.slf4j:slf4j-api</include>
+                </includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/native*/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>META-INF/*.idx</exclude>
+                    <exclude>META-INF/services/io.fabric8.*</exclude>
+                    <exclude>META-INF/proguard/**</exclude>
+                    <exclude>dev/elected/**/*.jar</exclude>
+                    <exclude>dev/elected/**/*.yaml</exclude>
+                    <!-- The engines name these for their pods, which an agent never builds. It reads only a Condition. -->
+                    <exclude>%regex[io/fabric8/kubernetes/api/model/(?!Condition).*(Builder|Fluent).*]</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>

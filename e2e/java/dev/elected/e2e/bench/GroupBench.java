@@ -83,7 +83,7 @@ class GroupBench extends Bench {
     Figures.limit(HAND_OVER, "s", Schedulers.RETRY_SECONDS / 5);
     Figures.limit("agent: resident", "MiB", 70);
     Figures.limit("agent: start to campaigning", "s", 1.5);
-    Figures.note("agent: files with its runtime", "MiB");
+    Figures.limit("agent: files with its runtime", "MiB", 70);
     Figures.note(DOWNWARD, "s");
   }
 

@@ -7,6 +7,7 @@ import dev.elected.support.Threads;
 import io.quarkus.arc.All;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
+import java.net.URLConnection;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -17,6 +18,8 @@ final class OperatorCommand implements Callable<Integer> {
   @Override
   public Integer call() throws ReflectiveOperationException {
     Threads.useVirtual();
+    // Or each jar from which a resource was ever read keeps its whole index on the heap.
+    URLConnection.setDefaultUseCaches("jar", false);
     Quarkus.run(Application.class);
     return 0;
   }
