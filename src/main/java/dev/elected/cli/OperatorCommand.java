@@ -6,8 +6,9 @@ import dev.elected.kube.queue.Reconciler;
 import dev.elected.support.Threads;
 import io.quarkus.arc.All;
 import io.quarkus.runtime.Quarkus;
-import io.quarkus.runtime.QuarkusApplication;
-import java.net.URLConnection;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -18,31 +19,22 @@ final class OperatorCommand implements Callable<Integer> {
   @Override
   public Integer call() throws ReflectiveOperationException {
     Threads.useVirtual();
-    // Or each jar from which a resource was ever read keeps its whole index on the heap.
-    URLConnection.setDefaultUseCaches("jar", false);
-    Quarkus.run(Application.class);
+    Quarkus.run();
     return 0;
   }
 
-  /** Starts the passes once the caches are filled. */
-  public static class Application implements QuarkusApplication {
-    private final Informers informers;
-    private final Dispatcher dispatcher;
-
-    /** Each reconciler asks for its informers as it is made. */
-    Application(@All List<Reconciler> unused, Informers informers, Dispatcher dispatcher) {
-      this.informers = informers;
-      this.dispatcher = dispatcher;
-    }
-
-    @Override
-    public int run(String... arguments) throws InterruptedException {
-      informers.start();
-      dispatcher.start();
-      try (var unused = new HeapTrimmer(4).start()) {
-        Quarkus.waitForExit();
-      }
-      return 0;
+  /**
+   * Starts the passes once the caches are filled. Each reconciler asks for its own as it is made.
+   */
+  @Singleton
+  static final class Startup {
+    void start(
+        @Observes StartupEvent unused,
+        @All List<Reconciler> unusedReconcilers,
+        Informers informers,
+        Dispatcher dispatcher) {
+      var unusedStart = informers.start().thenRun(dispatcher::start);
+      new HeapTrimmer(4).start();
     }
   }
 }

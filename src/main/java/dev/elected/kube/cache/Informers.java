@@ -14,9 +14,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
@@ -72,17 +70,21 @@ public final class Informers {
     return new Informer<>(parts);
   }
 
-  /** Returns once all have their objects, or once the other namespaces have waited long enough. */
-  public void start() throws InterruptedException {
+  /**
+   * Completes once all have their objects, or once the other namespaces have waited long enough.
+   */
+  public CompletableFuture<Void> start() {
     var lists =
         all.stream()
             .map(one -> one.start().toCompletableFuture())
             .toArray(CompletableFuture[]::new);
-    try {
-      CompletableFuture.allOf(lists).get(LONGEST_START.toSeconds(), TimeUnit.SECONDS);
-    } catch (ExecutionException | TimeoutException e) {
-      LOG.warnf("Starting without these, which cannot be listed yet: %s", behind());
-    }
+    return CompletableFuture.allOf(lists)
+        .orTimeout(LONGEST_START.toSeconds(), TimeUnit.SECONDS)
+        .exceptionally(
+            failure -> {
+              LOG.warnf("Starting without these, which cannot be listed yet: %s", behind());
+              return null;
+            });
   }
 
   /** The kinds that are not being followed now. */
