@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.elected.api.BackupDestination;
+import dev.elected.api.backup.BackupDestination;
 import dev.elected.backup.job.Task;
 import dev.elected.backup.job.TaskResult;
 import dev.elected.e2e.support.Wait;

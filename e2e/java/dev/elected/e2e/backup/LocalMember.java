@@ -8,7 +8,7 @@ import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.Release;
 import dev.elected.engine.data.Disks;
 import dev.elected.engine.data.RestoreTarget;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.member.MemberId;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

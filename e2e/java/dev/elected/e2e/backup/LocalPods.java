@@ -2,8 +2,8 @@ package dev.elected.e2e.backup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.api.BackupDestination;
-import dev.elected.api.RestoreSource;
+import dev.elected.api.backup.BackupDestination;
+import dev.elected.api.backup.RestoreSource;
 import dev.elected.backup.job.Task;
 import dev.elected.backup.job.TaskResult;
 import dev.elected.backup.job.TaskRunner;

@@ -2,7 +2,7 @@ package dev.elected.e2e.backup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.api.BackupDestination;
+import dev.elected.api.backup.BackupDestination;
 import dev.elected.backup.job.Task;
 import dev.elected.backup.job.TaskResult;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.elected.e2e.backup;
 
 import com.google.common.net.HostAndPort;
-import dev.elected.api.BackupDestination;
+import dev.elected.api.backup.BackupDestination;
 import dev.elected.api.LocalRef;
 import dev.elected.e2e.support.Command;
 import dev.elected.election.Ports;

@@ -15,7 +15,7 @@ import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MemberClient;
 import dev.elected.engine.RootLogin;
 import dev.elected.engine.all.Engines;
-import dev.elected.quorum.PeerRoute;
+import dev.elected.quorum.ledger.PeerRoute;
 import dev.elected.support.Threads;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

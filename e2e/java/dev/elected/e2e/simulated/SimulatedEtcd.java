@@ -2,7 +2,7 @@ package dev.elected.e2e.simulated;
 
 import com.google.protobuf.UnknownFieldSet;
 import dev.elected.engine.ClusterAddresses;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.member.MemberId;
 import io.etcd.jetcd.api.ClusterGrpc;
 import io.etcd.jetcd.api.HashKVResponse;
 import io.etcd.jetcd.api.KVGrpc;

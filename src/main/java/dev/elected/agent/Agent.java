@@ -1,5 +1,7 @@
 package dev.elected.agent;
 
+import dev.elected.agent.http.RequestError;
+
 import static java.lang.System.Logger.Level.INFO;
 
 import dev.elected.candidacy.Group;
@@ -128,7 +130,7 @@ public final class Agent {
         .orElseThrow(() -> new LostLeadershipException(term));
   }
 
-  void resign(Leadership leadership) {
+  public void resign(Leadership leadership) {
     Optional.ofNullable(leaderTerm)
         .filter(held -> held.leadership() == leadership && leadership.isValid())
         .orElseThrow(() -> new LostLeadershipException(leadership.term()))
@@ -136,7 +138,7 @@ public final class Agent {
   }
 
   /** Kubernetes cannot check a term, so a write to the store checks it just before. */
-  void restart(Leadership leadership, long id) throws InterruptedException {
+  public void restart(Leadership leadership, long id) throws InterruptedException {
     GroupPod pod =
         campaign().update(leadership, record -> record).roster().stream()
             .filter(member -> member.id() == id)
@@ -176,11 +178,11 @@ public final class Agent {
     return view.pods().stream().filter(pod -> pod.identity().equals(identity)).findFirst();
   }
 
-  Campaign campaign() {
+  public Campaign campaign() {
     return Optional.ofNullable(campaign).orElseThrow();
   }
 
-  LeaderRecord record() {
+  public LeaderRecord record() {
     return campaign().record().orElse(LeaderRecord.BLANK);
   }
 
@@ -191,7 +193,7 @@ public final class Agent {
         .orElseThrow(() -> RequestError.unavailable("the store has not answered yet"));
   }
 
-  GroupView view() {
+  public GroupView view() {
     return view;
   }
 
@@ -199,7 +201,7 @@ public final class Agent {
     return view.group();
   }
 
-  String self() {
+  public String self() {
     return view.self();
   }
 
@@ -207,7 +209,7 @@ public final class Agent {
     return task;
   }
 
-  Signal signal() {
+  public Signal signal() {
     return signal;
   }
 }

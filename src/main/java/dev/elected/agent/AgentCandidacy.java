@@ -1,5 +1,7 @@
 package dev.elected.agent;
 
+
+
 import dev.elected.api.ActionRequest;
 import dev.elected.candidacy.CallResult;
 import dev.elected.candidacy.Candidates;

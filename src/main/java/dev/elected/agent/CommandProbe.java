@@ -1,9 +1,11 @@
 package dev.elected.agent;
 
+
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.api.GroupHook;
-import dev.elected.api.GroupProbe;
+import dev.elected.api.group.GroupHook;
+import dev.elected.api.group.GroupProbe;
 import dev.elected.candidacy.CallResult;
 import dev.elected.candidacy.HookCall;
 import dev.elected.candidacy.Probes;

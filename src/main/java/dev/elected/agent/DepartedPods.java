@@ -1,5 +1,7 @@
 package dev.elected.agent;
 
+
+
 import static java.util.stream.Collectors.toSet;
 
 import dev.elected.candidacy.GroupPod;

@@ -1,5 +1,7 @@
 package dev.elected.agent;
 
+
+
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
 import dev.elected.election.Store;

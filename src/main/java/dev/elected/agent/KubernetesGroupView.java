@@ -1,9 +1,11 @@
 package dev.elected.agent;
 
+
+
 import static java.lang.System.Logger.Level.INFO;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.api.ElectedGroupStatus.StoreAddress;
+import dev.elected.api.group.ElectedGroupStatus.StoreAddress;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
 import dev.elected.candidacy.Selectors;

@@ -1,5 +1,7 @@
 package dev.elected.agent;
 
+
+
 import dev.elected.candidacy.HookCall;
 import dev.elected.election.Leadership;
 import java.util.List;

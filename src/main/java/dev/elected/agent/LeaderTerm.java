@@ -1,9 +1,11 @@
 package dev.elected.agent;
 
+
+
 import static java.lang.System.Logger.Level.INFO;
 
 import dev.elected.api.Conditions;
-import dev.elected.api.GroupHook;
+import dev.elected.api.group.GroupHook;
 import dev.elected.candidacy.Candidates;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;

@@ -1,5 +1,10 @@
 package dev.elected.agent;
 
+import dev.elected.agent.http.Server;
+import dev.elected.agent.http.Transaction;
+import dev.elected.agent.http.Requests;
+import dev.elected.agent.http.RequestError;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;

@@ -1,5 +1,10 @@
 package dev.elected.agent;
 
+import dev.elected.agent.http.Server;
+import dev.elected.agent.http.Signature;
+import dev.elected.agent.http.Requests;
+import dev.elected.agent.http.RequestError;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 

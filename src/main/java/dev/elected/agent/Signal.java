@@ -1,5 +1,7 @@
 package dev.elected.agent;
 
+
+
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.time.Duration;
@@ -13,11 +15,11 @@ public final class Signal {
     notifyAll();
   }
 
-  synchronized long mark() {
+  public synchronized long mark() {
     return raised;
   }
 
-  synchronized void await(long mark, Duration limit) throws InterruptedException {
+  public synchronized void await(long mark, Duration limit) throws InterruptedException {
     long end = System.nanoTime() + limit.toNanos();
     while (raised == mark && end - System.nanoTime() > 0) {
       NANOSECONDS.timedWait(this, end - System.nanoTime());

@@ -1,9 +1,11 @@
 package dev.elected.agent;
 
+
+
 import static java.lang.System.Logger.Level.WARNING;
 
 import dev.elected.api.Conditions;
-import dev.elected.api.GroupHook;
+import dev.elected.api.group.GroupHook;
 import dev.elected.candidacy.CallResult;
 import dev.elected.candidacy.Candidates;
 import dev.elected.candidacy.Demotions;

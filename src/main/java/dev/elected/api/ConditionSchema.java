@@ -1,10 +1,12 @@
 package dev.elected.api;
 
+
+
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 
 /** The schema of a Kubernetes condition, which the library's own class leaves undescribed. */
-record ConditionSchema(
+public record ConditionSchema(
     @Required @JsonPropertyDescription("What the condition is about.") String type,
     @Required @JsonPropertyDescription("True, False or Unknown.") String status,
     @JsonPropertyDescription("The cause, as one word. The runbook explains each.") String reason,

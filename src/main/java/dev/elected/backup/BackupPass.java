@@ -2,8 +2,8 @@ package dev.elected.backup;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.ElectedBackup;
-import dev.elected.api.ElectedCluster;
+import dev.elected.api.backup.ElectedBackup;
+import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
 import dev.elected.backup.job.TaskResult;

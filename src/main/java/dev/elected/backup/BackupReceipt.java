@@ -1,8 +1,8 @@
 package dev.elected.backup;
 
-import dev.elected.api.BackupDestination;
-import dev.elected.api.BackupStatus;
-import dev.elected.api.ElectedBackup;
+import dev.elected.api.backup.BackupDestination;
+import dev.elected.api.backup.BackupStatus;
+import dev.elected.api.backup.ElectedBackup;
 import dev.elected.backup.pods.BackupDirectory;
 import dev.elected.support.Json;
 import dev.elected.support.StoredFormat;

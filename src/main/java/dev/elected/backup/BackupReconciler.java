@@ -1,6 +1,6 @@
 package dev.elected.backup;
 
-import dev.elected.api.ElectedBackup;
+import dev.elected.api.backup.ElectedBackup;
 import dev.elected.kube.ApiServer;
 import dev.elected.kube.ClusterScope;
 import dev.elected.kube.LeaderOnly;

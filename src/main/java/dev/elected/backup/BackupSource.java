@@ -2,10 +2,10 @@ package dev.elected.backup;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.elected.api.BackupDestination;
-import dev.elected.api.ClusterLabels;
-import dev.elected.api.ClusterStatus;
-import dev.elected.api.ElectedCluster;
+import dev.elected.api.backup.BackupDestination;
+import dev.elected.api.cluster.ClusterLabels;
+import dev.elected.api.cluster.ClusterStatus;
+import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.api.LocalRef;
 import dev.elected.api.Refusal;
 import dev.elected.kube.Kube;

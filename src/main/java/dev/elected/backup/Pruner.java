@@ -1,8 +1,8 @@
 package dev.elected.backup;
 
-import dev.elected.api.BackupPhase;
-import dev.elected.api.ElectedBackup;
-import dev.elected.api.ElectedCluster;
+import dev.elected.api.backup.BackupPhase;
+import dev.elected.api.backup.ElectedBackup;
+import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.backup.job.TaskResult;
 import dev.elected.backup.pods.BackupJobs;
 import dev.elected.kube.Kube;

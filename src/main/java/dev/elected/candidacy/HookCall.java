@@ -3,8 +3,8 @@ package dev.elected.candidacy;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.elected.api.GroupEndpoint;
-import dev.elected.api.GroupHook;
+import dev.elected.api.group.GroupEndpoint;
+import dev.elected.api.group.GroupHook;
 import dev.elected.support.Json;
 import dev.elected.support.Threads;
 import java.io.File;

@@ -2,7 +2,7 @@ package dev.elected.candidacy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.elected.api.GroupEndpoint;
+import dev.elected.api.group.GroupEndpoint;
 import dev.elected.connect.ClientTls;
 import dev.elected.support.Threads;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;

@@ -1,8 +1,8 @@
 package dev.elected.candidacy;
 
-import dev.elected.api.ElectedGroupSpec;
-import dev.elected.api.GroupEndpoint;
-import dev.elected.api.GroupProbe;
+import dev.elected.api.group.ElectedGroupSpec;
+import dev.elected.api.group.GroupEndpoint;
+import dev.elected.api.group.GroupProbe;
 import java.io.IOException;
 import java.net.NoRouteToHostException;
 import java.net.Proxy;

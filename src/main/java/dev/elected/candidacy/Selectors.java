@@ -2,7 +2,7 @@ package dev.elected.candidacy;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.GroupSelector;
+import dev.elected.api.group.GroupSelector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -3,8 +3,8 @@ package dev.elected.candidacy;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.api.ElectedGroupStatus.StoreAddress;
-import dev.elected.api.UserStatus;
+import dev.elected.api.group.ElectedGroupStatus.StoreAddress;
+import dev.elected.api.user.UserStatus;
 import dev.elected.connect.JsonApi;
 import dev.elected.election.SplitStore;
 import dev.elected.election.Store;

@@ -2,10 +2,10 @@ package dev.elected.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.elected.api.ElectedBackup;
-import dev.elected.api.ElectedCluster;
-import dev.elected.api.ElectedGroup;
-import dev.elected.api.ElectedUser;
+import dev.elected.api.backup.ElectedBackup;
+import dev.elected.api.cluster.ElectedCluster;
+import dev.elected.api.group.ElectedGroup;
+import dev.elected.api.user.ElectedUser;
 import dev.elected.cluster.model.BareFields;
 import dev.elected.engine.Engine;
 import dev.elected.engine.all.Engines;

@@ -1,8 +1,8 @@
 package dev.elected.cli;
 
 import dev.elected.agent.CommandProbe;
-import dev.elected.agent.CommandTask;
-import dev.elected.agent.ProcessTree;
+import dev.elected.agent.command.CommandTask;
+import dev.elected.agent.command.ProcessTree;
 import dev.elected.candidacy.Commands;
 import java.io.IOException;
 import java.time.Duration;

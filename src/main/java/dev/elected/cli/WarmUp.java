@@ -3,7 +3,7 @@ package dev.elected.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.elected.agent.Agent;
-import dev.elected.agent.CommandTask;
+import dev.elected.agent.command.CommandTask;
 import dev.elected.agent.KubernetesGroupView;
 import dev.elected.kube.lite.ServiceAccount;
 import dev.elected.support.Repeating;

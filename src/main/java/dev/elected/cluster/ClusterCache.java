@@ -2,9 +2,9 @@ package dev.elected.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.elected.api.ClusterLabels;
-import dev.elected.api.ElectedBackup;
-import dev.elected.api.ElectedCluster;
+import dev.elected.api.cluster.ClusterLabels;
+import dev.elected.api.backup.ElectedBackup;
+import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.kube.ObjectCache;
 import dev.elected.kube.ResourceId;
 import dev.elected.kube.cache.Informer;

@@ -1,10 +1,10 @@
 package dev.elected.cluster;
 
-import dev.elected.api.ClusterSpec;
-import dev.elected.api.ClusterStatus;
+import dev.elected.api.cluster.ClusterSpec;
+import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.api.ConditionType;
-import dev.elected.api.ElectedBackup;
-import dev.elected.api.ElectedCluster;
+import dev.elected.api.backup.ElectedBackup;
+import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
 import dev.elected.cluster.migration.MigrationPass;
@@ -28,8 +28,8 @@ import dev.elected.kube.Kube;
 import dev.elected.kube.KubeErrors;
 import dev.elected.kube.OperatorConfig;
 import dev.elected.quorum.DesiredState;
-import dev.elected.quorum.Ledger;
-import dev.elected.quorum.MemberState;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Quorum;
 import dev.elected.quorum.Step;

@@ -1,8 +1,8 @@
 package dev.elected.cluster;
 
-import dev.elected.api.Auth;
-import dev.elected.api.ClusterStatus;
-import dev.elected.api.ElectedCluster;
+import dev.elected.api.cluster.Auth;
+import dev.elected.api.cluster.ClusterStatus;
+import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.api.Refusal;
 import dev.elected.cluster.migration.Withdrawal;
 import dev.elected.cluster.model.AuthClusters;

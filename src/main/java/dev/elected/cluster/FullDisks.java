@@ -3,7 +3,7 @@ package dev.elected.cluster;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.PodStates;
 import dev.elected.kube.Kube;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.member.MemberId;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Instant;

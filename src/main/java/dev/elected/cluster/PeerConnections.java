@@ -2,8 +2,8 @@ package dev.elected.cluster;
 
 import dev.elected.cluster.observe.ObservedCluster;
 import dev.elected.engine.MemberClient;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.ObservedMember;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.ObservedMember;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.time.Duration;

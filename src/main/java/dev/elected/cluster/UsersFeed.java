@@ -1,6 +1,6 @@
 package dev.elected.cluster;
 
-import dev.elected.api.Auth;
+import dev.elected.api.cluster.Auth;
 import dev.elected.api.ConditionType;
 import dev.elected.cluster.model.AuthCluster;
 import dev.elected.cluster.model.Binding;
@@ -10,7 +10,7 @@ import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.EffectiveSpec;
 import dev.elected.cluster.observe.ObservedCluster;
 import dev.elected.engine.MemberClient;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.Quorum;
 import java.util.List;
 import java.util.Optional;

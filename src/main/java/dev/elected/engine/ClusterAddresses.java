@@ -1,6 +1,6 @@
 package dev.elected.engine;
 
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.member.MemberId;
 import java.util.Optional;
 
 /**

@@ -1,7 +1,7 @@
 package dev.elected.engine;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.elected.quorum.TlsPhase;
+import dev.elected.quorum.ledger.TlsPhase;
 
 /**
  * What a server's ports take.

@@ -2,8 +2,8 @@ package dev.elected.engine;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.connect.ClientTls;
-import dev.elected.quorum.OldMember;
-import dev.elected.quorum.PeerRoute;
+import dev.elected.quorum.ledger.OldMember;
+import dev.elected.quorum.ledger.PeerRoute;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.elected.engine;
 
-import dev.elected.quorum.MaintenanceNeed;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberStatus;
-import dev.elected.quorum.Membership;
+import dev.elected.quorum.member.MaintenanceNeed;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.MemberStatus;
+import dev.elected.quorum.member.Membership;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;

@@ -3,8 +3,8 @@ package dev.elected.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.elected.quorum.Layout;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.ledger.Layout;
+import dev.elected.quorum.member.MemberId;
 import io.fabric8.kubernetes.api.model.Probe;
 import io.fabric8.kubernetes.api.model.ProbeBuilder;
 import java.io.IOException;

@@ -1,5 +1,7 @@
 package dev.elected.group;
 
+
+
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;

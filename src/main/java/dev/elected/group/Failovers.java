@@ -1,6 +1,8 @@
 package dev.elected.group;
 
-import dev.elected.api.ElectedGroupStatus;
+
+
+import dev.elected.api.group.ElectedGroupStatus;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
 import dev.elected.candidacy.SwitchoverRequest;

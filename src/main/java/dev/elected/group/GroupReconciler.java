@@ -1,9 +1,11 @@
 package dev.elected.group;
 
+import dev.elected.group.status.GroupRefusal;
+
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.ElectedGroup;
-import dev.elected.api.ElectedUser;
+import dev.elected.api.group.ElectedGroup;
+import dev.elected.api.user.ElectedUser;
 import dev.elected.api.Refusal;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.Stores;

@@ -1,9 +1,27 @@
 package dev.elected.group;
 
-import dev.elected.api.ElectedGroup;
-import dev.elected.api.ElectedGroupStatus;
-import dev.elected.api.ElectedGroupStatus.StoreAddress;
-import dev.elected.api.ElectedGroupStatusBuilder;
+import dev.elected.group.leader.AgentElection;
+import dev.elected.group.resources.AgentLogin;
+import dev.elected.group.lifecycle.EarlierLeaders;
+import dev.elected.group.model.ElectionState;
+import dev.elected.group.lifecycle.GroupStart;
+import dev.elected.group.model.StoreLocation;
+import dev.elected.group.model.Problem;
+import dev.elected.group.status.Diagnosis;
+import dev.elected.group.resources.LeaderService;
+import dev.elected.group.resources.AgentAccess;
+import dev.elected.group.leader.OperatorElection;
+import dev.elected.group.status.GroupStatusBuilder;
+import dev.elected.group.model.RecordRebuild;
+import dev.elected.group.leader.Election;
+import dev.elected.group.status.GroupEvents;
+import dev.elected.group.lifecycle.GroupEnd;
+import dev.elected.group.resources.PodLabeler;
+
+import dev.elected.api.group.ElectedGroup;
+import dev.elected.api.group.ElectedGroupStatus;
+import dev.elected.api.group.ElectedGroupStatus.StoreAddress;
+import dev.elected.api.group.ElectedGroupStatusBuilder;
 import dev.elected.api.Reason;
 import dev.elected.candidacy.Candidates;
 import dev.elected.candidacy.Group;

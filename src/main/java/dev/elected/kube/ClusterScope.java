@@ -1,6 +1,6 @@
 package dev.elected.kube;
 
-import dev.elected.api.ElectedCluster;
+import dev.elected.api.cluster.ElectedCluster;
 import io.fabric8.kubernetes.client.KubernetesClient;
 
 /** A backup or a user belongs to the release of the operator that manages its cluster. */

@@ -1,6 +1,6 @@
 package dev.elected.kube;
 
-import dev.elected.api.ClusterLabels;
+import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.api.Conditions;
 import dev.elected.api.Reason;
 import io.fabric8.kubernetes.api.model.Condition;

@@ -1,7 +1,7 @@
 package dev.elected.kube;
 
-import dev.elected.api.Auth;
-import dev.elected.api.GroupSelector;
+import dev.elected.api.cluster.Auth;
+import dev.elected.api.group.GroupSelector;
 import dev.elected.support.CanonicalJson;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;

@@ -1,7 +1,7 @@
 package dev.elected.kube;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.api.ClusterLabels;
+import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.support.CanonicalJson;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;

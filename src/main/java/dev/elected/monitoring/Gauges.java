@@ -1,8 +1,8 @@
 package dev.elected.monitoring;
 
-import dev.elected.api.BackupSummary;
-import dev.elected.api.ClusterStatus;
-import dev.elected.api.ElectedCluster;
+import dev.elected.api.backup.BackupSummary;
+import dev.elected.api.cluster.ClusterStatus;
+import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.cluster.observe.ReplicationLag;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;

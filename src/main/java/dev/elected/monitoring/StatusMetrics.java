@@ -2,9 +2,9 @@ package dev.elected.monitoring;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.elected.api.ElectedCluster;
-import dev.elected.api.ElectedGroup;
-import dev.elected.api.ElectedUser;
+import dev.elected.api.cluster.ElectedCluster;
+import dev.elected.api.group.ElectedGroup;
+import dev.elected.api.user.ElectedUser;
 import dev.elected.kube.cache.Informers;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.prometheus.metrics.core.metrics.Counter;

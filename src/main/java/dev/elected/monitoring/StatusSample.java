@@ -2,12 +2,12 @@ package dev.elected.monitoring;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.ClusterStatus;
+import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.api.ConditionType;
-import dev.elected.api.ElectedCluster;
-import dev.elected.api.ElectedGroup;
-import dev.elected.api.ElectedGroupStatus;
-import dev.elected.api.ElectedUser;
+import dev.elected.api.cluster.ElectedCluster;
+import dev.elected.api.group.ElectedGroup;
+import dev.elected.api.group.ElectedGroupStatus;
+import dev.elected.api.user.ElectedUser;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;

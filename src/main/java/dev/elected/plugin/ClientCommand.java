@@ -1,7 +1,13 @@
 package dev.elected.plugin;
 
+import dev.elected.plugin.output.CommandFailure;
+import dev.elected.plugin.kubectl.Kubectl;
+import dev.elected.plugin.kubectl.Resource;
+import dev.elected.plugin.kubectl.StatusCondition;
+import dev.elected.plugin.kubectl.ResourceKind;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.elected.api.UserStatus;
+import dev.elected.api.user.UserStatus;
 import dev.elected.connect.ConnectionSecret;
 import dev.elected.engine.LoginProvider;
 import dev.elected.engine.all.Engines;

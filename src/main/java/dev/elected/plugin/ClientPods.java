@@ -1,7 +1,9 @@
 package dev.elected.plugin;
 
+import dev.elected.plugin.kubectl.Resource;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.elected.api.ClusterLabels;
+import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.engine.LoginProvider;
 import dev.elected.kube.MeshOptOut;
 import dev.elected.kube.RestrictedPods;

@@ -1,5 +1,11 @@
 package dev.elected.plugin;
 
+import dev.elected.plugin.output.Terminal;
+import dev.elected.plugin.output.CommandFailure;
+import dev.elected.plugin.kubectl.Kubectl;
+import dev.elected.plugin.kubectl.ResourceKind;
+import dev.elected.plugin.output.Output;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;

@@ -1,5 +1,9 @@
 package dev.elected.plugin;
 
+import dev.elected.plugin.output.Terminal;
+import dev.elected.plugin.output.CommandFailure;
+import dev.elected.plugin.kubectl.Kubectl;
+
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.plugin.inject.AgentPod;

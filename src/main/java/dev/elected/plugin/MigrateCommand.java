@@ -1,5 +1,9 @@
 package dev.elected.plugin;
 
+import dev.elected.plugin.output.Terminal;
+import dev.elected.plugin.output.CommandFailure;
+import dev.elected.plugin.kubectl.Kubectl;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 

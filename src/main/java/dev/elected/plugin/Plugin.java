@@ -1,5 +1,9 @@
 package dev.elected.plugin;
 
+import dev.elected.plugin.output.Terminal;
+import dev.elected.plugin.output.CommandFailure;
+import dev.elected.plugin.output.Times;
+
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;

@@ -1,5 +1,8 @@
 package dev.elected.plugin;
 
+import dev.elected.plugin.output.Terminal;
+import dev.elected.plugin.kubectl.Resource;
+
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;

@@ -1,7 +1,6 @@
 /**
  * The commands of {@code kubectl elected}.
  *
- * <p>May use: api, cluster.preview, engine, engine.all, engine.source, kube, plugin.inject,
- * plugin.migrate, support
+ * <p>May use: api, api.cluster, api.user, cluster.preview, connect, engine, engine.all, engine.source, kube, plugin.inject, plugin.kubectl, plugin.migrate, plugin.output, plugin.status, support
  */
 package dev.elected.plugin;

@@ -1,5 +1,8 @@
 package dev.elected.quorum;
 
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.MaintenanceNeed;
+
 import java.util.Set;
 
 /**

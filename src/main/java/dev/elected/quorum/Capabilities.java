@@ -1,5 +1,7 @@
 package dev.elected.quorum;
 
+import dev.elected.quorum.ledger.MemberState;
+
 /**
  * All that the planner knows of an engine.
  *

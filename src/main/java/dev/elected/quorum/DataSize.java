@@ -1,5 +1,7 @@
 package dev.elected.quorum;
 
+
+
 import java.util.OptionalLong;
 
 /**

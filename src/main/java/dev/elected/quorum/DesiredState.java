@@ -1,5 +1,9 @@
 package dev.elected.quorum;
 
+import dev.elected.quorum.member.MemberRange;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.ledger.TlsPhase;
+
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.Optional;
@@ -11,7 +15,7 @@ import java.util.Optional;
  * @param logDisk new members keep their log on a disk of its own
  * @param restartsFirst running members cannot be reconfigured until they run this revision
  * @param restore stands for the backup from which a new cluster is founded
- * @param cutOver the new members of a {@link Migration} are to take over
+ * @param cutOver the new members of a {@code Migration} are to take over
  */
 @RecordBuilder
 public record DesiredState(

@@ -1,10 +1,12 @@
 package dev.elected.quorum;
 
+
+
 import java.util.Arrays;
 import java.util.List;
 
 /**
- * The work on one stopped member's disk that the present stage of a {@link Rebootstrap} calls for.
+ * The work on one stopped member's disk that the present stage of a {@code Rebootstrap} calls for.
  *
  * @param newness of a surveyed disk: the higher, from the first number on, the newer its data
  */

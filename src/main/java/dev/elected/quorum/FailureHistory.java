@@ -1,5 +1,7 @@
 package dev.elected.quorum;
 
+
+
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
@@ -53,7 +55,7 @@ public record FailureHistory(
   }
 
   /** The same for every try of one action. */
-  static String keyOf(Action action) {
+  public static String keyOf(Action action) {
     String term = action instanceof Action.HandOver move ? "/" + move.quorum().term() : "";
     return action.getClass().getSimpleName() + "/" + action.member() + term;
   }

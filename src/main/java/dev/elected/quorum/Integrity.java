@@ -1,5 +1,7 @@
 package dev.elected.quorum;
 
+import dev.elected.quorum.member.MemberId;
+
 import dev.elected.api.Reason;
 import java.util.Optional;
 import java.util.Set;

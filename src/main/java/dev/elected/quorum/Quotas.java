@@ -1,5 +1,7 @@
 package dev.elected.quorum;
 
+
+
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;

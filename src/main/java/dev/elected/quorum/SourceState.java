@@ -1,11 +1,13 @@
 package dev.elected.quorum;
 
+import dev.elected.quorum.member.MemberId;
+
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Optional;
 import java.util.Set;
 
 /**
- * What Kubernetes holds of the old cluster in a {@link Migration}.
+ * What Kubernetes holds of the old cluster in a {@code Migration}.
  *
  * @param objection why it cannot be taken over as it is
  * @param fenced every pod that its StatefulSet makes from now on is held before it starts

@@ -1,6 +1,6 @@
 package dev.elected.user;
 
-import dev.elected.api.ElectedUser;
+import dev.elected.api.user.ElectedUser;
 import dev.elected.cluster.model.AuthCluster;
 import dev.elected.connect.JsonApi;
 import dev.elected.kube.ApiServer;

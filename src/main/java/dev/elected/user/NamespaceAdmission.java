@@ -1,7 +1,7 @@
 package dev.elected.user;
 
-import dev.elected.api.Auth;
-import dev.elected.api.ElectedUser;
+import dev.elected.api.cluster.Auth;
+import dev.elected.api.user.ElectedUser;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
 import dev.elected.kube.LabelSelectors;

@@ -1,7 +1,7 @@
 package dev.elected.user;
 
 import com.google.common.collect.Maps;
-import dev.elected.api.ElectedUser;
+import dev.elected.api.user.ElectedUser;
 import dev.elected.api.Reason;
 import dev.elected.engine.LoginStore;
 import dev.elected.kube.ApiServer;

@@ -1,6 +1,6 @@
 package dev.elected.user;
 
-import dev.elected.api.ElectedUser;
+import dev.elected.api.user.ElectedUser;
 import dev.elected.kube.ResourceId;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.elected.user;
 
-import dev.elected.api.Auth;
-import dev.elected.api.ElectedUser;
+import dev.elected.api.cluster.Auth;
+import dev.elected.api.user.ElectedUser;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
-import dev.elected.api.UserStatus;
+import dev.elected.api.user.UserStatus;
 import dev.elected.certificates.CertifiedKey;
 import dev.elected.certificates.UserCertificates;
 import dev.elected.cluster.model.Passwords;

@@ -2,10 +2,10 @@ package dev.elected.user;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.ElectedUser;
+import dev.elected.api.user.ElectedUser;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
-import dev.elected.api.UserSpec;
+import dev.elected.api.user.UserSpec;
 import dev.elected.cluster.model.AuthCluster;
 import dev.elected.engine.Login;
 import dev.elected.kube.ResourceId;

@@ -2,7 +2,7 @@ package dev.elected.user;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.elected.api.UserStatus;
+import dev.elected.api.user.UserStatus;
 import dev.elected.cluster.model.Passwords;
 import dev.elected.engine.Login;
 import dev.elected.kube.Kube;

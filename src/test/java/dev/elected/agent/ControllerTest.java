@@ -1,5 +1,8 @@
 package dev.elected.agent;
 
+import dev.elected.agent.command.Controller;
+
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;

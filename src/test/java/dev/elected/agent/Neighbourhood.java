@@ -1,5 +1,7 @@
 package dev.elected.agent;
 
+
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 

@@ -1,5 +1,8 @@
 package dev.elected.agent;
 
+import dev.elected.agent.http.Signature;
+import dev.elected.agent.http.Requests;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 

@@ -1,5 +1,7 @@
 package dev.elected.agent;
 
+
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 

@@ -2,7 +2,7 @@ package dev.elected.backup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.api.ElectedBackup;
+import dev.elected.api.backup.ElectedBackup;
 import dev.elected.backup.pods.BackupDirectory;
 import dev.elected.engine.ServerConfigs;
 import dev.elected.support.Json;

@@ -2,7 +2,7 @@ package dev.elected.backup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.api.ElectedBackup;
+import dev.elected.api.backup.ElectedBackup;
 import dev.elected.backup.job.Task;
 import dev.elected.backup.job.TaskResult;
 import dev.elected.engine.ServerConfigs;

@@ -3,12 +3,12 @@ package dev.elected.backup;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.elected.api.BackupDestination;
-import dev.elected.api.BackupSchedule;
-import dev.elected.api.BackupSpec;
-import dev.elected.api.BackupStatus;
-import dev.elected.api.BackupSummary;
-import dev.elected.api.ElectedBackup;
+import dev.elected.api.backup.BackupDestination;
+import dev.elected.api.backup.BackupSchedule;
+import dev.elected.api.backup.BackupSpec;
+import dev.elected.api.backup.BackupStatus;
+import dev.elected.api.backup.BackupSummary;
+import dev.elected.api.backup.ElectedBackup;
 import dev.elected.api.LocalRef;
 import dev.elected.api.Refusal;
 import dev.elected.engine.Release;

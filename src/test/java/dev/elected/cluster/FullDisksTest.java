@@ -7,7 +7,7 @@ import dev.elected.cluster.model.Inventory;
 import dev.elected.cluster.model.Specs;
 import dev.elected.engine.ServerConfigs;
 import dev.elected.kube.Kube;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.member.MemberId;
 import dev.elected.support.CanonicalJson;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;

@@ -1,8 +1,8 @@
 package dev.elected.cluster;
 
-import dev.elected.api.ClusterSpec;
-import dev.elected.api.ClusterStatus;
-import dev.elected.api.ElectedCluster;
+import dev.elected.api.cluster.ClusterSpec;
+import dev.elected.api.cluster.ClusterStatus;
+import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.Specs;
 import dev.elected.cluster.observe.DataCheck;
@@ -10,8 +10,8 @@ import dev.elected.cluster.observe.MemberSource;
 import dev.elected.kube.Kube;
 import dev.elected.kube.ObjectCache;
 import dev.elected.kube.OperatorConfig;
-import dev.elected.quorum.Ledger;
-import dev.elected.quorum.MemberRange;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.MemberRange;
 import dev.elected.support.Clocks;
 import java.time.Duration;
 import java.util.List;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.elected.api.Refusal;
 import dev.elected.engine.all.Engines;
-import dev.elected.quorum.Layout;
+import dev.elected.quorum.ledger.Layout;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.elected.api.Refusal;
 import dev.elected.engine.settings.SettingType;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.member.MemberId;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

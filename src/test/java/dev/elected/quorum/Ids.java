@@ -1,5 +1,8 @@
 package dev.elected.quorum;
 
+import dev.elected.quorum.member.MemberRange;
+import dev.elected.quorum.member.MemberId;
+
 import java.util.List;
 
 /** The IDs of a cluster that begins at 1. */

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchException;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.elected.api.ElectedUser;
+import dev.elected.api.user.ElectedUser;
 import dev.elected.cluster.model.AuthCluster;
 import dev.elected.connect.JsonApi;
 import dev.elected.engine.Login;

@@ -1,9 +1,9 @@
 package dev.elected.user;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.api.Auth;
-import dev.elected.api.ElectedUser;
-import dev.elected.api.UserSpec;
+import dev.elected.api.cluster.Auth;
+import dev.elected.api.user.ElectedUser;
+import dev.elected.api.user.UserSpec;
 import dev.elected.cluster.model.AuthCluster;
 import dev.elected.cluster.model.Binding;
 import dev.elected.cluster.model.ClientAddresses;

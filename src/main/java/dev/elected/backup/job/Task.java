@@ -1,7 +1,7 @@
 package dev.elected.backup.job;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.elected.api.BackupDestination;
+import dev.elected.api.backup.BackupDestination;
 import dev.elected.engine.data.RestoreTarget;
 import dev.elected.support.StoredFormat;
 import io.fabric8.kubernetes.api.model.Container;

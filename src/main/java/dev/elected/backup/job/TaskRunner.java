@@ -2,7 +2,7 @@ package dev.elected.backup.job;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.elected.api.BackupDestination;
+import dev.elected.api.backup.BackupDestination;
 import dev.elected.api.Refusal;
 import dev.elected.backup.job.TaskResult.Ending;
 import dev.elected.backup.store.BackupStore;

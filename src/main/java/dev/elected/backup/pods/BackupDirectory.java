@@ -1,7 +1,7 @@
 package dev.elected.backup.pods;
 
-import dev.elected.api.BackupDestination;
-import dev.elected.api.ElectedBackup;
+import dev.elected.api.backup.BackupDestination;
+import dev.elected.api.backup.ElectedBackup;
 import java.util.Objects;
 import java.util.regex.Pattern;
 

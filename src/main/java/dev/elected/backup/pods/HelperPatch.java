@@ -3,7 +3,7 @@ package dev.elected.backup.pods;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.api.ClusterLabels;
+import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.api.Refusal;
 import dev.elected.backup.job.Task;
 import dev.elected.kube.StrategicMerge;

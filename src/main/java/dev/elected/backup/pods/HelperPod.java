@@ -2,8 +2,8 @@ package dev.elected.backup.pods;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.elected.api.Auth;
-import dev.elected.api.BackupDestination;
+import dev.elected.api.cluster.Auth;
+import dev.elected.api.backup.BackupDestination;
 import dev.elected.api.LocalRef;
 import dev.elected.backup.job.Task;
 import dev.elected.engine.data.EngineData;

@@ -3,7 +3,7 @@ package dev.elected.backup.pods;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.api.ClusterSpec;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.backup.job.Task;
 import dev.elected.cluster.model.Revision;
 import dev.elected.engine.all.Engines;

@@ -1,7 +1,7 @@
 package dev.elected.backup.pods;
 
-import dev.elected.api.BackupStatus;
-import dev.elected.api.ElectedBackup;
+import dev.elected.api.backup.BackupStatus;
+import dev.elected.api.backup.ElectedBackup;
 import dev.elected.kube.KubeReader;
 import java.util.Comparator;
 import java.util.Map;

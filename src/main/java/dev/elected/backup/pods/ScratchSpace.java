@@ -1,7 +1,7 @@
 package dev.elected.backup.pods;
 
-import dev.elected.api.ClusterSpec;
-import dev.elected.api.Storage;
+import dev.elected.api.cluster.ClusterSpec;
+import dev.elected.api.cluster.Storage;
 import dev.elected.cluster.model.Revision;
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.Engine;

@@ -1,6 +1,6 @@
 package dev.elected.backup.store;
 
-import dev.elected.api.BackupDestination;
+import dev.elected.api.backup.BackupDestination;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.elected.backup.store;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.BackupDestination;
+import dev.elected.api.backup.BackupDestination;
 import dev.elected.api.LocalRef;
 import dev.elected.connect.ClientTls;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.elected.cluster.migration;
 
-import dev.elected.api.ClusterLabels;
+import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.cluster.resources.StatefulSets;
 import dev.elected.kube.Kube;
 import io.fabric8.kubernetes.api.model.PodSchedulingGate;

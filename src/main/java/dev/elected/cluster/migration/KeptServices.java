@@ -2,16 +2,16 @@ package dev.elected.cluster.migration;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.ClusterLabels;
+import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.Inventory;
 import dev.elected.cluster.resources.Services;
 import dev.elected.kube.OwnedObjects;
 import dev.elected.kube.Owner;
-import dev.elected.quorum.Ledger;
-import dev.elected.quorum.Migration;
-import dev.elected.quorum.MigrationStage;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.ledger.Migration;
+import dev.elected.quorum.ledger.MigrationStage;
 import dev.elected.support.CanonicalJson;
 import dev.elected.support.Json;
 import io.fabric8.kubernetes.api.model.ContainerPort;

@@ -1,8 +1,8 @@
 package dev.elected.cluster.migration;
 
-import dev.elected.api.ClusterSpec;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.Refusal;
-import dev.elected.api.Tls;
+import dev.elected.api.cluster.Tls;
 import dev.elected.cluster.model.ClusterKeys;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
@@ -13,11 +13,11 @@ import dev.elected.kube.Kube;
 import dev.elected.kube.OperatorConfig;
 import dev.elected.kube.OwnedObjects;
 import dev.elected.quorum.Action;
-import dev.elected.quorum.Ledger;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.Migration;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.ledger.Migration;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.PodState;
+import dev.elected.quorum.member.PodState;
 import dev.elected.quorum.SourceState;
 import dev.elected.quorum.Step;
 import io.fabric8.kubernetes.api.model.Pod;

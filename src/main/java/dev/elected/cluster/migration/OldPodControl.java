@@ -8,7 +8,7 @@ import dev.elected.kube.Kube;
 import dev.elected.kube.KubeErrors;
 import dev.elected.kube.PodPatch;
 import dev.elected.quorum.Action;
-import dev.elected.quorum.PodState;
+import dev.elected.quorum.member.PodState;
 import dev.elected.support.CanonicalJson;
 import dev.elected.support.Json;
 import io.fabric8.kubernetes.api.model.ContainerState;

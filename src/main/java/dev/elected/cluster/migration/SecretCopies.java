@@ -1,7 +1,7 @@
 package dev.elected.cluster.migration;
 
 import dev.elected.api.LocalRef;
-import dev.elected.api.MigrateFrom;
+import dev.elected.api.cluster.MigrateFrom;
 import dev.elected.api.Refusal;
 import dev.elected.cluster.model.ClusterNames;
 import dev.elected.kube.OwnedObjects;

@@ -2,14 +2,14 @@ package dev.elected.cluster.migration;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.MigrateFrom;
+import dev.elected.api.cluster.MigrateFrom;
 import dev.elected.cluster.model.Inventory;
 import dev.elected.cluster.resources.StatefulSets;
 import dev.elected.kube.KubeReader;
-import dev.elected.quorum.Ledger;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.Migration;
-import dev.elected.quorum.OldMember;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.ledger.Migration;
+import dev.elected.quorum.ledger.OldMember;
 import io.fabric8.kubernetes.api.model.ContainerPort;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.Pod;

@@ -2,14 +2,14 @@ package dev.elected.cluster.migration;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.ClusterSpec;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.resources.NetworkPolicies;
 import dev.elected.kube.LabelSelectors;
 import dev.elected.kube.OperatorConfig;
 import dev.elected.kube.OwnedObjects;
-import dev.elected.quorum.Migration;
-import dev.elected.quorum.MigrationStage;
+import dev.elected.quorum.ledger.Migration;
+import dev.elected.quorum.ledger.MigrationStage;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyBuilder;

@@ -3,7 +3,7 @@ package dev.elected.cluster.migration;
 import static java.util.Objects.requireNonNull;
 
 import dev.elected.api.Refusal;
-import dev.elected.api.Tls;
+import dev.elected.api.cluster.Tls;
 import dev.elected.cluster.model.Certificates;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.Inventory;

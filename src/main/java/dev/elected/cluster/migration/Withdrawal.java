@@ -1,6 +1,6 @@
 package dev.elected.cluster.migration;
 
-import dev.elected.api.ElectedCluster;
+import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.engine.MemberClient;
 import dev.elected.kube.Finalizers;
@@ -8,8 +8,8 @@ import dev.elected.kube.KubeErrors;
 import dev.elected.kube.NotYet;
 import dev.elected.kube.OwnedObjects;
 import dev.elected.quorum.Capabilities;
-import dev.elected.quorum.Ledger;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Quorum;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.elected.cluster.model;
 
-import dev.elected.api.Auth;
+import dev.elected.api.cluster.Auth;
 import dev.elected.certificates.UserCertificates;
 import dev.elected.engine.MemberClient;
 import dev.elected.engine.RootLogin;

@@ -3,7 +3,7 @@ package dev.elected.cluster.model;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.elected.api.ElectedCluster;
+import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.api.Refusal;
 import dev.elected.support.CanonicalJson;
 import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;

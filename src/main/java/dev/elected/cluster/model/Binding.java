@@ -1,6 +1,6 @@
 package dev.elected.cluster.model;
 
-import dev.elected.api.ClusterLabels;
+import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.connect.ConnectionSecret;
 import dev.elected.engine.Login;
 import dev.elected.engine.LoginProvider;

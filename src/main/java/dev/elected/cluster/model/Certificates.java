@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.api.Refusal;
-import dev.elected.api.Tls;
+import dev.elected.api.cluster.Tls;
 import dev.elected.certificates.CertificateRequest;
 import dev.elected.certificates.CertifiedKey;
 import dev.elected.certificates.TrustDomain;
 import dev.elected.connect.ClientTls;
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.kube.Secrets;
-import dev.elected.quorum.MemberRange;
+import dev.elected.quorum.member.MemberRange;
 import dev.elected.support.CanonicalJson;
 import dev.elected.support.StoredFormat;
 import io.fabric8.kubernetes.api.model.ObjectMeta;

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.elected.api.Refusal;
-import dev.elected.quorum.LogDisks;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberState;
-import dev.elected.quorum.Migration;
-import dev.elected.quorum.Rebootstrap;
-import dev.elected.quorum.TlsPhase;
+import dev.elected.quorum.ledger.LogDisks;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.ledger.Migration;
+import dev.elected.quorum.ledger.Rebootstrap;
+import dev.elected.quorum.ledger.TlsPhase;
 import dev.elected.support.CanonicalJson;
 import dev.elected.support.StoredFormat;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;

@@ -1,12 +1,12 @@
 package dev.elected.cluster.model;
 
-import dev.elected.api.Auth;
-import dev.elected.api.ClusterLabels;
-import dev.elected.api.ElectedCluster;
-import dev.elected.api.UserStatus;
+import dev.elected.api.cluster.Auth;
+import dev.elected.api.cluster.ClusterLabels;
+import dev.elected.api.cluster.ElectedCluster;
+import dev.elected.api.user.UserStatus;
 import dev.elected.engine.Login;
 import dev.elected.kube.Owner;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.member.MemberId;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.util.Map;
 import java.util.TreeMap;

@@ -2,10 +2,10 @@ package dev.elected.cluster.model;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.ClusterSpec;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.Refusal;
 import dev.elected.quorum.DesiredState;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.member.MemberId;
 import dev.elected.support.CanonicalJson;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.elected.cluster.model;
 
-import dev.elected.api.Auth;
+import dev.elected.api.cluster.Auth;
 import dev.elected.api.Refusal;
 import dev.elected.engine.LoginProvider;
 import java.security.SecureRandom;

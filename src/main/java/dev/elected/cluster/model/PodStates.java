@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.elected.engine.Engine;
 import dev.elected.engine.ServerLog;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.PodState;
-import dev.elected.quorum.PodState.Fault;
-import dev.elected.quorum.PodState.FaultKind;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.PodState;
+import dev.elected.quorum.member.PodState.Fault;
+import dev.elected.quorum.member.PodState.FaultKind;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStatus;

@@ -1,6 +1,6 @@
 package dev.elected.cluster.model;
 
-import dev.elected.api.Storage;
+import dev.elected.api.cluster.Storage;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.Optional;
 import java.util.SortedMap;

@@ -4,7 +4,7 @@ import dev.elected.engine.Checksum;
 import dev.elected.engine.MemberClient;
 import dev.elected.kube.KubeErrors;
 import dev.elected.quorum.Integrity;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.member.MemberId;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Collections;

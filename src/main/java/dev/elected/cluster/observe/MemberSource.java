@@ -1,8 +1,8 @@
 package dev.elected.cluster.observe;
 
 import dev.elected.engine.MemberClient;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberStatus;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.MemberStatus;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;

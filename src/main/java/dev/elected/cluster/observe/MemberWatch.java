@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.elected.engine.MemberClient;
 import dev.elected.kube.KubeErrors;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberStatus;
-import dev.elected.quorum.Role;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.MemberStatus;
+import dev.elected.quorum.member.Role;
 import dev.elected.support.Threads;
 import dev.elected.support.Ticks;
 import java.io.IOException;

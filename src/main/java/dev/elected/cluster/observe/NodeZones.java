@@ -2,7 +2,7 @@ package dev.elected.cluster.observe;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.ClusterLabels;
+import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.kube.KubeReader;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;

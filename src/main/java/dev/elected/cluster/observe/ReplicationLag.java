@@ -1,8 +1,8 @@
 package dev.elected.cluster.observe;
 
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberStatus;
-import dev.elected.quorum.Role;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.MemberStatus;
+import dev.elected.quorum.member.Role;
 import jakarta.inject.Singleton;
 import java.util.Comparator;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.elected.cluster.preview;
 
-import dev.elected.api.ClusterSpec;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.Refusal;
-import dev.elected.api.Tls;
+import dev.elected.api.cluster.Tls;
 import dev.elected.cluster.model.Certificates;
 import dev.elected.cluster.model.ClusterKeys;
 import dev.elected.cluster.model.ClusterRecord;

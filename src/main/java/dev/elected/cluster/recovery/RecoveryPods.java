@@ -1,6 +1,6 @@
 package dev.elected.cluster.recovery;
 
-import dev.elected.api.ClusterLabels;
+import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.backup.job.TaskResult;
 import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.ClusterRecord;
@@ -12,9 +12,9 @@ import dev.elected.kube.Kube;
 import dev.elected.kube.NotYet;
 import dev.elected.kube.OperatorConfig;
 import dev.elected.quorum.DiskTask;
-import dev.elected.quorum.Ledger;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.Rebootstrap;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.ledger.Rebootstrap;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;

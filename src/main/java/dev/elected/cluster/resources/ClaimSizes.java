@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
-import dev.elected.api.Storage;
+import dev.elected.api.cluster.Storage;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.Inventory;
 import dev.elected.kube.Kube;

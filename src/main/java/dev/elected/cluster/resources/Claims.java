@@ -1,6 +1,6 @@
 package dev.elected.cluster.resources;
 
-import dev.elected.api.Storage;
+import dev.elected.api.cluster.Storage;
 import dev.elected.cluster.model.ClaimIdentity;
 import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.ClusterRecord;
@@ -9,9 +9,9 @@ import dev.elected.cluster.model.Inventory;
 import dev.elected.cluster.model.PodStates;
 import dev.elected.kube.Kube;
 import dev.elected.kube.NotYet;
-import dev.elected.quorum.LogDisks;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberState;
+import dev.elected.quorum.ledger.LogDisks;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.ledger.MemberState;
 import dev.elected.support.CanonicalJson;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;

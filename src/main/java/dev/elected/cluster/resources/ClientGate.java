@@ -1,13 +1,13 @@
 package dev.elected.cluster.resources;
 
-import dev.elected.api.ClusterSpec;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.cluster.model.ClusterKeys;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.kube.OwnedObjects;
-import dev.elected.quorum.MemberState;
-import dev.elected.quorum.Migration;
+import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.ledger.Migration;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.ObservedMember;
+import dev.elected.quorum.member.ObservedMember;
 import dev.elected.quorum.Quorum;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Duration;

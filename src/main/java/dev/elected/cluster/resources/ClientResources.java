@@ -2,8 +2,8 @@ package dev.elected.cluster.resources;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.ClusterSpec;
-import dev.elected.api.NetworkAccess;
+import dev.elected.api.cluster.ClusterSpec;
+import dev.elected.api.cluster.NetworkAccess;
 import dev.elected.api.Refusal;
 import dev.elected.cluster.model.Binding;
 import dev.elected.cluster.model.ClientAddresses;
@@ -18,8 +18,8 @@ import dev.elected.kube.KubeErrors;
 import dev.elected.kube.OperatorConfig;
 import dev.elected.kube.OwnedObjects;
 import dev.elected.kube.Secrets;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberRange;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.MemberRange;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Quorum;
 import io.fabric8.kubernetes.api.model.Secret;

@@ -1,9 +1,9 @@
 package dev.elected.cluster.resources;
 
-import dev.elected.api.ClusterSpec;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
-import dev.elected.api.Tls;
+import dev.elected.api.cluster.Tls;
 import dev.elected.certificates.CertifiedKey;
 import dev.elected.certificates.UserCertificates;
 import dev.elected.cluster.model.Certificates;
@@ -19,10 +19,10 @@ import dev.elected.kube.KubeErrors;
 import dev.elected.kube.OwnedObjects;
 import dev.elected.kube.Owner;
 import dev.elected.kube.Secrets;
-import dev.elected.quorum.MemberRange;
-import dev.elected.quorum.MemberState;
-import dev.elected.quorum.MigrationStage;
-import dev.elected.quorum.TlsPhase;
+import dev.elected.quorum.member.MemberRange;
+import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.ledger.MigrationStage;
+import dev.elected.quorum.ledger.TlsPhase;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Secret;

@@ -1,13 +1,13 @@
 package dev.elected.cluster.resources;
 
-import dev.elected.api.Auth;
+import dev.elected.api.cluster.Auth;
 import dev.elected.cluster.model.ClusterKeys;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.EffectiveSpec;
 import dev.elected.cluster.model.Revision;
 import dev.elected.engine.AuthMode;
-import dev.elected.quorum.MaintenanceNeed;
+import dev.elected.quorum.member.MaintenanceNeed;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Quorum;
 import java.util.Collections;

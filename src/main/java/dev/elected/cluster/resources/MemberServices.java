@@ -1,12 +1,12 @@
 package dev.elected.cluster.resources;
 
-import dev.elected.api.ClusterSpec;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.kube.OwnedObjects;
-import dev.elected.quorum.Ledger;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberRange;
-import dev.elected.quorum.MemberState;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.MemberRange;
+import dev.elected.quorum.ledger.MemberState;
 import io.fabric8.kubernetes.api.model.Service;
 import java.util.List;
 import java.util.Set;

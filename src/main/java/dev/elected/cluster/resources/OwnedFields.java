@@ -1,7 +1,7 @@
 package dev.elected.cluster.resources;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.elected.api.ClusterLabels;
+import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.kube.StrategicMerge;
 import java.util.List;
 import java.util.Map;

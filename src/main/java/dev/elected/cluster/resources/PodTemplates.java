@@ -15,7 +15,7 @@ import dev.elected.engine.Engine;
 import dev.elected.engine.ServerConfig;
 import dev.elected.kube.MeshOptOut;
 import dev.elected.kube.RestrictedPods;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.member.MemberId;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.LabelSelector;

@@ -7,7 +7,7 @@ import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.Inventory;
 import dev.elected.cluster.model.Revision;
 import dev.elected.kube.KubeReader;
-import dev.elected.quorum.Layout;
+import dev.elected.quorum.ledger.Layout;
 import dev.elected.support.CanonicalJson;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;

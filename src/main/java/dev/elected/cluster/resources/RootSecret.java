@@ -14,7 +14,7 @@ import dev.elected.engine.RootLogin;
 import dev.elected.engine.StartScripts;
 import dev.elected.kube.Kube;
 import dev.elected.kube.Secrets;
-import dev.elected.quorum.Migration;
+import dev.elected.quorum.ledger.Migration;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.net.URLDecoder;

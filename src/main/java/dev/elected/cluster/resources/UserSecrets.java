@@ -1,10 +1,10 @@
 package dev.elected.cluster.resources;
 
-import dev.elected.api.Auth;
-import dev.elected.api.ClusterSpec;
-import dev.elected.api.MigrateFrom;
+import dev.elected.api.cluster.Auth;
+import dev.elected.api.cluster.ClusterSpec;
+import dev.elected.api.cluster.MigrateFrom;
 import dev.elected.api.Refusal;
-import dev.elected.api.Tls;
+import dev.elected.api.cluster.Tls;
 import dev.elected.certificates.CertifiedKey;
 import dev.elected.certificates.Signing;
 import dev.elected.cluster.model.BareFields;

@@ -1,6 +1,6 @@
 package dev.elected.cluster.resources;
 
-import dev.elected.api.ClusterSpec;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.cluster.model.ClusterKeys;
 import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.ClusterRecord;
@@ -10,12 +10,12 @@ import dev.elected.cluster.model.PassErrors;
 import dev.elected.kube.KubeErrors;
 import dev.elected.kube.OwnedObjects;
 import dev.elected.kube.PodPatch;
-import dev.elected.quorum.Layout;
-import dev.elected.quorum.Ledger;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberState;
-import dev.elected.quorum.Placement;
-import dev.elected.quorum.TlsPhase;
+import dev.elected.quorum.ledger.Layout;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.member.Placement;
+import dev.elected.quorum.ledger.TlsPhase;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.IntOrString;

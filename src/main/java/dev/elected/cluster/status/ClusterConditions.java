@@ -1,6 +1,6 @@
 package dev.elected.cluster.status;
 
-import dev.elected.api.ClusterStatus;
+import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.api.ConditionReason;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;

@@ -1,7 +1,7 @@
 package dev.elected.cluster.status;
 
 import dev.elected.api.ActionStatus;
-import dev.elected.api.ClusterStatus;
+import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.api.ConditionType;
 import dev.elected.api.Reason;
 import dev.elected.cluster.model.ClusterRecord;

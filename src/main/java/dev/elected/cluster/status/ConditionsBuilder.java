@@ -2,9 +2,9 @@ package dev.elected.cluster.status;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.ClusterSpec;
-import dev.elected.api.ClusterStatus;
-import dev.elected.api.NetworkAccess;
+import dev.elected.api.cluster.ClusterSpec;
+import dev.elected.api.cluster.ClusterStatus;
+import dev.elected.api.cluster.NetworkAccess;
 import dev.elected.api.Reason;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.EffectiveSpec;
@@ -15,8 +15,8 @@ import dev.elected.cluster.resources.ClaimSizes;
 import dev.elected.cluster.resources.ClientGate;
 import dev.elected.cluster.resources.ClientResources;
 import dev.elected.cluster.resources.Workload;
-import dev.elected.quorum.Ledger;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Step;
 import java.util.List;

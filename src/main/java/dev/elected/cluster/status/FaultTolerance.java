@@ -3,7 +3,7 @@ package dev.elected.cluster.status;
 import dev.elected.api.ConditionReason;
 import dev.elected.api.Reason;
 import dev.elected.cluster.observe.ObservedCluster;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.Quorum;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.elected.cluster.status;
 
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
-import dev.elected.quorum.ObservedMember;
+import dev.elected.quorum.member.ObservedMember;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

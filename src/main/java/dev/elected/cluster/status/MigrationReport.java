@@ -1,14 +1,14 @@
 package dev.elected.cluster.status;
 
 import dev.elected.api.ApiName;
-import dev.elected.api.ClusterSpec;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.Conditions;
-import dev.elected.api.MigrationStatus;
+import dev.elected.api.cluster.MigrationStatus;
 import dev.elected.cluster.resources.MemberRoles;
-import dev.elected.quorum.Ledger;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.Migration;
-import dev.elected.quorum.MigrationStage;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.ledger.Migration;
+import dev.elected.quorum.ledger.MigrationStage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,13 +1,13 @@
 package dev.elected.cluster.status;
 
-import dev.elected.api.ClusterStatus;
+import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.quorum.DataSize;
-import dev.elected.quorum.Ledger;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberRange;
-import dev.elected.quorum.MemberState;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.MemberRange;
+import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.ObservedMember;
+import dev.elected.quorum.member.ObservedMember;
 import dev.elected.quorum.Quorum;
 import java.util.List;
 import java.util.Optional;

@@ -1,13 +1,13 @@
 package dev.elected.cluster.status;
 
 import dev.elected.api.ActionStatus;
-import dev.elected.api.ClusterStatus;
+import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.api.ConditionReason;
-import dev.elected.api.ElectedCluster;
+import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.api.Reason;
 import dev.elected.quorum.DesiredState;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.ProgressTracker;
+import dev.elected.quorum.progress.ProgressTracker;
 import dev.elected.support.Clocks;
 import java.time.Duration;
 import java.time.Instant;

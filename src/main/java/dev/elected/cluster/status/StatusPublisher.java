@@ -2,8 +2,8 @@ package dev.elected.cluster.status;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.elected.api.ClusterStatus;
-import dev.elected.api.ElectedCluster;
+import dev.elected.api.cluster.ClusterStatus;
+import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.observe.ObservedCluster;
 import dev.elected.cluster.validate.ActionAnswers;

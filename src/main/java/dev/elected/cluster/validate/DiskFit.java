@@ -2,13 +2,13 @@ package dev.elected.cluster.validate;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.Storage;
+import dev.elected.api.cluster.Storage;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.Inventory;
 import dev.elected.cluster.model.StorageEdit;
 import dev.elected.cluster.resources.ClaimSizes;
-import dev.elected.quorum.Ledger;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.MemberId;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.Map;

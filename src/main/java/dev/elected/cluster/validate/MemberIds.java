@@ -1,16 +1,16 @@
 package dev.elected.cluster.validate;
 
-import dev.elected.api.ClusterSpec;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.Refusal;
-import dev.elected.api.Storage;
+import dev.elected.api.cluster.Storage;
 import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.engine.ServerConfig;
 import dev.elected.kube.KubeReader;
-import dev.elected.quorum.Ledger;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberRange;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.MemberRange;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;

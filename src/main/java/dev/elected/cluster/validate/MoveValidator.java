@@ -1,13 +1,13 @@
 package dev.elected.cluster.validate;
 
-import dev.elected.api.ClusterSpec;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.Refusal;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.EffectiveSpec;
 import dev.elected.engine.ServerConfig;
 import dev.elected.kube.KubeReader;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.Observation;
 import java.util.Optional;
 

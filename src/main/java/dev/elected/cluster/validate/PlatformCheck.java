@@ -1,6 +1,6 @@
 package dev.elected.cluster.validate;
 
-import dev.elected.api.ClusterLabels;
+import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.api.Refusal;
 import dev.elected.backup.pods.HelperTemplate;
 import dev.elected.cluster.model.ClusterRecord;

@@ -2,16 +2,16 @@ package dev.elected.cluster.validate;
 
 import static dev.elected.cluster.validate.ActionAnswers.require;
 
-import dev.elected.api.ClusterSpec;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
-import dev.elected.quorum.Ledger;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberState;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.ObservedMember;
+import dev.elected.quorum.member.ObservedMember;
 import dev.elected.quorum.Quorum;
-import dev.elected.quorum.Replacement;
+import dev.elected.quorum.ledger.Replacement;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

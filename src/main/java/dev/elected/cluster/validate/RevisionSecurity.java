@@ -1,7 +1,7 @@
 package dev.elected.cluster.validate;
 
-import dev.elected.api.Auth;
-import dev.elected.api.ClusterSpec;
+import dev.elected.api.cluster.Auth;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
 import dev.elected.cluster.model.ClusterKeys;
@@ -11,10 +11,10 @@ import dev.elected.cluster.model.LoginCertificate;
 import dev.elected.cluster.model.Revision;
 import dev.elected.engine.AuthMode;
 import dev.elected.engine.Encryption;
-import dev.elected.quorum.MaintenanceNeed;
+import dev.elected.quorum.member.MaintenanceNeed;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Quorum;
-import dev.elected.quorum.TlsPhase;
+import dev.elected.quorum.ledger.TlsPhase;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package dev.elected.cluster.validate;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.ClusterSpec;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
 import dev.elected.backup.CronSchedule;
@@ -22,9 +22,9 @@ import dev.elected.engine.all.Engines;
 import dev.elected.kube.KubeErrors;
 import dev.elected.kube.KubeReader;
 import dev.elected.kube.NotYet;
-import dev.elected.quorum.Layout;
+import dev.elected.quorum.ledger.Layout;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.Rebootstrap;
+import dev.elected.quorum.ledger.Rebootstrap;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Optional;
 

@@ -2,7 +2,7 @@ package dev.elected.engine.data;
 
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.engine.Release;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.member.MemberId;
 import java.util.List;
 
 /**

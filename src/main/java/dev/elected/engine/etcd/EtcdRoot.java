@@ -4,7 +4,7 @@ import dev.elected.engine.Login;
 import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MemberClient;
 import dev.elected.engine.RootLogin;
-import dev.elected.quorum.MaintenanceNeed;
+import dev.elected.quorum.member.MaintenanceNeed;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Set;

@@ -3,7 +3,7 @@ package dev.elected.engine.etcd;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.api.Auth;
+import dev.elected.api.cluster.Auth;
 import dev.elected.connect.WebPage;
 import dev.elected.engine.MemberClient;
 import dev.elected.engine.settings.SettingCatalog;

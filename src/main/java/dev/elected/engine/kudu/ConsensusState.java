@@ -2,9 +2,9 @@ package dev.elected.engine.kudu;
 
 import dev.elected.connect.Proto;
 import dev.elected.engine.ClusterAddresses;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.Membership;
-import dev.elected.quorum.Role;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.Membership;
+import dev.elected.quorum.member.Role;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;

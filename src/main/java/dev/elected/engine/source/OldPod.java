@@ -1,6 +1,6 @@
 package dev.elected.engine.source;
 
-import dev.elected.api.Auth;
+import dev.elected.api.cluster.Auth;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.elected.api.Auth;
+import dev.elected.api.cluster.Auth;
 import dev.elected.support.Json;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.elected.engine.zookeeper;
 
 import dev.elected.engine.Login;
 import dev.elected.engine.MemberClient;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberStatus;
-import dev.elected.quorum.Membership;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.MemberStatus;
+import dev.elected.quorum.member.Membership;
 import dev.elected.support.Threads;
 import java.io.IOException;
 import java.util.Optional;

@@ -3,12 +3,12 @@ package dev.elected.engine.zookeeper;
 import static dev.elected.engine.zookeeper.FourLetterWords.field;
 
 import dev.elected.engine.ClusterAddresses;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberStatus;
-import dev.elected.quorum.Membership;
-import dev.elected.quorum.OldMember;
-import dev.elected.quorum.PeerRoute;
-import dev.elected.quorum.Role;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.MemberStatus;
+import dev.elected.quorum.member.Membership;
+import dev.elected.quorum.ledger.OldMember;
+import dev.elected.quorum.ledger.PeerRoute;
+import dev.elected.quorum.member.Role;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -9,7 +9,7 @@ import dev.elected.engine.Settings;
 import dev.elected.engine.StartScripts;
 import dev.elected.engine.settings.SettingCatalog;
 import dev.elected.engine.settings.SettingType;
-import dev.elected.quorum.TlsPhase;
+import dev.elected.quorum.ledger.TlsPhase;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Map;

@@ -6,7 +6,7 @@ import dev.elected.api.Refusal;
 import dev.elected.engine.Release;
 import dev.elected.engine.source.SourceReader;
 import dev.elected.engine.source.SpecDraft;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.member.MemberId;
 import dev.elected.support.Json;
 import java.util.Collections;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.elected.plugin.migrate;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.elected.api.Auth;
+import dev.elected.api.cluster.Auth;
 import dev.elected.engine.Engine;
 import dev.elected.engine.all.Engines;
 import dev.elected.engine.source.OldPod;

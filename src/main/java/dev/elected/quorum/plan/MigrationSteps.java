@@ -1,8 +1,8 @@
 package dev.elected.quorum.plan;
 
 import dev.elected.api.Reason;
-import dev.elected.quorum.MemberState;
-import dev.elected.quorum.MigrationStage;
+import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.ledger.MigrationStage;
 import dev.elected.quorum.Step;
 import java.util.List;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package dev.elected.quorum.plan;
 
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberState;
-import dev.elected.quorum.Membership;
-import dev.elected.quorum.ObservedMember;
-import dev.elected.quorum.PodState;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.member.Membership;
+import dev.elected.quorum.member.ObservedMember;
+import dev.elected.quorum.member.PodState;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

@@ -1,15 +1,15 @@
 package dev.elected.quorum.plan;
 
 import dev.elected.api.Reason;
-import dev.elected.quorum.Disk;
+import dev.elected.quorum.member.Disk;
 import dev.elected.quorum.Integrity;
-import dev.elected.quorum.Ledger;
-import dev.elected.quorum.MaintenanceNeed;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberState;
-import dev.elected.quorum.MemberState.Phase;
-import dev.elected.quorum.ObservedMember;
-import dev.elected.quorum.Replacement;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.MaintenanceNeed;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.ledger.MemberState.Phase;
+import dev.elected.quorum.member.ObservedMember;
+import dev.elected.quorum.ledger.Replacement;
 import dev.elected.quorum.Step;
 import java.time.Duration;
 import java.util.List;

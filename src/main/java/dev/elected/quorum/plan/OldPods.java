@@ -2,12 +2,12 @@ package dev.elected.quorum.plan;
 
 import dev.elected.api.Reason;
 import dev.elected.quorum.Action;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberState;
-import dev.elected.quorum.MemberState.Phase;
-import dev.elected.quorum.Membership;
-import dev.elected.quorum.ObservedMember;
-import dev.elected.quorum.OldMember;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.ledger.MemberState.Phase;
+import dev.elected.quorum.member.Membership;
+import dev.elected.quorum.member.ObservedMember;
+import dev.elected.quorum.ledger.OldMember;
 import dev.elected.quorum.Step;
 import java.time.Duration;
 import java.util.List;

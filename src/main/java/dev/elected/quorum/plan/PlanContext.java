@@ -2,12 +2,12 @@ package dev.elected.quorum.plan;
 
 import dev.elected.quorum.Capabilities;
 import dev.elected.quorum.DesiredState;
-import dev.elected.quorum.Ledger;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberState;
-import dev.elected.quorum.Migration;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.ledger.Migration;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.ObservedMember;
+import dev.elected.quorum.member.ObservedMember;
 import dev.elected.quorum.Quorum;
 import dev.elected.quorum.Safety;
 import dev.elected.quorum.Step;

@@ -2,9 +2,9 @@ package dev.elected.quorum.plan;
 
 import dev.elected.api.Reason;
 import dev.elected.quorum.Action;
-import dev.elected.quorum.MemberState;
+import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.Step;
-import dev.elected.quorum.TlsPhase;
+import dev.elected.quorum.ledger.TlsPhase;
 import java.util.Optional;
 
 /** Turns TLS on or off in a running cluster, one move of its {@link TlsPhase} at a time. */

@@ -1,7 +1,7 @@
 package dev.elected.quorum.plan;
 
-import dev.elected.quorum.Ledger.Restart;
-import dev.elected.quorum.ObservedMember;
+import dev.elected.quorum.ledger.Ledger.Restart;
+import dev.elected.quorum.member.ObservedMember;
 import dev.elected.quorum.Step;
 import java.time.Duration;
 import java.util.Comparator;

@@ -3,8 +3,8 @@ package dev.elected.cluster.migration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.engine.all.Engines;
-import dev.elected.quorum.PodState;
-import dev.elected.quorum.PodState.Life;
+import dev.elected.quorum.member.PodState;
+import dev.elected.quorum.member.PodState.Life;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.utils.Serialization;
 import java.time.Instant;

@@ -2,7 +2,7 @@ package dev.elected.cluster.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.api.ElectedCluster;
+import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.engine.ServerConfigs;
 import dev.elected.support.CanonicalJson;
 import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.engine.ServerConfigs;
 import dev.elected.engine.all.Engines;
-import dev.elected.quorum.PodState.Fault;
-import dev.elected.quorum.PodState.FaultKind;
+import dev.elected.quorum.member.PodState.Fault;
+import dev.elected.quorum.member.PodState.FaultKind;
 import dev.elected.support.CanonicalJson;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Instant;

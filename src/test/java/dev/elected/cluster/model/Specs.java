@@ -1,8 +1,8 @@
 package dev.elected.cluster.model;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.api.ClusterSpec;
-import dev.elected.api.ElectedCluster;
+import dev.elected.api.cluster.ClusterSpec;
+import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.engine.ServerConfigs;
 import dev.elected.engine.all.Engines;
 import dev.elected.support.CanonicalJson;

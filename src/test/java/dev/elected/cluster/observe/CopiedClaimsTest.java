@@ -8,7 +8,7 @@ import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.Inventory;
 import dev.elected.cluster.model.Specs;
 import dev.elected.kube.KubeReader;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.member.MemberId;
 import dev.elected.support.Json;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.elected.engine.Checksum;
 import dev.elected.engine.MemberClient;
 import dev.elected.quorum.Integrity;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.member.MemberId;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.engine.MemberClient;
 import dev.elected.engine.Release;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.member.MemberId;
 import java.lang.reflect.Proxy;
 import java.util.Map;
 import java.util.TreeMap;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.engine.ServerConfigs;
 import dev.elected.quorum.DiskTask;
-import dev.elected.quorum.Rebootstrap;
+import dev.elected.quorum.ledger.Rebootstrap;
 import dev.elected.support.CanonicalJson;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Instant;

@@ -5,7 +5,7 @@ import static dev.elected.quorum.plan.Scenes.leader;
 import static dev.elected.quorum.plan.Scenes.silent;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.api.ClusterStatus;
+import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.api.ConditionReason;
 import dev.elected.api.Reason;
 import dev.elected.cluster.model.ClusterRecord;
@@ -13,7 +13,7 @@ import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.Specs;
 import dev.elected.engine.ServerConfigs;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.PodState;
+import dev.elected.quorum.member.PodState;
 import dev.elected.quorum.plan.Scenes;
 import dev.elected.support.CanonicalJson;
 import java.time.Duration;

@@ -2,8 +2,8 @@ package dev.elected.cluster.validate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.api.ClusterSpec;
-import dev.elected.api.Storage;
+import dev.elected.api.cluster.ClusterSpec;
+import dev.elected.api.cluster.Storage;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.Inventory;
@@ -11,7 +11,7 @@ import dev.elected.cluster.model.Specs;
 import dev.elected.cluster.resources.Claims;
 import dev.elected.engine.ServerConfigs;
 import dev.elected.kube.MemoryKube;
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.plan.Scenes;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaimStatusBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;

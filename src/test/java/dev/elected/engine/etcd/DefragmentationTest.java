@@ -3,8 +3,8 @@ package dev.elected.engine.etcd;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.connect.Proto;
-import dev.elected.quorum.MaintenanceNeed;
-import dev.elected.quorum.Role;
+import dev.elected.quorum.member.MaintenanceNeed;
+import dev.elected.quorum.member.Role;
 import io.etcd.jetcd.api.StatusResponse;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -2,7 +2,7 @@ package dev.elected.engine.etcd;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.quorum.MaintenanceNeed;
+import dev.elected.quorum.member.MaintenanceNeed;
 import java.util.stream.Collectors;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.engine.Release;
 import dev.elected.engine.ServerConfigs;
-import dev.elected.quorum.Layout.Boot;
+import dev.elected.quorum.ledger.Layout.Boot;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

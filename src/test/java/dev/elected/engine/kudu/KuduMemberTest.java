@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.elected.quorum.Ids;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberStatus;
-import dev.elected.quorum.Membership;
-import dev.elected.quorum.Role;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.MemberStatus;
+import dev.elected.quorum.member.Membership;
+import dev.elected.quorum.member.Role;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

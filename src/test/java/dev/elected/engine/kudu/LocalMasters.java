@@ -7,7 +7,7 @@ import dev.elected.engine.MemberAccess;
 import dev.elected.engine.MemberClient;
 import dev.elected.engine.RootLogin;
 import dev.elected.quorum.Ids;
-import dev.elected.quorum.PeerRoute;
+import dev.elected.quorum.ledger.PeerRoute;
 import java.io.IOException;
 import java.net.JarURLConnection;
 import java.nio.file.Files;

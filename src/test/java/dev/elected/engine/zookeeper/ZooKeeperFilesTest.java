@@ -7,7 +7,7 @@ import dev.elected.api.Refusal;
 import dev.elected.cluster.model.Specs;
 import dev.elected.engine.ServerConfig;
 import dev.elected.engine.ServerConfigs;
-import dev.elected.quorum.Layout;
+import dev.elected.quorum.ledger.Layout;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.Map;

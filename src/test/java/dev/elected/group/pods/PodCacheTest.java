@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.elected.api.GroupSelector;
+import dev.elected.api.group.GroupSelector;
 import dev.elected.candidacy.GroupPod;
 import dev.elected.connect.JsonApi;
 import dev.elected.kube.LabelSelectors;

@@ -1,15 +1,15 @@
 package dev.elected.quorum.migration;
 
-import dev.elected.quorum.Disk;
-import dev.elected.quorum.Layout;
-import dev.elected.quorum.Ledger;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberStatus;
-import dev.elected.quorum.Membership;
+import dev.elected.quorum.member.Disk;
+import dev.elected.quorum.ledger.Layout;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.MemberStatus;
+import dev.elected.quorum.member.Membership;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.ObservedMember;
-import dev.elected.quorum.PodState;
-import dev.elected.quorum.Role;
+import dev.elected.quorum.member.ObservedMember;
+import dev.elected.quorum.member.PodState;
+import dev.elected.quorum.member.Role;
 import dev.elected.quorum.SourceState;
 import dev.elected.quorum.migration.Node.Pod;
 import java.time.Duration;

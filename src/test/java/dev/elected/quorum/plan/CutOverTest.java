@@ -1,6 +1,6 @@
 package dev.elected.quorum.plan;
 
-import static dev.elected.quorum.MemberState.Type.EXTERNAL;
+import static dev.elected.quorum.ledger.MemberState.Type.EXTERNAL;
 import static dev.elected.quorum.plan.Scenes.ZAB;
 import static dev.elected.quorum.plan.Scenes.after;
 import static dev.elected.quorum.plan.Scenes.cluster;
@@ -15,13 +15,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.api.Reason;
 import dev.elected.quorum.Action;
-import dev.elected.quorum.MemberRange;
-import dev.elected.quorum.MemberState.Phase;
-import dev.elected.quorum.Migration;
-import dev.elected.quorum.MigrationStage;
+import dev.elected.quorum.member.MemberRange;
+import dev.elected.quorum.ledger.MemberState.Phase;
+import dev.elected.quorum.ledger.Migration;
+import dev.elected.quorum.ledger.MigrationStage;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.OldMember;
-import dev.elected.quorum.PodState;
+import dev.elected.quorum.ledger.OldMember;
+import dev.elected.quorum.member.PodState;
 import dev.elected.quorum.SourceState;
 import dev.elected.quorum.Step;
 import dev.elected.quorum.plan.Scenes.Draft;

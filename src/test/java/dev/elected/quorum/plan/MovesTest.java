@@ -1,7 +1,7 @@
 package dev.elected.quorum.plan;
 
-import static dev.elected.quorum.MemberState.Type.EXTERNAL;
-import static dev.elected.quorum.MemberState.Type.SPARE;
+import static dev.elected.quorum.ledger.MemberState.Type.EXTERNAL;
+import static dev.elected.quorum.ledger.MemberState.Type.SPARE;
 import static dev.elected.quorum.plan.Scenes.RAFT;
 import static dev.elected.quorum.plan.Scenes.after;
 import static dev.elected.quorum.plan.Scenes.cluster;
@@ -16,15 +16,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.api.Reason;
 import dev.elected.quorum.Action;
-import dev.elected.quorum.Layout;
-import dev.elected.quorum.LogDisks;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberRange;
-import dev.elected.quorum.MemberState;
-import dev.elected.quorum.MemberState.Phase;
+import dev.elected.quorum.ledger.Layout;
+import dev.elected.quorum.ledger.LogDisks;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.MemberRange;
+import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.ledger.MemberState.Phase;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.Placement;
-import dev.elected.quorum.PodState;
+import dev.elected.quorum.member.Placement;
+import dev.elected.quorum.member.PodState;
 import dev.elected.quorum.Step;
 import java.time.Duration;
 import java.util.List;

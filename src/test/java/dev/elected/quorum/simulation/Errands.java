@@ -1,10 +1,10 @@
 package dev.elected.quorum.simulation;
 
 import dev.elected.quorum.DiskTask;
-import dev.elected.quorum.Ledger;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.PeerRoute;
-import dev.elected.quorum.Rebootstrap;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.ledger.PeerRoute;
+import dev.elected.quorum.ledger.Rebootstrap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

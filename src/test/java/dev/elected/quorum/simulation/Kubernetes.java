@@ -1,15 +1,15 @@
 package dev.elected.quorum.simulation;
 
-import dev.elected.quorum.Disk;
-import dev.elected.quorum.Layout;
-import dev.elected.quorum.Ledger;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberState;
-import dev.elected.quorum.Placement;
-import dev.elected.quorum.PodState;
-import dev.elected.quorum.PodState.Fault;
-import dev.elected.quorum.PodState.FaultKind;
-import dev.elected.quorum.PodState.Life;
+import dev.elected.quorum.member.Disk;
+import dev.elected.quorum.ledger.Layout;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.member.Placement;
+import dev.elected.quorum.member.PodState;
+import dev.elected.quorum.member.PodState.Fault;
+import dev.elected.quorum.member.PodState.FaultKind;
+import dev.elected.quorum.member.PodState.Life;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import java.time.Duration;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.elected.quorum.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.Placement;
-import dev.elected.quorum.PodState;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.Placement;
+import dev.elected.quorum.member.PodState;
 import dev.elected.quorum.simulation.Kubernetes.Pod;
 import dev.elected.support.Json;
 import io.fabric8.kubernetes.api.model.ContainerState;

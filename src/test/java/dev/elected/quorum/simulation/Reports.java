@@ -1,10 +1,10 @@
 package dev.elected.quorum.simulation;
 
-import dev.elected.quorum.MaintenanceNeed;
-import dev.elected.quorum.MemberStatus;
-import dev.elected.quorum.Membership;
-import dev.elected.quorum.PeerRoute;
-import dev.elected.quorum.Role;
+import dev.elected.quorum.member.MaintenanceNeed;
+import dev.elected.quorum.member.MemberStatus;
+import dev.elected.quorum.member.Membership;
+import dev.elected.quorum.ledger.PeerRoute;
+import dev.elected.quorum.member.Role;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package dev.elected.quorum.simulation;
 
-import dev.elected.quorum.Placement;
+import dev.elected.quorum.member.Placement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

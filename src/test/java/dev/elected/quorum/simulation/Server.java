@@ -1,6 +1,6 @@
 package dev.elected.quorum.simulation;
 
-import dev.elected.quorum.MemberId;
+import dev.elected.quorum.member.MemberId;
 
 /** A running process. */
 final class Server {

@@ -1,10 +1,10 @@
 package dev.elected.quorum.simulation;
 
-import dev.elected.api.ClusterStatus;
+import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.api.ConditionType;
-import dev.elected.quorum.MemberId;
-import dev.elected.quorum.MemberState;
-import dev.elected.quorum.Membership;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.member.Membership;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.util.HashSet;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package dev.elected.quorum.simulation;
 
-import dev.elected.api.ClusterStatus;
+import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.api.ConditionType;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.util.List;

@@ -1,0 +1,6 @@
+/**
+ * The resource ElectedGroup.
+ *
+ * <p>May use: api
+ */
+package dev.elected.api.group;

@@ -1,0 +1,6 @@
+/**
+ * The resource ElectedUser.
+ *
+ * <p>May use: api, api.cluster
+ */
+package dev.elected.api.user;

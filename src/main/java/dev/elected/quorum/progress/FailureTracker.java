@@ -1,0 +1,86 @@
+package dev.elected.quorum.progress;
+
+import dev.elected.quorum.FailureHistory;
+import dev.elected.quorum.Action;
+import dev.elected.quorum.member.MemberRange;
+import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.MemberId;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Gathers a cluster's {@link FailureHistory} from pass to pass, on the operator's monotonic clock.
+ */
+public final class FailureTracker {
+  /** An action that has not been tried for this long is no longer held against the cluster. */
+  private static final long MEMORY = Duration.ofMinutes(1).toNanos();
+
+  private record Tries(String cause, boolean declined, long first, long last) {
+    FailureHistory.Failure asOf(long now) {
+      return new FailureHistory.Failure(
+          cause, declined, Duration.ofNanos(last - first), Duration.ofNanos(now - last));
+    }
+  }
+
+  private final Map<String, Tries> tries = new HashMap<>();
+  private List<MemberState> states = List.of();
+  private MemberRange lastWanted = new MemberRange(MemberId.LOWEST, 0);
+  private long changedAt;
+  private int failedJoins;
+
+  public FailureHistory follow(Ledger ledger, MemberRange wanted, boolean copying, long now) {
+    boolean changed = !ledger.members().equals(states);
+    if (changed) {
+      tries.clear();
+      countJoins(ledger);
+    }
+    boolean asWanted =
+        ledger.members().stream().allMatch(MemberState::votes)
+            && ledger.ids(state -> state.type() == MemberState.Type.REGULAR).equals(wanted.ids());
+    if (changed || !wanted.equals(lastWanted) || copying || asWanted || ledger.hibernated()) {
+      changedAt = now;
+    }
+    failedJoins = asWanted ? 0 : failedJoins;
+    states = ledger.members();
+    lastWanted = wanted;
+    tries.values().removeIf(old -> now - old.last() > MEMORY);
+    Map<String, FailureHistory.Failure> failures = new HashMap<>();
+    tries.forEach((key, made) -> failures.put(key, made.asOf(now)));
+    return new FailureHistory(Duration.ofNanos(now - changedAt), failedJoins, failures);
+  }
+
+  private void countJoins(Ledger ledger) {
+    for (MemberState state : states) {
+      if (state.phase() == MemberState.Phase.JOINING) {
+        MemberState.Phase next =
+            ledger.stateOf(state.id()).map(MemberState::phase).orElse(MemberState.Phase.RETIRED);
+        if (next == MemberState.Phase.JOINED) {
+          failedJoins = 0;
+        } else if (next != MemberState.Phase.JOINING
+            && (lastWanted.includes(state.id()) || state.standsIn())) {
+          failedJoins++;
+        }
+      }
+    }
+  }
+
+  /** A hand-over can be accepted and never happen, so only a new term ends its tries. */
+  public void succeeded(Action action, long now) {
+    if (action instanceof Action.HandOver) {
+      failed(action, "", false, now);
+    } else {
+      tries.remove(FailureHistory.keyOf(action));
+    }
+  }
+
+  public void failed(Action action, String cause, boolean declined, long now) {
+    tries.merge(
+        FailureHistory.keyOf(action),
+        new Tries(cause, declined, now, now),
+        (old, next) -> new Tries(cause, declined, old.first(), now));
+  }
+}
