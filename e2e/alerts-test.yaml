@@ -238,6 +238,17 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, namespace: a, name: bad}
             exp_annotations: {summary: "bad has used 85% of its quota, and takes no writes once it is full."}
+  - name: the operator's memory fills
+    interval: 1m
+    input_series:
+      - {series: 'elected_operator_memory_used_ratio{pod="one"}', values: 0.8x9 0.95x20}
+    alert_rule_test:
+      - {alertname: ElectedOperatorFilling, eval_time: 20m}
+      - alertname: ElectedOperatorFilling
+        eval_time: 26m
+        exp_alerts:
+          - exp_labels: {severity: warning, pod: one}
+            exp_annotations: {summary: "The operator will soon refuse new clusters and groups. Raise its memory limit."}
   - name: only a standby is left
     interval: 1m
     input_series:

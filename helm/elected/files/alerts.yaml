@@ -128,6 +128,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.persistentvolumeclaim }} is 85% full, and its member stops once it is full. Raise the size in spec.storage."
+      - alert: ElectedOperatorFilling
+        expr: elected_operator_memory_used_ratio > 0.9
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The operator will soon refuse new clusters and groups. Raise its memory limit.
       - alert: ElectedOperatorDown
         expr: absent(elected_operator_leader == 1)
         for: 5m

@@ -1,8 +1,8 @@
 package dev.elected.e2e.backup;
 
 import com.google.common.net.HostAndPort;
-import dev.elected.api.backup.BackupDestination;
 import dev.elected.api.LocalRef;
+import dev.elected.api.backup.BackupDestination;
 import dev.elected.e2e.support.Command;
 import dev.elected.election.Ports;
 import java.io.IOException;

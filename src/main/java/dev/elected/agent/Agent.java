@@ -1,9 +1,8 @@
 package dev.elected.agent;
 
-import dev.elected.agent.http.RequestError;
-
 import static java.lang.System.Logger.Level.INFO;
 
+import dev.elected.agent.http.RequestError;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
 import dev.elected.election.Campaign;

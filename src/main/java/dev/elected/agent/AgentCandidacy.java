@@ -1,7 +1,5 @@
 package dev.elected.agent;
 
-
-
 import dev.elected.api.ActionRequest;
 import dev.elected.candidacy.CallResult;
 import dev.elected.candidacy.Candidates;

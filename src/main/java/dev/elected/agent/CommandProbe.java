@@ -1,7 +1,5 @@
 package dev.elected.agent;
 
-
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.group.GroupHook;

@@ -1,7 +1,5 @@
 package dev.elected.agent;
 
-
-
 import dev.elected.agent.CommandProbe.Purpose;
 import dev.elected.candidacy.CallResult;
 import dev.elected.candidacy.HookCall;

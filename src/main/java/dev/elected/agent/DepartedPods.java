@@ -1,7 +1,5 @@
 package dev.elected.agent;
 
-
-
 import static java.util.stream.Collectors.toSet;
 
 import dev.elected.candidacy.GroupPod;

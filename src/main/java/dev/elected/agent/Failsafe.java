@@ -1,7 +1,5 @@
 package dev.elected.agent;
 
-
-
 import dev.elected.candidacy.GroupPod;
 import dev.elected.election.Campaign;
 import dev.elected.election.PromiseRound;

@@ -1,7 +1,5 @@
 package dev.elected.agent;
 
-
-
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
 import dev.elected.election.Store;

@@ -1,7 +1,5 @@
 package dev.elected.agent;
 
-
-
 import dev.elected.candidacy.HookCall;
 import dev.elected.election.Leadership;
 import java.util.List;

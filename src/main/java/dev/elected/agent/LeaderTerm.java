@@ -1,7 +1,5 @@
 package dev.elected.agent;
 
-
-
 import static java.lang.System.Logger.Level.INFO;
 
 import dev.elected.api.Conditions;

@@ -1,13 +1,12 @@
 package dev.elected.agent;
 
-import dev.elected.agent.http.Server;
-import dev.elected.agent.http.Transaction;
-import dev.elected.agent.http.Requests;
-import dev.elected.agent.http.RequestError;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
+import dev.elected.agent.http.RequestError;
+import dev.elected.agent.http.Requests;
+import dev.elected.agent.http.Server;
+import dev.elected.agent.http.Transaction;
 import dev.elected.candidacy.GroupPod;
 import dev.elected.election.LeaderRecord;
 import dev.elected.election.Leadership;

@@ -1,15 +1,14 @@
 package dev.elected.agent;
 
-import dev.elected.agent.http.Server;
-import dev.elected.agent.http.Signature;
-import dev.elected.agent.http.Requests;
-import dev.elected.agent.http.RequestError;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
+import dev.elected.agent.http.RequestError;
+import dev.elected.agent.http.Requests;
+import dev.elected.agent.http.Server;
+import dev.elected.agent.http.Signature;
 import dev.elected.candidacy.CallResult;
 import dev.elected.support.Json;
 import java.io.IOException;

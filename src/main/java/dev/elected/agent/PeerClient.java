@@ -1,9 +1,8 @@
 package dev.elected.agent;
 
-import dev.elected.agent.http.Signature;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.elected.agent.http.Signature;
 import dev.elected.api.group.GroupEndpoint;
 import dev.elected.candidacy.CallResult;
 import dev.elected.candidacy.GroupPod;

@@ -1,7 +1,5 @@
 package dev.elected.agent;
 
-
-
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.time.Duration;

@@ -1,7 +1,5 @@
 package dev.elected.api;
 
-
-
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.HashMap;
 import java.util.List;

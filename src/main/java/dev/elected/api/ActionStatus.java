@@ -1,7 +1,5 @@
 package dev.elected.api;
 
-
-
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 
 /** The acknowledgement of an {@link ActionRequest}. Its token does not run again. */

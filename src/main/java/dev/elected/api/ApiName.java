@@ -1,7 +1,5 @@
 package dev.elected.api;
 
-
-
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 import java.util.stream.Collectors;

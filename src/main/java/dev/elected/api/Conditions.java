@@ -1,7 +1,5 @@
 package dev.elected.api;
 
-
-
 import io.fabric8.kubernetes.api.model.Condition;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

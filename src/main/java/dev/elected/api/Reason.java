@@ -1,7 +1,5 @@
 package dev.elected.api;
 
-
-
 /**
  * Every reason in a condition or an Event. The runbook explains each, and a test holds it to that.
  */

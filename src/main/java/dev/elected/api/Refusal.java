@@ -1,7 +1,5 @@
 package dev.elected.api;
 
-
-
 /** The spec cannot be applied. The reason and message become the {@code Stalled} condition. */
 public final class Refusal extends RuntimeException {
   private final Reason reason;

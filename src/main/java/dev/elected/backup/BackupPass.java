@@ -2,10 +2,10 @@ package dev.elected.backup;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.backup.ElectedBackup;
-import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
+import dev.elected.api.backup.ElectedBackup;
+import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.backup.job.TaskResult;
 import dev.elected.backup.pods.BackupJobs;
 import dev.elected.backup.pods.ScratchNeed;

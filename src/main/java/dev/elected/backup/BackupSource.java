@@ -2,12 +2,12 @@ package dev.elected.backup;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.elected.api.LocalRef;
+import dev.elected.api.Refusal;
 import dev.elected.api.backup.BackupDestination;
 import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.api.cluster.ElectedCluster;
-import dev.elected.api.LocalRef;
-import dev.elected.api.Refusal;
 import dev.elected.kube.Kube;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;

@@ -1,13 +1,13 @@
 package dev.elected.backup;
 
-import dev.elected.api.backup.BackupPhase;
-import dev.elected.api.backup.BackupStatus;
 import dev.elected.api.ConditionReason;
 import dev.elected.api.ConditionType;
 import dev.elected.api.Conditions;
+import dev.elected.api.Reason;
+import dev.elected.api.backup.BackupPhase;
+import dev.elected.api.backup.BackupStatus;
 import dev.elected.api.backup.ElectedBackup;
 import dev.elected.api.cluster.ElectedCluster;
-import dev.elected.api.Reason;
 import dev.elected.backup.job.TaskResult;
 import dev.elected.backup.pods.BackupDirectory;
 import dev.elected.cluster.model.ClusterRecord;

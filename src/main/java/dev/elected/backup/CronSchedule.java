@@ -3,8 +3,8 @@ package dev.elected.backup;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.backup.BackupSchedule;
 import dev.elected.api.Refusal;
+import dev.elected.api.backup.BackupSchedule;
 import dev.elected.support.Amounts;
 import java.time.DateTimeException;
 import java.time.Duration;

@@ -2,13 +2,13 @@ package dev.elected.backup;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.elected.api.LocalRef;
 import dev.elected.api.backup.BackupPhase;
 import dev.elected.api.backup.BackupSchedule;
 import dev.elected.api.backup.BackupSpec;
 import dev.elected.api.backup.BackupSummary;
-import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.api.backup.ElectedBackup;
-import dev.elected.api.LocalRef;
+import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.backup.pods.BackupLabels;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;

@@ -1,11 +1,11 @@
 package dev.elected.backup;
 
+import dev.elected.api.Refusal;
 import dev.elected.api.backup.BackupDestination;
 import dev.elected.api.backup.BackupSchedule;
-import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.api.backup.ElectedBackup;
+import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.api.cluster.ElectedCluster;
-import dev.elected.api.Refusal;
 import dev.elected.backup.pods.BackupDirectory;
 import dev.elected.backup.pods.BackupLabels;
 import dev.elected.cluster.model.ClusterRecord;

@@ -3,8 +3,8 @@ package dev.elected.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.elected.agent.Agent;
-import dev.elected.agent.command.CommandTask;
 import dev.elected.agent.KubernetesGroupView;
+import dev.elected.agent.command.CommandTask;
 import dev.elected.kube.lite.ServiceAccount;
 import dev.elected.support.Repeating;
 import dev.elected.support.Threads;

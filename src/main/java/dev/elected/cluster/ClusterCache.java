@@ -2,8 +2,8 @@ package dev.elected.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.api.backup.ElectedBackup;
+import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.kube.ObjectCache;
 import dev.elected.kube.ResourceId;

@@ -1,9 +1,9 @@
 package dev.elected.cluster;
 
+import dev.elected.api.Refusal;
 import dev.elected.api.cluster.Auth;
 import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.api.cluster.ElectedCluster;
-import dev.elected.api.Refusal;
 import dev.elected.cluster.migration.Withdrawal;
 import dev.elected.cluster.model.AuthClusters;
 import dev.elected.cluster.model.ClusterNames;

@@ -1,7 +1,7 @@
 package dev.elected.cluster;
 
-import dev.elected.api.cluster.Auth;
 import dev.elected.api.ConditionType;
+import dev.elected.api.cluster.Auth;
 import dev.elected.cluster.model.AuthCluster;
 import dev.elected.cluster.model.Binding;
 import dev.elected.cluster.model.ClientAddresses;
@@ -10,8 +10,8 @@ import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.EffectiveSpec;
 import dev.elected.cluster.observe.ObservedCluster;
 import dev.elected.engine.MemberClient;
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.Quorum;
+import dev.elected.quorum.member.MemberId;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;

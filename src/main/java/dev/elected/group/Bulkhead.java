@@ -1,7 +1,5 @@
 package dev.elected.group;
 
-
-
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;

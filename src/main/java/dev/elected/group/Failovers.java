@@ -1,7 +1,5 @@
 package dev.elected.group;
 
-
-
 import dev.elected.api.group.ElectedGroupStatus;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;

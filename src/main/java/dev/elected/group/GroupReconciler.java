@@ -1,17 +1,16 @@
 package dev.elected.group;
 
-import dev.elected.group.status.GroupRefusal;
-
 import static java.util.Objects.requireNonNullElse;
 
+import dev.elected.api.Refusal;
 import dev.elected.api.group.ElectedGroup;
 import dev.elected.api.user.ElectedUser;
-import dev.elected.api.Refusal;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.Stores;
 import dev.elected.connect.JsonApi;
 import dev.elected.election.Leadership;
 import dev.elected.group.pods.PodCache;
+import dev.elected.group.status.GroupRefusal;
 import dev.elected.kube.ApiServer;
 import dev.elected.kube.Finalizers;
 import dev.elected.kube.KubernetesJsonApi;

@@ -1,8 +1,8 @@
 package dev.elected.kube;
 
-import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.api.Conditions;
 import dev.elected.api.Reason;
+import dev.elected.api.cluster.ClusterLabels;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;

@@ -2,8 +2,8 @@ package dev.elected.monitoring;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.api.ConditionType;
+import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.api.group.ElectedGroup;
 import dev.elected.api.group.ElectedGroupStatus;

@@ -1,17 +1,16 @@
 package dev.elected.plugin;
 
-import dev.elected.plugin.output.Terminal;
-import dev.elected.plugin.output.CommandFailure;
-import dev.elected.plugin.kubectl.Waiting;
-import dev.elected.plugin.kubectl.Resource;
-import dev.elected.plugin.kubectl.Watch;
-import dev.elected.plugin.kubectl.StatusCondition;
-import dev.elected.plugin.kubectl.ResourceKind;
-import dev.elected.plugin.output.Output;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.elected.plugin.kubectl.Resource;
+import dev.elected.plugin.kubectl.ResourceKind;
+import dev.elected.plugin.kubectl.StatusCondition;
+import dev.elected.plugin.kubectl.Waiting;
 import dev.elected.plugin.kubectl.Waiting.Progress;
+import dev.elected.plugin.kubectl.Watch;
+import dev.elected.plugin.output.CommandFailure;
+import dev.elected.plugin.output.Output;
+import dev.elected.plugin.output.Terminal;
 import dev.elected.support.Json;
 import java.util.List;
 import java.util.Optional;

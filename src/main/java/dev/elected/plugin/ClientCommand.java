@@ -1,16 +1,15 @@
 package dev.elected.plugin;
 
-import dev.elected.plugin.output.CommandFailure;
-import dev.elected.plugin.kubectl.Kubectl;
-import dev.elected.plugin.kubectl.Resource;
-import dev.elected.plugin.kubectl.StatusCondition;
-import dev.elected.plugin.kubectl.ResourceKind;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.api.user.UserStatus;
 import dev.elected.connect.ConnectionSecret;
 import dev.elected.engine.LoginProvider;
 import dev.elected.engine.all.Engines;
+import dev.elected.plugin.kubectl.Kubectl;
+import dev.elected.plugin.kubectl.Resource;
+import dev.elected.plugin.kubectl.ResourceKind;
+import dev.elected.plugin.kubectl.StatusCondition;
+import dev.elected.plugin.output.CommandFailure;
 import dev.elected.support.CanonicalJson;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;

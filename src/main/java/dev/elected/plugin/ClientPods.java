@@ -1,12 +1,11 @@
 package dev.elected.plugin;
 
-import dev.elected.plugin.kubectl.Resource;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.engine.LoginProvider;
 import dev.elected.kube.MeshOptOut;
 import dev.elected.kube.RestrictedPods;
+import dev.elected.plugin.kubectl.Resource;
 import dev.elected.support.CanonicalJson;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.Pod;

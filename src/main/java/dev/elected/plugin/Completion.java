@@ -1,13 +1,12 @@
 package dev.elected.plugin;
 
-import dev.elected.plugin.output.Terminal;
-import dev.elected.plugin.output.CommandFailure;
-import dev.elected.plugin.kubectl.Kubectl;
-import dev.elected.plugin.kubectl.ResourceKind;
-import dev.elected.plugin.output.Output;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.elected.plugin.kubectl.Kubectl;
+import dev.elected.plugin.kubectl.ResourceKind;
+import dev.elected.plugin.output.CommandFailure;
+import dev.elected.plugin.output.Output;
+import dev.elected.plugin.output.Terminal;
 import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine;

@@ -1,14 +1,13 @@
 package dev.elected.plugin;
 
-import dev.elected.plugin.output.Terminal;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.plugin.kubectl.PodInfo;
 import dev.elected.plugin.kubectl.Resource;
 import dev.elected.plugin.kubectl.Watch;
-import dev.elected.plugin.kubectl.PodInfo;
-import dev.elected.plugin.status.MemberChanges;
-import dev.elected.plugin.status.EventLine;
 import dev.elected.plugin.output.Output;
-
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.plugin.output.Terminal;
+import dev.elected.plugin.status.EventLine;
+import dev.elected.plugin.status.MemberChanges;
 import dev.elected.support.Json;
 import java.time.Duration;
 import java.util.Comparator;

@@ -1,16 +1,15 @@
 package dev.elected.plugin;
 
-import dev.elected.plugin.output.Terminal;
-import dev.elected.plugin.output.CommandFailure;
-import dev.elected.plugin.kubectl.Kubectl;
-import dev.elected.plugin.kubectl.Resource;
-import dev.elected.plugin.kubectl.Watch;
-import dev.elected.plugin.kubectl.PodInfo;
-import dev.elected.plugin.kubectl.OperatorLink;
-import dev.elected.plugin.output.Times;
-
 import static java.util.Objects.requireNonNullElse;
 
+import dev.elected.plugin.kubectl.Kubectl;
+import dev.elected.plugin.kubectl.OperatorLink;
+import dev.elected.plugin.kubectl.PodInfo;
+import dev.elected.plugin.kubectl.Resource;
+import dev.elected.plugin.kubectl.Watch;
+import dev.elected.plugin.output.CommandFailure;
+import dev.elected.plugin.output.Terminal;
+import dev.elected.plugin.output.Times;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,13 +1,12 @@
 package dev.elected.plugin;
 
-import dev.elected.plugin.output.Terminal;
-import dev.elected.plugin.output.CommandFailure;
-import dev.elected.plugin.kubectl.Kubectl;
-
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.plugin.inject.AgentPod;
 import dev.elected.plugin.inject.Injection;
+import dev.elected.plugin.kubectl.Kubectl;
+import dev.elected.plugin.output.CommandFailure;
+import dev.elected.plugin.output.Terminal;
 import dev.elected.support.Json;
 import java.io.IOException;
 import java.nio.file.Files;

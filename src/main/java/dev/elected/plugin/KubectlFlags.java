@@ -2,7 +2,6 @@ package dev.elected.plugin;
 
 import dev.elected.plugin.kubectl.Kubectl;
 import dev.elected.plugin.kubectl.OperatorLink;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

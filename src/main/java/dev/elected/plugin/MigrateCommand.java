@@ -1,9 +1,5 @@
 package dev.elected.plugin;
 
-import dev.elected.plugin.output.Terminal;
-import dev.elected.plugin.output.CommandFailure;
-import dev.elected.plugin.kubectl.Kubectl;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,9 +11,12 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.elected.api.LocalRef;
 import dev.elected.engine.source.SourceReader;
 import dev.elected.engine.source.SpecDraft;
+import dev.elected.plugin.kubectl.Kubectl;
 import dev.elected.plugin.migrate.MigrationManifest;
 import dev.elected.plugin.migrate.ObjectReader;
 import dev.elected.plugin.migrate.OldWorkload;
+import dev.elected.plugin.output.CommandFailure;
+import dev.elected.plugin.output.Terminal;
 import dev.elected.support.Json;
 import java.io.IOException;
 import java.net.InetAddress;

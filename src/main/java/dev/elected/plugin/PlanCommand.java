@@ -1,20 +1,19 @@
 package dev.elected.plugin;
 
-import dev.elected.plugin.output.Terminal;
-import dev.elected.plugin.output.CommandFailure;
-import dev.elected.plugin.kubectl.KubectlReader;
-import dev.elected.plugin.output.Table;
-import dev.elected.plugin.kubectl.Kubectl;
-import dev.elected.plugin.kubectl.Resource;
-import dev.elected.plugin.kubectl.ResourceKind;
-import dev.elected.plugin.output.Output;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.cluster.preview.PlanPreview;
+import dev.elected.plugin.kubectl.Kubectl;
+import dev.elected.plugin.kubectl.KubectlReader;
+import dev.elected.plugin.kubectl.Resource;
+import dev.elected.plugin.kubectl.ResourceKind;
+import dev.elected.plugin.output.CommandFailure;
+import dev.elected.plugin.output.Output;
+import dev.elected.plugin.output.Table;
+import dev.elected.plugin.output.Terminal;
 import dev.elected.plugin.output.Terminal.Tone;
 import dev.elected.support.CanonicalJson;
 import dev.elected.support.Json;

@@ -1,11 +1,10 @@
 package dev.elected.plugin;
 
-import dev.elected.plugin.output.Terminal;
-import dev.elected.plugin.output.CommandFailure;
-import dev.elected.plugin.output.Times;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.elected.plugin.output.CommandFailure;
+import dev.elected.plugin.output.Terminal;
+import dev.elected.plugin.output.Times;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,6 @@
 package dev.elected.plugin;
 
 import dev.elected.plugin.kubectl.Resource;
-
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;

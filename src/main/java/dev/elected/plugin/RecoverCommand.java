@@ -1,9 +1,8 @@
 package dev.elected.plugin;
 
-import dev.elected.plugin.output.Terminal;
-import dev.elected.plugin.output.CommandFailure;
 import dev.elected.plugin.kubectl.Resource;
-
+import dev.elected.plugin.output.CommandFailure;
+import dev.elected.plugin.output.Terminal;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;

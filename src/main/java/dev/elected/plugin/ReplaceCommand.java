@@ -1,10 +1,9 @@
 package dev.elected.plugin;
 
-import dev.elected.plugin.output.Terminal;
-import dev.elected.plugin.output.CommandFailure;
-import dev.elected.plugin.kubectl.Resource;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.plugin.kubectl.Resource;
+import dev.elected.plugin.output.CommandFailure;
+import dev.elected.plugin.output.Terminal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

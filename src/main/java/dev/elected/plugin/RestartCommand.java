@@ -1,8 +1,7 @@
 package dev.elected.plugin;
 
-import dev.elected.plugin.output.Terminal;
 import dev.elected.plugin.kubectl.Resource;
-
+import dev.elected.plugin.output.Terminal;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;

@@ -1,19 +1,18 @@
 package dev.elected.plugin;
 
-import dev.elected.plugin.output.Terminal;
-import dev.elected.plugin.output.CommandFailure;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.plugin.kubectl.Kubectl;
+import dev.elected.plugin.kubectl.OperatorLink;
+import dev.elected.plugin.kubectl.PodInfo;
 import dev.elected.plugin.kubectl.Resource;
 import dev.elected.plugin.kubectl.Watch;
-import dev.elected.plugin.kubectl.PodInfo;
+import dev.elected.plugin.output.CommandFailure;
+import dev.elected.plugin.output.Output;
+import dev.elected.plugin.output.Terminal;
+import dev.elected.plugin.status.LastBackups;
 import dev.elected.plugin.status.StatusList;
 import dev.elected.plugin.status.Summary;
-import dev.elected.plugin.status.LastBackups;
 import dev.elected.plugin.status.SummaryText;
-import dev.elected.plugin.kubectl.OperatorLink;
-import dev.elected.plugin.output.Output;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

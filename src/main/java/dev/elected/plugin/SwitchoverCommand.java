@@ -1,10 +1,9 @@
 package dev.elected.plugin;
 
-import dev.elected.plugin.output.CommandFailure;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.plugin.kubectl.Resource;
 import dev.elected.plugin.kubectl.ResourceKind;
-
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.plugin.output.CommandFailure;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;

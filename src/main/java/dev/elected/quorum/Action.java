@@ -1,8 +1,7 @@
 package dev.elected.quorum;
 
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.member.MaintenanceNeed;
-
+import dev.elected.quorum.member.MemberId;
 import java.util.Set;
 
 /**

@@ -1,7 +1,5 @@
 package dev.elected.quorum;
 
-
-
 import java.util.OptionalLong;
 
 /**

@@ -1,9 +1,8 @@
 package dev.elected.quorum;
 
-import dev.elected.quorum.member.MemberRange;
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.ledger.TlsPhase;
-
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.MemberRange;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.Optional;

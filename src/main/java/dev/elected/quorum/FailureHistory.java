@@ -1,7 +1,5 @@
 package dev.elected.quorum;
 
-
-
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;

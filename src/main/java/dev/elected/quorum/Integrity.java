@@ -1,8 +1,7 @@
 package dev.elected.quorum;
 
-import dev.elected.quorum.member.MemberId;
-
 import dev.elected.api.Reason;
+import dev.elected.quorum.member.MemberId;
 import java.util.Optional;
 import java.util.Set;
 

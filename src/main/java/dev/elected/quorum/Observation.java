@@ -1,14 +1,13 @@
 package dev.elected.quorum;
 
-import dev.elected.quorum.ledger.MemberState;
-import dev.elected.quorum.member.ObservedMember;
-import dev.elected.quorum.member.Disk;
 import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.member.Disk;
 import dev.elected.quorum.member.MemberId;
-import dev.elected.quorum.member.Membership;
 import dev.elected.quorum.member.MemberStatus;
+import dev.elected.quorum.member.Membership;
+import dev.elected.quorum.member.ObservedMember;
 import dev.elected.quorum.member.PodState;
-
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.Comparator;

@@ -1,11 +1,10 @@
 package dev.elected.quorum;
 
-import dev.elected.quorum.member.Role;
-import dev.elected.quorum.member.ObservedMember;
 import dev.elected.quorum.member.MemberId;
-import dev.elected.quorum.member.Membership;
 import dev.elected.quorum.member.MemberStatus;
-
+import dev.elected.quorum.member.Membership;
+import dev.elected.quorum.member.ObservedMember;
+import dev.elected.quorum.member.Role;
 import java.util.Comparator;
 import java.util.Optional;
 

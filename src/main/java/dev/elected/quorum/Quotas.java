@@ -1,7 +1,5 @@
 package dev.elected.quorum;
 
-
-
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;

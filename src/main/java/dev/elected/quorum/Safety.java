@@ -1,13 +1,12 @@
 package dev.elected.quorum;
 
-import dev.elected.quorum.member.Role;
-import dev.elected.quorum.ledger.MemberState;
-import dev.elected.quorum.member.ObservedMember;
 import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.member.MemberId;
-import dev.elected.quorum.member.Membership;
 import dev.elected.quorum.member.MemberStatus;
-
+import dev.elected.quorum.member.Membership;
+import dev.elected.quorum.member.ObservedMember;
+import dev.elected.quorum.member.Role;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;

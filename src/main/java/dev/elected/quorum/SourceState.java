@@ -1,7 +1,6 @@
 package dev.elected.quorum;
 
 import dev.elected.quorum.member.MemberId;
-
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Optional;
 import java.util.Set;

@@ -1,9 +1,8 @@
 package dev.elected.quorum;
 
-import dev.elected.quorum.ledger.MemberState;
-import dev.elected.quorum.ledger.Ledger;
-
 import dev.elected.api.Reason;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.ledger.MemberState;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Optional;
 

@@ -1,9 +1,9 @@
 package dev.elected.user;
 
-import dev.elected.api.cluster.ElectedCluster;
-import dev.elected.api.user.ElectedUser;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
+import dev.elected.api.cluster.ElectedCluster;
+import dev.elected.api.user.ElectedUser;
 import dev.elected.kube.ApiServer;
 import dev.elected.kube.ClusterScope;
 import dev.elected.kube.ResourceId;

@@ -1,8 +1,8 @@
 package dev.elected.user;
 
 import com.google.common.collect.Maps;
-import dev.elected.api.user.ElectedUser;
 import dev.elected.api.Reason;
+import dev.elected.api.user.ElectedUser;
 import dev.elected.engine.LoginStore;
 import dev.elected.kube.ApiServer;
 import dev.elected.kube.EventRecorder;

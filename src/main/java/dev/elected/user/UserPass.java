@@ -1,9 +1,9 @@
 package dev.elected.user;
 
-import dev.elected.api.cluster.Auth;
-import dev.elected.api.user.ElectedUser;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
+import dev.elected.api.cluster.Auth;
+import dev.elected.api.user.ElectedUser;
 import dev.elected.api.user.UserStatus;
 import dev.elected.certificates.CertifiedKey;
 import dev.elected.certificates.UserCertificates;

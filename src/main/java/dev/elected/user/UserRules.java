@@ -2,9 +2,9 @@ package dev.elected.user;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.user.ElectedUser;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
+import dev.elected.api.user.ElectedUser;
 import dev.elected.api.user.UserSpec;
 import dev.elected.cluster.model.AuthCluster;
 import dev.elected.engine.Login;

@@ -1,13 +1,11 @@
 package dev.elected.agent;
 
-import dev.elected.agent.command.Controller;
-
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.agent.command.Controller;
 import dev.elected.candidacy.Fixtures;
 import dev.elected.candidacy.HookCall;
 import dev.elected.election.Leadership;

@@ -1,7 +1,5 @@
 package dev.elected.agent;
 
-
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;

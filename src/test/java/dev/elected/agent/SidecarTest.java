@@ -1,12 +1,11 @@
 package dev.elected.agent;
 
-import dev.elected.agent.http.Signature;
-import dev.elected.agent.http.Requests;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.agent.http.Requests;
+import dev.elected.agent.http.Signature;
 import dev.elected.support.Json;
 import dev.elected.support.Threads;
 import java.net.URI;

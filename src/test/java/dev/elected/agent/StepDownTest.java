@@ -1,7 +1,5 @@
 package dev.elected.agent;
 
-
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 

@@ -3,14 +3,14 @@ package dev.elected.backup;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.elected.api.LocalRef;
+import dev.elected.api.Refusal;
 import dev.elected.api.backup.BackupDestination;
 import dev.elected.api.backup.BackupSchedule;
 import dev.elected.api.backup.BackupSpec;
 import dev.elected.api.backup.BackupStatus;
 import dev.elected.api.backup.BackupSummary;
 import dev.elected.api.backup.ElectedBackup;
-import dev.elected.api.LocalRef;
-import dev.elected.api.Refusal;
 import dev.elected.engine.Release;
 import dev.elected.engine.all.Engines;
 import dev.elected.support.Json;

@@ -3,9 +3,9 @@ package dev.elected.kube;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.elected.api.Refusal;
 import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.api.cluster.ElectedCluster;
-import dev.elected.api.Refusal;
 import dev.elected.election.Campaign;
 import dev.elected.election.Leadership;
 import dev.elected.election.LostLeadershipException;

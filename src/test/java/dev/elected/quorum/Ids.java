@@ -1,8 +1,7 @@
 package dev.elected.quorum;
 
-import dev.elected.quorum.member.MemberRange;
 import dev.elected.quorum.member.MemberId;
-
+import dev.elected.quorum.member.MemberRange;
 import java.util.List;
 
 /** The IDs of a cluster that begins at 1. */

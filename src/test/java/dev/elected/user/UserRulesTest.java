@@ -4,8 +4,8 @@ import static dev.elected.user.UserSpecs.user;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.elected.api.user.ElectedUser;
 import dev.elected.api.Refusal;
+import dev.elected.api.user.ElectedUser;
 import dev.elected.api.user.UserStatus;
 import dev.elected.engine.Login;
 import java.util.List;

@@ -1,9 +1,8 @@
 package dev.elected.agent.command;
 
-import dev.elected.agent.LeaderTask;
 import dev.elected.agent.Agent;
 import dev.elected.agent.CommandProbe;
-
+import dev.elected.agent.LeaderTask;
 import dev.elected.api.Conditions;
 import dev.elected.candidacy.Commands;
 import dev.elected.candidacy.HookCall;

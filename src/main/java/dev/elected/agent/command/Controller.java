@@ -1,14 +1,13 @@
 package dev.elected.agent.command;
 
-import dev.elected.agent.http.Server;
-import dev.elected.agent.Agent;
-import dev.elected.agent.http.Transaction;
-import dev.elected.agent.http.Requests;
-import dev.elected.agent.http.RequestError;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.elected.agent.Agent;
+import dev.elected.agent.http.RequestError;
+import dev.elected.agent.http.Requests;
+import dev.elected.agent.http.Server;
+import dev.elected.agent.http.Transaction;
 import dev.elected.election.LeaderRecord;
 import dev.elected.election.Leadership;
 import dev.elected.support.Json;

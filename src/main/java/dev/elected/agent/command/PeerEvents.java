@@ -1,7 +1,5 @@
 package dev.elected.agent.command;
 
-
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.candidacy.GroupPod;
 import dev.elected.election.RosterEntry;

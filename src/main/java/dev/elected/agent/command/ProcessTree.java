@@ -1,7 +1,5 @@
 package dev.elected.agent.command;
 
-
-
 import dev.elected.support.Repeating;
 import java.io.IOException;
 import java.lang.reflect.Method;

@@ -1,9 +1,8 @@
 package dev.elected.agent.command;
 
-import dev.elected.agent.LeaderTask;
-
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.elected.agent.LeaderTask;
 import dev.elected.election.Leadership;
 import java.time.Duration;
 import java.util.OptionalInt;

@@ -1,7 +1,5 @@
 package dev.elected.agent.http;
 
-
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.Conditions;
 import dev.elected.election.LostLeadershipException;

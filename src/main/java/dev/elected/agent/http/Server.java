@@ -1,7 +1,5 @@
 package dev.elected.agent.http;
 
-
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 

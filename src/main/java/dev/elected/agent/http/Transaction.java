@@ -1,7 +1,5 @@
 package dev.elected.agent.http;
 
-
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -43,7 +41,8 @@ public final class Transaction {
   }
 
   /** Returns the state as this change left it. */
-  public Map<String, String> commit(Campaign campaign, Leadership leadership) throws InterruptedException {
+  public Map<String, String> commit(Campaign campaign, Leadership leadership)
+      throws InterruptedException {
     // The committed record may hold the changes of later callers too.
     Map<String, String> result = new TreeMap<>();
     campaign.update(

@@ -1,7 +1,5 @@
 package dev.elected.api.backup;
 
-
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;

@@ -1,9 +1,8 @@
 package dev.elected.api.backup;
 
-import dev.elected.api.LocalRef;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.elected.api.LocalRef;
 import io.fabric8.generator.annotation.ValidationRule;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,5 @@
 package dev.elected.api.cluster;
 
-
-
 import java.util.Map;
 
 /** The labels that a cluster's reconciler and its backups must agree on. */

@@ -1,11 +1,10 @@
 package dev.elected.api.cluster;
 
-import dev.elected.api.backup.BackupSchedule;
-import dev.elected.api.backup.RestoreSource;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.elected.api.backup.BackupSchedule;
+import dev.elected.api.backup.RestoreSource;
 import io.fabric8.crd.generator.annotation.PreserveUnknownFields;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Default;

@@ -1,16 +1,15 @@
 package dev.elected.api.cluster;
 
-import dev.elected.api.ConditionType;
-import dev.elected.api.ConditionSchema;
-import dev.elected.api.ActionStatus;
-import dev.elected.api.Reason;
-import dev.elected.api.backup.BackupSummary;
-
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import dev.elected.api.ActionStatus;
+import dev.elected.api.ConditionSchema;
+import dev.elected.api.ConditionType;
+import dev.elected.api.Reason;
+import dev.elected.api.backup.BackupSummary;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.kubernetes.api.model.Condition;

@@ -1,7 +1,5 @@
 package dev.elected.api.cluster;
 
-
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;

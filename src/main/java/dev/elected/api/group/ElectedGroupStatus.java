@@ -1,10 +1,9 @@
 package dev.elected.api.group;
 
-import dev.elected.api.ConditionSchema;
-import dev.elected.api.ActionStatus;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.elected.api.ActionStatus;
+import dev.elected.api.ConditionSchema;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.kubernetes.api.model.Condition;

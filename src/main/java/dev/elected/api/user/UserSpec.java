@@ -1,10 +1,9 @@
 package dev.elected.api.user;
 
-import dev.elected.api.cluster.Auth;
-import dev.elected.api.LocalRef;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.elected.api.LocalRef;
+import dev.elected.api.cluster.Auth;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;

@@ -1,12 +1,11 @@
 package dev.elected.api.user;
 
-import dev.elected.api.ConditionSchema;
-import dev.elected.api.LocalRef;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.elected.api.ConditionSchema;
+import dev.elected.api.LocalRef;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.elected.backup.job;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.elected.api.backup.BackupDestination;
 import dev.elected.api.Refusal;
+import dev.elected.api.backup.BackupDestination;
 import dev.elected.backup.job.TaskResult.Ending;
 import dev.elected.backup.store.BackupStore;
 import dev.elected.engine.all.Engines;

@@ -3,11 +3,11 @@ package dev.elected.backup.pods;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.cluster.Auth;
 import dev.elected.api.backup.BackupDestination;
+import dev.elected.api.backup.ElectedBackup;
+import dev.elected.api.cluster.Auth;
 import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.api.cluster.ClusterSpec;
-import dev.elected.api.backup.ElectedBackup;
 import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.backup.job.Task;
 import dev.elected.cluster.model.ClusterNames;

@@ -2,9 +2,9 @@ package dev.elected.backup.pods;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.elected.api.cluster.Auth;
-import dev.elected.api.backup.BackupDestination;
 import dev.elected.api.LocalRef;
+import dev.elected.api.backup.BackupDestination;
+import dev.elected.api.cluster.Auth;
 import dev.elected.backup.job.Task;
 import dev.elected.engine.data.EngineData;
 import dev.elected.engine.data.Mounts;

@@ -1,6 +1,7 @@
 /**
  * The pods and Jobs that back up, restore and recover.
  *
- * <p>May use: api, api.backup, api.cluster, backup.job, cluster.model, engine, engine.all, engine.data, kube, support
+ * <p>May use: api, api.backup, api.cluster, backup.job, cluster.model, engine, engine.all,
+ * engine.data, kube, support
  */
 package dev.elected.backup.pods;

@@ -2,8 +2,8 @@ package dev.elected.backup.store;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.backup.BackupDestination;
 import dev.elected.api.LocalRef;
+import dev.elected.api.backup.BackupDestination;
 import dev.elected.connect.ClientTls;
 import java.io.IOException;
 import java.io.UncheckedIOException;

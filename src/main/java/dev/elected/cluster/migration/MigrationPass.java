@@ -1,7 +1,7 @@
 package dev.elected.cluster.migration;
 
-import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.Refusal;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.cluster.Tls;
 import dev.elected.cluster.model.ClusterKeys;
 import dev.elected.cluster.model.ClusterRecord;
@@ -13,13 +13,13 @@ import dev.elected.kube.Kube;
 import dev.elected.kube.OperatorConfig;
 import dev.elected.kube.OwnedObjects;
 import dev.elected.quorum.Action;
-import dev.elected.quorum.ledger.Ledger;
-import dev.elected.quorum.member.MemberId;
-import dev.elected.quorum.ledger.Migration;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.member.PodState;
 import dev.elected.quorum.SourceState;
 import dev.elected.quorum.Step;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.ledger.Migration;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.PodState;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Service;
 import java.util.List;

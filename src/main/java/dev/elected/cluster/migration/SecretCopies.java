@@ -1,8 +1,8 @@
 package dev.elected.cluster.migration;
 
 import dev.elected.api.LocalRef;
-import dev.elected.api.cluster.MigrateFrom;
 import dev.elected.api.Refusal;
+import dev.elected.api.cluster.MigrateFrom;
 import dev.elected.cluster.model.ClusterNames;
 import dev.elected.kube.OwnedObjects;
 import io.fabric8.kubernetes.api.model.Secret;

@@ -1,12 +1,12 @@
 package dev.elected.cluster.migration;
 
-import dev.elected.api.cluster.ClusterLabels;
-import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.ConditionType;
-import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.api.LocalRef;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
+import dev.elected.api.cluster.ClusterLabels;
+import dev.elected.api.cluster.ClusterSpec;
+import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.api.cluster.Tls;
 import dev.elected.certificates.CertificateRequest;
 import dev.elected.certificates.CertifiedKey;

@@ -8,10 +8,10 @@ import dev.elected.kube.KubeErrors;
 import dev.elected.kube.NotYet;
 import dev.elected.kube.OwnedObjects;
 import dev.elected.quorum.Capabilities;
-import dev.elected.quorum.ledger.Ledger;
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Quorum;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.MemberId;
 import java.io.IOException;
 import java.util.function.Function;
 

@@ -1,15 +1,15 @@
 package dev.elected.cluster.model;
 
+import dev.elected.api.backup.ElectedBackup;
 import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.cluster.ClusterStatus;
-import dev.elected.api.backup.ElectedBackup;
 import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.engine.Engine;
 import dev.elected.engine.all.Engines;
 import dev.elected.kube.KubeReader;
 import dev.elected.kube.Owner;
-import dev.elected.quorum.member.ObservedMember;
 import dev.elected.quorum.Quorum;
+import dev.elected.quorum.member.ObservedMember;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Instant;
 import java.util.Collection;

@@ -2,8 +2,8 @@ package dev.elected.cluster.model;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.Refusal;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.quorum.DesiredState;
 import dev.elected.quorum.member.MemberId;
 import dev.elected.support.CanonicalJson;

@@ -1,10 +1,10 @@
 package dev.elected.cluster.model;
 
 import dev.elected.kube.KubeReader;
-import dev.elected.quorum.member.Disk;
 import dev.elected.quorum.ledger.Ledger;
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.member.Disk;
+import dev.elected.quorum.member.MemberId;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;

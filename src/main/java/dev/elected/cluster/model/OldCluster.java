@@ -2,9 +2,9 @@ package dev.elected.cluster.model;
 
 import dev.elected.engine.Login;
 import dev.elected.engine.MemberAccess;
+import dev.elected.quorum.SourceState;
 import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.member.PodState;
-import dev.elected.quorum.SourceState;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Map;

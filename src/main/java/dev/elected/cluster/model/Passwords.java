@@ -1,7 +1,7 @@
 package dev.elected.cluster.model;
 
-import dev.elected.api.cluster.Auth;
 import dev.elected.api.Refusal;
+import dev.elected.api.cluster.Auth;
 import dev.elected.engine.LoginProvider;
 import java.security.SecureRandom;
 import java.util.HexFormat;

@@ -2,10 +2,10 @@ package dev.elected.cluster.observe;
 
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.member.ObservedMember;
 import dev.elected.quorum.Quorum;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.ObservedMember;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;

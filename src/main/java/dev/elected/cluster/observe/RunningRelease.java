@@ -2,8 +2,8 @@ package dev.elected.cluster.observe;
 
 import dev.elected.engine.MemberClient;
 import dev.elected.engine.Release;
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.Observation;
+import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.member.ObservedMember;
 import java.io.IOException;
 import java.util.Comparator;

@@ -2,9 +2,9 @@ package dev.elected.cluster.preview;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
+import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.EffectiveSpec;
@@ -16,11 +16,11 @@ import dev.elected.cluster.validate.SpecValidator;
 import dev.elected.kube.KubeErrors;
 import dev.elected.kube.NotYet;
 import dev.elected.quorum.Action;
+import dev.elected.quorum.Observation;
+import dev.elected.quorum.Step;
 import dev.elected.quorum.ledger.Ledger;
 import dev.elected.quorum.ledger.MemberState;
-import dev.elected.quorum.Observation;
 import dev.elected.quorum.member.Placement;
-import dev.elected.quorum.Step;
 import dev.elected.quorum.plan.Planner;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.elected.cluster.preview;
 
-import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.Refusal;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.cluster.Tls;
 import dev.elected.cluster.model.Certificates;
 import dev.elected.cluster.model.ClusterKeys;

@@ -2,9 +2,9 @@ package dev.elected.cluster.resources;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.elected.api.Refusal;
 import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.cluster.NetworkAccess;
-import dev.elected.api.Refusal;
 import dev.elected.cluster.model.Binding;
 import dev.elected.cluster.model.ClientAddresses;
 import dev.elected.cluster.model.ClusterKeys;
@@ -18,10 +18,10 @@ import dev.elected.kube.KubeErrors;
 import dev.elected.kube.OperatorConfig;
 import dev.elected.kube.OwnedObjects;
 import dev.elected.kube.Secrets;
-import dev.elected.quorum.member.MemberId;
-import dev.elected.quorum.member.MemberRange;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Quorum;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.MemberRange;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;

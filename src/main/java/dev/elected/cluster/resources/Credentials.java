@@ -1,8 +1,8 @@
 package dev.elected.cluster.resources;
 
-import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.cluster.Tls;
 import dev.elected.certificates.CertifiedKey;
 import dev.elected.certificates.UserCertificates;
@@ -19,10 +19,10 @@ import dev.elected.kube.KubeErrors;
 import dev.elected.kube.OwnedObjects;
 import dev.elected.kube.Owner;
 import dev.elected.kube.Secrets;
-import dev.elected.quorum.member.MemberRange;
 import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.ledger.MigrationStage;
 import dev.elected.quorum.ledger.TlsPhase;
+import dev.elected.quorum.member.MemberRange;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Secret;

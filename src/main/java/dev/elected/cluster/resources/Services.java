@@ -2,14 +2,14 @@ package dev.elected.cluster.resources;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.Refusal;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.Revision;
 import dev.elected.engine.Engine;
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.ledger.TlsPhase;
+import dev.elected.quorum.member.MemberId;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.elected.cluster.resources;
 
+import dev.elected.api.Refusal;
 import dev.elected.api.cluster.Auth;
 import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.cluster.MigrateFrom;
-import dev.elected.api.Refusal;
 import dev.elected.api.cluster.Tls;
 import dev.elected.certificates.CertifiedKey;
 import dev.elected.certificates.Signing;

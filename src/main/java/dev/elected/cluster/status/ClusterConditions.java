@@ -1,9 +1,9 @@
 package dev.elected.cluster.status;
 
-import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.api.ConditionReason;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
+import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.cluster.model.ClusterNames;
 import dev.elected.kube.KubeErrors;
 import dev.elected.kube.NotYet;

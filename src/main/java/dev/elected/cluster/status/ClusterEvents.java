@@ -1,9 +1,9 @@
 package dev.elected.cluster.status;
 
 import dev.elected.api.ActionStatus;
-import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.api.ConditionType;
 import dev.elected.api.Reason;
+import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.kube.EventRecorder;
 import dev.elected.quorum.Step;

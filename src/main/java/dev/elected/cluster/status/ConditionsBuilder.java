@@ -2,10 +2,10 @@ package dev.elected.cluster.status;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.elected.api.Reason;
 import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.api.cluster.NetworkAccess;
-import dev.elected.api.Reason;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.EffectiveSpec;
 import dev.elected.cluster.model.LoginCertificate;
@@ -15,10 +15,10 @@ import dev.elected.cluster.resources.ClaimSizes;
 import dev.elected.cluster.resources.ClientGate;
 import dev.elected.cluster.resources.ClientResources;
 import dev.elected.cluster.resources.Workload;
-import dev.elected.quorum.ledger.Ledger;
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Step;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.MemberId;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -1,14 +1,14 @@
 package dev.elected.cluster.status;
 
 import dev.elected.api.ApiName;
-import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.Conditions;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.cluster.MigrationStatus;
 import dev.elected.cluster.resources.MemberRoles;
 import dev.elected.quorum.ledger.Ledger;
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.ledger.Migration;
 import dev.elected.quorum.ledger.MigrationStage;
+import dev.elected.quorum.member.MemberId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

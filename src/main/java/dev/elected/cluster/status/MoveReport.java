@@ -2,13 +2,13 @@ package dev.elected.cluster.status;
 
 import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.quorum.DataSize;
+import dev.elected.quorum.Observation;
+import dev.elected.quorum.Quorum;
 import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.member.MemberRange;
-import dev.elected.quorum.ledger.MemberState;
-import dev.elected.quorum.Observation;
 import dev.elected.quorum.member.ObservedMember;
-import dev.elected.quorum.Quorum;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,10 +1,10 @@
 package dev.elected.cluster.status;
 
 import dev.elected.api.ActionStatus;
-import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.api.ConditionReason;
-import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.api.Reason;
+import dev.elected.api.cluster.ClusterStatus;
+import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.quorum.DesiredState;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.progress.ProgressTracker;

@@ -1,7 +1,7 @@
 package dev.elected.cluster.validate;
 
-import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.Refusal;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.cluster.Storage;
 import dev.elected.cluster.model.ClusterNames;
 import dev.elected.cluster.model.ClusterRecord;

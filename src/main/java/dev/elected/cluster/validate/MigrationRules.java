@@ -1,12 +1,12 @@
 package dev.elected.cluster.validate;
 
-import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.Refusal;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.Revision;
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.ledger.Migration;
 import dev.elected.quorum.ledger.MigrationStage;
+import dev.elected.quorum.member.MemberId;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;

@@ -1,14 +1,14 @@
 package dev.elected.cluster.validate;
 
-import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.Refusal;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.EffectiveSpec;
 import dev.elected.engine.ServerConfig;
 import dev.elected.kube.KubeReader;
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.Observation;
+import dev.elected.quorum.member.MemberId;
 import java.util.Optional;
 
 /** Finds the members that the spec would move, and whether they can have a spare. */

@@ -1,7 +1,7 @@
 package dev.elected.cluster.validate;
 
-import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.api.Refusal;
+import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.backup.pods.HelperTemplate;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;

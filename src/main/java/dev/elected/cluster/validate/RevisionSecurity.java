@@ -1,9 +1,9 @@
 package dev.elected.cluster.validate;
 
-import dev.elected.api.cluster.Auth;
-import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
+import dev.elected.api.cluster.Auth;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.cluster.model.ClusterKeys;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
@@ -11,10 +11,10 @@ import dev.elected.cluster.model.LoginCertificate;
 import dev.elected.cluster.model.Revision;
 import dev.elected.engine.AuthMode;
 import dev.elected.engine.Encryption;
-import dev.elected.quorum.member.MaintenanceNeed;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.Quorum;
 import dev.elected.quorum.ledger.TlsPhase;
+import dev.elected.quorum.member.MaintenanceNeed;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -2,9 +2,9 @@ package dev.elected.cluster.validate;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;
+import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.backup.CronSchedule;
 import dev.elected.cluster.model.BareFields;
 import dev.elected.cluster.model.ClusterKeys;
@@ -22,8 +22,8 @@ import dev.elected.engine.all.Engines;
 import dev.elected.kube.KubeErrors;
 import dev.elected.kube.KubeReader;
 import dev.elected.kube.NotYet;
-import dev.elected.quorum.ledger.Layout;
 import dev.elected.quorum.Observation;
+import dev.elected.quorum.ledger.Layout;
 import dev.elected.quorum.ledger.Rebootstrap;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Optional;

@@ -1,6 +1,7 @@
 /**
  * etcd: its config, its client, and its use as a group's store.
  *
- * <p>May use: api, api.cluster, connect, election, engine, engine.data, engine.etcd.data, engine.settings, engine.source, quorum, quorum.ledger, quorum.member, support
+ * <p>May use: api, api.cluster, connect, election, engine, engine.data, engine.etcd.data,
+ * engine.settings, engine.source, quorum, quorum.ledger, quorum.member, support
  */
 package dev.elected.engine.etcd;

@@ -3,11 +3,11 @@ package dev.elected.engine.zookeeper;
 import static dev.elected.engine.zookeeper.FourLetterWords.field;
 
 import dev.elected.engine.ClusterAddresses;
+import dev.elected.quorum.ledger.OldMember;
+import dev.elected.quorum.ledger.PeerRoute;
 import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.member.MemberStatus;
 import dev.elected.quorum.member.Membership;
-import dev.elected.quorum.ledger.OldMember;
-import dev.elected.quorum.ledger.PeerRoute;
 import dev.elected.quorum.member.Role;
 import java.util.HashMap;
 import java.util.HashSet;

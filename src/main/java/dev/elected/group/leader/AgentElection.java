@@ -1,11 +1,7 @@
 package dev.elected.group.leader;
 
-import dev.elected.group.model.ElectionState;
-import dev.elected.group.model.Problem;
-import dev.elected.group.model.RecordRebuild;
-
-import dev.elected.api.group.ElectedGroupStatus;
 import dev.elected.api.Reason;
+import dev.elected.api.group.ElectedGroupStatus;
 import dev.elected.candidacy.Candidates;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
@@ -16,6 +12,9 @@ import dev.elected.election.ElectionHistory.Answer;
 import dev.elected.election.LeaderRecord;
 import dev.elected.election.Lease;
 import dev.elected.election.Store;
+import dev.elected.group.model.ElectionState;
+import dev.elected.group.model.Problem;
+import dev.elected.group.model.RecordRebuild;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

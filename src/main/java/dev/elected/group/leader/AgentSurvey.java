@@ -1,7 +1,5 @@
 package dev.elected.group.leader;
 
-import dev.elected.group.resources.AgentAccess;
-
 import dev.elected.api.group.GroupEndpoint;
 import dev.elected.candidacy.CallResult;
 import dev.elected.candidacy.Group;
@@ -10,6 +8,7 @@ import dev.elected.candidacy.PodHealth;
 import dev.elected.candidacy.PodHttp;
 import dev.elected.candidacy.Prober;
 import dev.elected.candidacy.Probes;
+import dev.elected.group.resources.AgentAccess;
 import dev.elected.support.Json;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import java.io.IOException;

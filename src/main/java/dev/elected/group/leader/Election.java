@@ -1,10 +1,9 @@
 package dev.elected.group.leader;
 
-import dev.elected.group.model.ElectionState;
-
 import dev.elected.api.group.ElectedGroupStatus;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
+import dev.elected.group.model.ElectionState;
 import java.util.List;
 import java.util.Optional;
 

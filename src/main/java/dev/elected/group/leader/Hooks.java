@@ -1,7 +1,5 @@
 package dev.elected.group.leader;
 
-
-
 import dev.elected.api.group.GroupHook;
 import dev.elected.candidacy.CallResult;
 import dev.elected.candidacy.Candidates;

@@ -1,7 +1,5 @@
 package dev.elected.group.leader;
 
-
-
 import dev.elected.candidacy.CallResult;
 import dev.elected.candidacy.Candidates;
 import dev.elected.candidacy.Demotions;

@@ -1,12 +1,8 @@
 package dev.elected.group.leader;
 
-import dev.elected.group.model.ElectionState;
-import dev.elected.group.model.Problem;
-import dev.elected.group.model.RecordRebuild;
-
+import dev.elected.api.Reason;
 import dev.elected.api.group.ElectedGroupSpec;
 import dev.elected.api.group.ElectedGroupStatus;
-import dev.elected.api.Reason;
 import dev.elected.candidacy.Candidates;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
@@ -22,6 +18,9 @@ import dev.elected.election.Store;
 import dev.elected.election.StoreException;
 import dev.elected.election.Stored;
 import dev.elected.election.policy.Candidate;
+import dev.elected.group.model.ElectionState;
+import dev.elected.group.model.Problem;
+import dev.elected.group.model.RecordRebuild;
 import dev.elected.support.Threads;
 import java.util.ArrayList;
 import java.util.List;

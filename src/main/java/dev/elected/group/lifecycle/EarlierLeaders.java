@@ -1,16 +1,15 @@
 package dev.elected.group.lifecycle;
 
-import dev.elected.group.leader.LeaderSelection;
-import dev.elected.group.leader.Hooks;
-import dev.elected.group.model.Problem;
-
-import dev.elected.api.group.GroupHook;
 import dev.elected.api.Reason;
+import dev.elected.api.group.GroupHook;
 import dev.elected.candidacy.Candidates;
 import dev.elected.candidacy.Demotions;
 import dev.elected.election.Demotion;
 import dev.elected.election.LeaderRecord;
 import dev.elected.election.RosterEntry;
+import dev.elected.group.leader.Hooks;
+import dev.elected.group.leader.LeaderSelection;
+import dev.elected.group.model.Problem;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

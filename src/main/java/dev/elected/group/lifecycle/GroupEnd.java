@@ -1,8 +1,5 @@
 package dev.elected.group.lifecycle;
 
-import dev.elected.group.model.StoreLocation;
-import dev.elected.group.model.RecordRebuild;
-
 import dev.elected.api.group.ElectedGroupStatus.StoreAddress;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
@@ -12,6 +9,8 @@ import dev.elected.election.LeaderRecord;
 import dev.elected.election.Store;
 import dev.elected.election.StoreException;
 import dev.elected.election.Stored;
+import dev.elected.group.model.RecordRebuild;
+import dev.elected.group.model.StoreLocation;
 import dev.elected.kube.ApiServer;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,7 +21,8 @@ import java.util.Optional;
  * Ends a deleted group's election, and closes its {@link TermMark}. If the last term cannot be
  * known the mark stays open, and the next group of the name goes on from the clock.
  */
-public record GroupEnd(ApiServer kube, JsonApi api, Stores stores, Group group, List<GroupPod> labelled) {
+public record GroupEnd(
+    ApiServer kube, JsonApi api, Stores stores, Group group, List<GroupPod> labelled) {
   private static final System.Logger LOG = System.getLogger(GroupEnd.class.getName());
 
   /** An agent that sees the deletion stops its command, calls demote and releases. */

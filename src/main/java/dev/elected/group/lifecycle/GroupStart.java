@@ -1,10 +1,7 @@
 package dev.elected.group.lifecycle;
 
-import dev.elected.group.model.StoreLocation;
-import dev.elected.group.model.Problem;
-
-import dev.elected.api.group.ElectedGroup;
 import dev.elected.api.Reason;
+import dev.elected.api.group.ElectedGroup;
 import dev.elected.candidacy.Candidates;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
@@ -16,6 +13,8 @@ import dev.elected.election.Store;
 import dev.elected.election.StoreException;
 import dev.elected.election.Stored;
 import dev.elected.election.lease.LeaseStore;
+import dev.elected.group.model.Problem;
+import dev.elected.group.model.StoreLocation;
 import dev.elected.kube.ApiServer;
 import dev.elected.kube.KubeErrors;
 import io.fabric8.kubernetes.api.model.Pod;

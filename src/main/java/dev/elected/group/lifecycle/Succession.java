@@ -1,7 +1,5 @@
 package dev.elected.group.lifecycle;
 
-import dev.elected.group.model.RecordRebuild;
-
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
 import dev.elected.election.Demotion;
@@ -11,6 +9,7 @@ import dev.elected.election.LeaderRecord;
 import dev.elected.election.RosterEntry;
 import dev.elected.election.TermEnd;
 import dev.elected.election.policy.Departure;
+import dev.elected.group.model.RecordRebuild;
 import dev.elected.support.TokenFloor;
 import java.time.Duration;
 import java.time.Instant;

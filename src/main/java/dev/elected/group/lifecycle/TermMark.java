@@ -1,7 +1,5 @@
 package dev.elected.group.lifecycle;
 
-
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.candidacy.Group;
 import dev.elected.connect.JsonApi;

@@ -1,7 +1,5 @@
 package dev.elected.group.lifecycle;
 
-
-
 import dev.elected.candidacy.GroupPod;
 import dev.elected.election.LeaderRecord;
 import dev.elected.election.Store;

@@ -1,7 +1,5 @@
 package dev.elected.group.model;
 
-
-
 import dev.elected.candidacy.Candidates;
 import dev.elected.candidacy.GroupPod;
 import dev.elected.election.ElectionHistory.Answer;

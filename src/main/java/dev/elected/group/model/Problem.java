@@ -1,7 +1,5 @@
 package dev.elected.group.model;
 
-
-
 import dev.elected.api.ConditionReason;
 import dev.elected.api.Reason;
 import dev.elected.api.Refusal;

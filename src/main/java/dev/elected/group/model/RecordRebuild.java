@@ -1,7 +1,5 @@
 package dev.elected.group.model;
 
-
-
 import dev.elected.api.group.ElectedGroupStatus.GroupLeader;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;

@@ -1,12 +1,10 @@
 package dev.elected.group.model;
 
-
-
+import dev.elected.api.Reason;
 import dev.elected.api.cluster.ClusterSpec;
 import dev.elected.api.cluster.ElectedCluster;
 import dev.elected.api.group.ElectedGroupSpec.StoreChoice;
 import dev.elected.api.group.ElectedGroupStatus.StoreAddress;
-import dev.elected.api.Reason;
 import dev.elected.candidacy.Group;
 import dev.elected.connect.ConnectionSecret;
 import dev.elected.engine.all.Engines;
@@ -23,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param address absent for a Lease, and for a cluster that has never been found
  */
-public record StoreLocation(@Nullable StoreAddress address, @Nullable Problem trouble, boolean hasUsers) {
+public record StoreLocation(
+    @Nullable StoreAddress address, @Nullable Problem trouble, boolean hasUsers) {
 
   private StoreLocation(@Nullable StoreAddress address, @Nullable Problem trouble) {
     this(address, trouble, false);

@@ -1,11 +1,10 @@
 package dev.elected.group.resources;
 
-import dev.elected.group.model.Problem;
-
 import dev.elected.api.Reason;
 import dev.elected.api.user.UserStatus;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
+import dev.elected.group.model.Problem;
 import dev.elected.kube.Kube;
 import dev.elected.kube.OwnedObjects;
 import io.fabric8.kubernetes.api.model.HasMetadata;

@@ -1,13 +1,12 @@
 package dev.elected.group.resources;
 
-import dev.elected.group.model.StoreLocation;
-import dev.elected.group.model.Problem;
-
 import dev.elected.api.ConditionType;
-import dev.elected.api.user.ElectedUser;
 import dev.elected.api.Reason;
+import dev.elected.api.user.ElectedUser;
 import dev.elected.api.user.UserSpec;
 import dev.elected.candidacy.Group;
+import dev.elected.group.model.Problem;
+import dev.elected.group.model.StoreLocation;
 import dev.elected.kube.Kube;
 import dev.elected.kube.OwnedObjects;
 import io.fabric8.kubernetes.api.model.Condition;

@@ -1,13 +1,12 @@
 package dev.elected.group.resources;
 
-import dev.elected.group.model.Problem;
-
 import static java.util.Objects.requireNonNullElse;
 
-import dev.elected.api.group.ElectedGroupSpec.Port;
 import dev.elected.api.Reason;
+import dev.elected.api.group.ElectedGroupSpec.Port;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.RoleLabels;
+import dev.elected.group.model.Problem;
 import dev.elected.kube.Kube;
 import dev.elected.kube.OwnedObjects;
 import dev.elected.kube.ResourceId;

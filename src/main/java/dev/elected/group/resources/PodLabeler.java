@@ -1,7 +1,5 @@
 package dev.elected.group.resources;
 
-import dev.elected.group.model.ElectionState;
-
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.toSet;
 
@@ -10,6 +8,7 @@ import dev.elected.candidacy.GroupPod;
 import dev.elected.candidacy.RoleLabels;
 import dev.elected.connect.JsonApi;
 import dev.elected.election.RosterEntry;
+import dev.elected.group.model.ElectionState;
 import dev.elected.kube.Kube;
 import dev.elected.kube.KubeErrors;
 import dev.elected.kube.PodPatch;

@@ -1,8 +1,5 @@
 package dev.elected.group.status;
 
-import dev.elected.group.model.ElectionState;
-import dev.elected.group.model.Problem;
-
 import dev.elected.api.Reason;
 import dev.elected.candidacy.Demotions;
 import dev.elected.candidacy.GroupPod;
@@ -13,6 +10,8 @@ import dev.elected.election.RosterEntry;
 import dev.elected.election.policy.Candidate;
 import dev.elected.election.policy.Policy;
 import dev.elected.election.policy.Readiness;
+import dev.elected.group.model.ElectionState;
+import dev.elected.group.model.Problem;
 import dev.elected.kube.KubeReader;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;

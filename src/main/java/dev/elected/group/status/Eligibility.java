@@ -1,14 +1,13 @@
 package dev.elected.group.status;
 
-import dev.elected.group.model.ElectionState;
-
 import dev.elected.api.ConditionReason;
 import dev.elected.api.Conditions;
-import dev.elected.api.group.ElectedGroupStatus.GroupMember;
 import dev.elected.api.Reason;
+import dev.elected.api.group.ElectedGroupStatus.GroupMember;
 import dev.elected.candidacy.GroupPod;
 import dev.elected.election.RosterEntry;
 import dev.elected.election.policy.Policy;
+import dev.elected.group.model.ElectionState;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

@@ -1,11 +1,9 @@
 package dev.elected.group.status;
 
-
-
 import dev.elected.api.ConditionType;
+import dev.elected.api.Reason;
 import dev.elected.api.group.ElectedGroupStatus;
 import dev.elected.api.group.ElectedGroupStatus.LastTerm;
-import dev.elected.api.Reason;
 import dev.elected.kube.EventRecorder;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.util.List;
@@ -21,7 +19,8 @@ public final class GroupEvents {
 
   private GroupEvents() {}
 
-  public static void record(ElectedGroupStatus before, ElectedGroupStatus after, EventRecorder events) {
+  public static void record(
+      ElectedGroupStatus before, ElectedGroupStatus after, EventRecorder events) {
     LastTerm ended = after.lastTerm();
     LastTerm known = before.lastTerm();
     if (ended != null && (known == null || known.term() != ended.term())) {

@@ -1,14 +1,12 @@
 package dev.elected.group.status;
 
-
-
 import dev.elected.api.ConditionReason;
 import dev.elected.api.ConditionType;
 import dev.elected.api.Conditions;
+import dev.elected.api.Refusal;
 import dev.elected.api.group.ElectedGroup;
 import dev.elected.api.group.ElectedGroupStatus;
 import dev.elected.api.group.ElectedGroupStatusBuilder;
-import dev.elected.api.Refusal;
 import dev.elected.kube.EventRecorder;
 import dev.elected.kube.Kube;
 import io.fabric8.kubernetes.api.model.Condition;

@@ -1,9 +1,5 @@
 package dev.elected.group.status;
 
-import dev.elected.group.leader.AgentSurvey;
-import dev.elected.group.model.ElectionState;
-import dev.elected.group.model.Problem;
-
 import static java.time.temporal.ChronoUnit.SECONDS;
 
 import dev.elected.api.ActionRequest;
@@ -12,18 +8,21 @@ import dev.elected.api.ApiName;
 import dev.elected.api.ConditionReason;
 import dev.elected.api.ConditionType;
 import dev.elected.api.Conditions;
+import dev.elected.api.Reason;
 import dev.elected.api.group.ElectedGroupStatus;
 import dev.elected.api.group.ElectedGroupStatus.GroupLeader;
 import dev.elected.api.group.ElectedGroupStatus.LastTerm;
 import dev.elected.api.group.ElectedGroupStatus.Promotion;
 import dev.elected.api.group.ElectedGroupStatus.StoreAddress;
-import dev.elected.api.Reason;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
 import dev.elected.candidacy.SwitchoverRequest;
 import dev.elected.election.ElectionHistory.Answer;
 import dev.elected.election.RosterEntry;
 import dev.elected.election.TermEnd;
+import dev.elected.group.leader.AgentSurvey;
+import dev.elected.group.model.ElectionState;
+import dev.elected.group.model.Problem;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,10 +1,9 @@
 package dev.elected.plugin.kubectl;
 
-import dev.elected.plugin.output.CommandFailure;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.plugin.output.CommandFailure;
 import dev.elected.support.Json;
 import dev.elected.support.Threads;
 import java.io.IOException;

@@ -1,10 +1,9 @@
 package dev.elected.plugin.kubectl;
 
-import dev.elected.plugin.output.CommandFailure;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.cluster.preview.PreviewReader;
 import dev.elected.kube.KubeReader;
+import dev.elected.plugin.output.CommandFailure;
 import dev.elected.support.CanonicalJson;
 import dev.elected.support.Json;
 import io.fabric8.kubernetes.api.model.HasMetadata;

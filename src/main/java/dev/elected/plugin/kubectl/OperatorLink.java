@@ -1,9 +1,8 @@
 package dev.elected.plugin.kubectl;
 
-import dev.elected.plugin.output.CommandFailure;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.elected.plugin.output.CommandFailure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

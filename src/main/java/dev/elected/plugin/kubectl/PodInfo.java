@@ -1,7 +1,5 @@
 package dev.elected.plugin.kubectl;
 
-
-
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,8 +1,7 @@
 package dev.elected.plugin.kubectl;
 
-import dev.elected.plugin.output.CommandFailure;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.plugin.output.CommandFailure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

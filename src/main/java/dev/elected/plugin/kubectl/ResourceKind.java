@@ -1,7 +1,6 @@
 package dev.elected.plugin.kubectl;
 
 import dev.elected.plugin.output.CommandFailure;
-
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;

@@ -1,7 +1,5 @@
 package dev.elected.plugin.kubectl;
 
-
-
 import com.fasterxml.jackson.databind.JsonNode;
 
 /** A condition. One that is absent does not hold, and has no words. */

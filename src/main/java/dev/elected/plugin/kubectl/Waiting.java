@@ -1,10 +1,9 @@
 package dev.elected.plugin.kubectl;
 
-import dev.elected.plugin.output.Terminal;
-import dev.elected.plugin.output.CommandFailure;
-import dev.elected.plugin.output.Times;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.plugin.output.CommandFailure;
+import dev.elected.plugin.output.Terminal;
+import dev.elected.plugin.output.Times;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;

@@ -1,12 +1,11 @@
 package dev.elected.plugin.kubectl;
 
-import dev.elected.plugin.output.Terminal;
-import dev.elected.plugin.output.CommandFailure;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.plugin.output.CommandFailure;
+import dev.elected.plugin.output.Terminal;
 import dev.elected.support.Threads;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -1,7 +1,5 @@
 package dev.elected.plugin.output;
 
-
-
 /** Ends a command with this message and the exit code 1. */
 public final class CommandFailure extends RuntimeException {
   public CommandFailure(String message) {

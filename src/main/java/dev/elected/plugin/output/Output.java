@@ -1,7 +1,5 @@
 package dev.elected.plugin.output;
 
-
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.elected.support.Json;

@@ -1,7 +1,5 @@
 package dev.elected.plugin.output;
 
-
-
 import dev.elected.plugin.output.Terminal.Tone;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,5 @@
 package dev.elected.plugin.output;
 
-
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;

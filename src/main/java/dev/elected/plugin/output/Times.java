@@ -1,7 +1,5 @@
 package dev.elected.plugin.output;
 
-
-
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;

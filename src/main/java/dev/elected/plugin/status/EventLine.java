@@ -1,7 +1,5 @@
 package dev.elected.plugin.status;
 
-
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.plugin.output.Terminal.Tone;
 import java.time.Instant;

@@ -1,13 +1,12 @@
 package dev.elected.plugin.status;
 
-import dev.elected.plugin.output.CommandFailure;
-import dev.elected.plugin.kubectl.Kubectl;
-import dev.elected.plugin.kubectl.Resource;
-import dev.elected.plugin.kubectl.StatusCondition;
-import dev.elected.plugin.kubectl.ResourceKind;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.elected.plugin.kubectl.Kubectl;
+import dev.elected.plugin.kubectl.Resource;
+import dev.elected.plugin.kubectl.ResourceKind;
+import dev.elected.plugin.kubectl.StatusCondition;
+import dev.elected.plugin.output.CommandFailure;
 import dev.elected.support.Json;
 import java.util.Comparator;
 import java.util.List;

@@ -1,9 +1,8 @@
 package dev.elected.plugin.status;
 
-import dev.elected.plugin.kubectl.Resource;
-import dev.elected.plugin.kubectl.PodInfo;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.plugin.kubectl.PodInfo;
+import dev.elected.plugin.kubectl.Resource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

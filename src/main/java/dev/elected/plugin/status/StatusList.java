@@ -1,15 +1,14 @@
 package dev.elected.plugin.status;
 
-import dev.elected.plugin.output.Terminal;
-import dev.elected.plugin.output.CommandFailure;
-import dev.elected.plugin.output.Table;
-import dev.elected.plugin.kubectl.Kubectl;
-import dev.elected.plugin.kubectl.Resource;
-import dev.elected.plugin.kubectl.StatusCondition;
-import dev.elected.plugin.kubectl.ResourceKind;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.elected.plugin.kubectl.Kubectl;
+import dev.elected.plugin.kubectl.Resource;
+import dev.elected.plugin.kubectl.ResourceKind;
+import dev.elected.plugin.kubectl.StatusCondition;
+import dev.elected.plugin.output.CommandFailure;
+import dev.elected.plugin.output.Table;
+import dev.elected.plugin.output.Terminal;
 import dev.elected.plugin.output.Terminal.Tone;
 import dev.elected.support.Json;
 import java.util.ArrayList;

@@ -1,15 +1,14 @@
 package dev.elected.plugin.status;
 
-import dev.elected.plugin.kubectl.Resource;
-import dev.elected.plugin.kubectl.PodInfo;
-import dev.elected.plugin.kubectl.StatusCondition;
-import dev.elected.plugin.kubectl.OperatorLink;
-import dev.elected.plugin.kubectl.ResourceKind;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.cluster.MigrationStatus;
+import dev.elected.plugin.kubectl.OperatorLink;
+import dev.elected.plugin.kubectl.PodInfo;
+import dev.elected.plugin.kubectl.Resource;
+import dev.elected.plugin.kubectl.ResourceKind;
+import dev.elected.plugin.kubectl.StatusCondition;
 import dev.elected.support.Json;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,10 @@
 package dev.elected.plugin.status;
 
-import dev.elected.plugin.output.Table;
-import dev.elected.plugin.kubectl.ResourceKind;
-import dev.elected.plugin.output.Times;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.plugin.kubectl.ResourceKind;
+import dev.elected.plugin.output.Table;
 import dev.elected.plugin.output.Terminal.Tone;
+import dev.elected.plugin.output.Times;
 import java.time.Instant;
 
 /** A {@link Summary} for a person: who leads, what is wrong, and what to do. */

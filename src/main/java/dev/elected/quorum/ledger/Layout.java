@@ -1,8 +1,7 @@
 package dev.elected.quorum.ledger;
 
-import dev.elected.quorum.member.MemberRange;
 import dev.elected.quorum.member.MemberId;
-
+import dev.elected.quorum.member.MemberRange;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;

@@ -1,12 +1,11 @@
 package dev.elected.quorum.ledger;
 
-import dev.elected.quorum.member.MemberRange;
-import dev.elected.quorum.member.MemberId;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.MemberRange;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Comparator;
 import java.util.List;

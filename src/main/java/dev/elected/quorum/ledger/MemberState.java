@@ -1,11 +1,10 @@
 package dev.elected.quorum.ledger;
 
-import dev.elected.quorum.member.ObservedMember;
-import dev.elected.quorum.member.MemberId;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.ObservedMember;
 import java.util.Set;
 
 /**

@@ -1,9 +1,8 @@
 package dev.elected.quorum.ledger;
 
-import dev.elected.quorum.member.MemberRange;
-import dev.elected.quorum.member.MemberId;
-
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.MemberRange;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Optional;

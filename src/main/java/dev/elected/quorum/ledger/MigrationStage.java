@@ -1,7 +1,5 @@
 package dev.elected.quorum.ledger;
 
-
-
 /** A {@link Migration} only moves down this list. */
 public enum MigrationStage {
   CHECKING,

@@ -1,7 +1,5 @@
 package dev.elected.quorum.ledger;
 
-
-
 /** The form of the address that the configuration holds for a member. */
 public enum PeerRoute {
   PLAIN,

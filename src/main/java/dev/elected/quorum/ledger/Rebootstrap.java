@@ -1,7 +1,6 @@
 package dev.elected.quorum.ledger;
 
 import dev.elected.quorum.member.MemberId;
-
 import java.util.Optional;
 
 /**

@@ -1,7 +1,5 @@
 package dev.elected.quorum.ledger;
 
-
-
 import java.util.List;
 
 /**

@@ -1,7 +1,5 @@
 package dev.elected.quorum.member;
 
-
-
 import java.util.Optional;
 import java.util.Set;
 

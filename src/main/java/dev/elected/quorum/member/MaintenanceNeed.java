@@ -1,7 +1,5 @@
 package dev.elected.quorum.member;
 
-
-
 /** Maintenance that a member reports, or trouble that only a person can end. */
 public enum MaintenanceNeed {
   /** Enough of its file is free space to be worth a pause. */

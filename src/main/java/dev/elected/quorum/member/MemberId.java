@@ -1,7 +1,5 @@
 package dev.elected.quorum.member;
 
-
-
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Optional;

@@ -1,7 +1,5 @@
 package dev.elected.quorum.member;
 
-
-
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

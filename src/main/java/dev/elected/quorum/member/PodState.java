@@ -1,7 +1,5 @@
 package dev.elected.quorum.member;
 
-
-
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.Optional;

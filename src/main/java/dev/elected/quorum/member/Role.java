@@ -1,7 +1,5 @@
 package dev.elected.quorum.member;
 
-
-
 /** What a member says that it is. */
 public enum Role {
   LEADER,

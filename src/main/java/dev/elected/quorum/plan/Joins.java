@@ -3,14 +3,14 @@ package dev.elected.quorum.plan;
 import dev.elected.api.Reason;
 import dev.elected.quorum.Action;
 import dev.elected.quorum.Capabilities;
-import dev.elected.quorum.ledger.Ledger;
-import dev.elected.quorum.member.MemberId;
-import dev.elected.quorum.ledger.MemberState;
-import dev.elected.quorum.ledger.MemberState.Phase;
-import dev.elected.quorum.member.ObservedMember;
 import dev.elected.quorum.Quorum;
 import dev.elected.quorum.Quotas;
 import dev.elected.quorum.Step;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.ledger.MemberState.Phase;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.ObservedMember;
 import java.util.Optional;
 
 /** Adds members: one at a time, and with a vote only once they have caught up. */

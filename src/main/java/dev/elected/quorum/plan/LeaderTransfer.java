@@ -2,12 +2,12 @@ package dev.elected.quorum.plan;
 
 import dev.elected.api.Reason;
 import dev.elected.quorum.Action;
-import dev.elected.quorum.ledger.Ledger;
-import dev.elected.quorum.member.MemberId;
-import dev.elected.quorum.ledger.MemberState;
-import dev.elected.quorum.member.ObservedMember;
 import dev.elected.quorum.Quorum;
 import dev.elected.quorum.Step;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.ObservedMember;
 import java.util.Comparator;
 import java.util.Optional;
 

@@ -2,11 +2,11 @@ package dev.elected.quorum.plan;
 
 import dev.elected.api.Reason;
 import dev.elected.quorum.Action;
+import dev.elected.quorum.Step;
 import dev.elected.quorum.ledger.Ledger;
 import dev.elected.quorum.ledger.LogDisks;
 import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.member.ObservedMember;
-import dev.elected.quorum.Step;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Stream;

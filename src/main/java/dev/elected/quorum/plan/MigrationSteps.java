@@ -1,9 +1,9 @@
 package dev.elected.quorum.plan;
 
 import dev.elected.api.Reason;
+import dev.elected.quorum.Step;
 import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.ledger.MigrationStage;
-import dev.elected.quorum.Step;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -1,7 +1,7 @@
 package dev.elected.quorum.plan;
 
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.member.Membership;
 import dev.elected.quorum.member.ObservedMember;
 import dev.elected.quorum.member.PodState;

@@ -1,16 +1,16 @@
 package dev.elected.quorum.plan;
 
 import dev.elected.api.Reason;
-import dev.elected.quorum.member.Disk;
 import dev.elected.quorum.Integrity;
+import dev.elected.quorum.Step;
 import dev.elected.quorum.ledger.Ledger;
-import dev.elected.quorum.member.MaintenanceNeed;
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.ledger.MemberState.Phase;
-import dev.elected.quorum.member.ObservedMember;
 import dev.elected.quorum.ledger.Replacement;
-import dev.elected.quorum.Step;
+import dev.elected.quorum.member.Disk;
+import dev.elected.quorum.member.MaintenanceNeed;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.ObservedMember;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -2,13 +2,13 @@ package dev.elected.quorum.plan;
 
 import dev.elected.api.Reason;
 import dev.elected.quorum.Action;
-import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.Step;
 import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.ledger.MemberState.Phase;
+import dev.elected.quorum.ledger.OldMember;
+import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.member.Membership;
 import dev.elected.quorum.member.ObservedMember;
-import dev.elected.quorum.ledger.OldMember;
-import dev.elected.quorum.Step;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -1,16 +1,16 @@
 package dev.elected.quorum.plan;
 
 import dev.elected.api.Reason;
-import dev.elected.quorum.ledger.Layout;
-import dev.elected.quorum.ledger.Ledger;
-import dev.elected.quorum.member.MemberId;
-import dev.elected.quorum.member.MemberRange;
-import dev.elected.quorum.ledger.MemberState;
-import dev.elected.quorum.ledger.MemberState.Phase;
-import dev.elected.quorum.member.Membership;
-import dev.elected.quorum.member.ObservedMember;
 import dev.elected.quorum.Quorum;
 import dev.elected.quorum.Step;
+import dev.elected.quorum.ledger.Layout;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.ledger.MemberState.Phase;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.MemberRange;
+import dev.elected.quorum.member.Membership;
+import dev.elected.quorum.member.ObservedMember;
 import java.util.Comparator;
 import java.util.Optional;
 

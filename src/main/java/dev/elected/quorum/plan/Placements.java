@@ -2,14 +2,14 @@ package dev.elected.quorum.plan;
 
 import dev.elected.api.Reason;
 import dev.elected.quorum.Action;
+import dev.elected.quorum.Step;
 import dev.elected.quorum.ledger.Ledger;
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.ledger.MemberState.Phase;
+import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.member.ObservedMember;
 import dev.elected.quorum.member.Placement;
 import dev.elected.quorum.member.PodState;
-import dev.elected.quorum.Step;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -1,14 +1,14 @@
 package dev.elected.quorum.plan;
 
 import dev.elected.api.Reason;
-import dev.elected.quorum.member.MemberId;
-import dev.elected.quorum.member.MemberStatus;
-import dev.elected.quorum.member.Membership;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.member.ObservedMember;
 import dev.elected.quorum.Quorum;
 import dev.elected.quorum.Safety;
 import dev.elected.quorum.Step;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.MemberStatus;
+import dev.elected.quorum.member.Membership;
+import dev.elected.quorum.member.ObservedMember;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

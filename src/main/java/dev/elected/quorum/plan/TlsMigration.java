@@ -2,8 +2,8 @@ package dev.elected.quorum.plan;
 
 import dev.elected.api.Reason;
 import dev.elected.quorum.Action;
-import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.Step;
+import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.ledger.TlsPhase;
 import java.util.Optional;
 

@@ -1,8 +1,8 @@
 package dev.elected.quorum.plan;
 
+import dev.elected.quorum.Step;
 import dev.elected.quorum.ledger.Ledger.Restart;
 import dev.elected.quorum.member.ObservedMember;
-import dev.elected.quorum.Step;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;

@@ -1,7 +1,5 @@
 package dev.elected.quorum.progress;
 
-
-
 import java.util.HashSet;
 import java.util.Set;
 

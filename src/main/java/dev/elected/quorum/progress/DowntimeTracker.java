@@ -1,11 +1,10 @@
 package dev.elected.quorum.progress;
 
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.Quorum;
-import dev.elected.quorum.member.ObservedMember;
+import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.member.MemberId;
-
+import dev.elected.quorum.member.ObservedMember;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,12 +1,11 @@
 package dev.elected.quorum.progress;
 
-import dev.elected.quorum.FailureHistory;
 import dev.elected.quorum.Action;
-import dev.elected.quorum.member.MemberRange;
-import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.FailureHistory;
 import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.member.MemberId;
-
+import dev.elected.quorum.member.MemberRange;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

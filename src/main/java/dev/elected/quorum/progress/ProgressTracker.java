@@ -1,15 +1,14 @@
 package dev.elected.quorum.progress;
 
-import dev.elected.quorum.Observation;
-import dev.elected.quorum.ledger.MemberState;
-import dev.elected.quorum.Quorum;
-import dev.elected.quorum.member.ObservedMember;
-import dev.elected.quorum.ledger.Ledger;
-import dev.elected.quorum.Safety;
 import dev.elected.quorum.DiskTask;
+import dev.elected.quorum.Observation;
+import dev.elected.quorum.Quorum;
+import dev.elected.quorum.Safety;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.ObservedMember;
 import dev.elected.quorum.member.PodState;
-
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -5,16 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.elected.api.Refusal;
 import dev.elected.api.backup.BackupStatus;
 import dev.elected.api.cluster.ClusterSpec;
-import dev.elected.api.Refusal;
 import dev.elected.election.LeaderRecord;
 import dev.elected.engine.all.Engines;
 import dev.elected.quorum.ledger.Ledger;
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.ledger.Migration;
 import dev.elected.quorum.ledger.MigrationStage;
+import dev.elected.quorum.member.MemberId;
 import dev.elected.support.CanonicalJson;
 import dev.elected.support.Json;
 import dev.elected.support.StoredFormat;

@@ -5,9 +5,9 @@ import static dev.elected.quorum.plan.Scenes.leader;
 import static dev.elected.quorum.plan.Scenes.silent;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.api.ConditionReason;
 import dev.elected.api.Reason;
+import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.ClusterSnapshot;
 import dev.elected.cluster.model.Specs;

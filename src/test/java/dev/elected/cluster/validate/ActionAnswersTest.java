@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.cluster.model.ClusterRecord;
 import dev.elected.cluster.model.Specs;
-import dev.elected.quorum.member.MemberId;
-import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.Observation;
+import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.ledger.Replacement;
+import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.plan.Scenes;
 import java.util.List;
 import java.util.Map;

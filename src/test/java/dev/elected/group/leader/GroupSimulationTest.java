@@ -1,7 +1,5 @@
 package dev.elected.group.leader;
 
-
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.group.leader.GroupWorld.Guard;

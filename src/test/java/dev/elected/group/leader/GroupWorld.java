@@ -1,8 +1,5 @@
 package dev.elected.group.leader;
 
-import dev.elected.group.lifecycle.Succession;
-import dev.elected.group.resources.AgentAccess;
-
 import dev.elected.candidacy.CallResult;
 import dev.elected.candidacy.Candidates;
 import dev.elected.candidacy.Demotions;
@@ -17,6 +14,8 @@ import dev.elected.election.Stored;
 import dev.elected.election.TermEnd;
 import dev.elected.election.policy.Departure;
 import dev.elected.engine.zookeeper.ZooKeeperLock;
+import dev.elected.group.lifecycle.Succession;
+import dev.elected.group.resources.AgentAccess;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,7 +1,5 @@
 package dev.elected.group.leader;
 
-import dev.elected.group.model.RecordRebuild;
-
 import static dev.elected.candidacy.Fixtures.group;
 import static dev.elected.candidacy.Fixtures.pod;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,6 +14,7 @@ import dev.elected.election.ElectionHistory.Answer;
 import dev.elected.election.Holder;
 import dev.elected.election.LeaderRecord;
 import dev.elected.election.RosterEntry;
+import dev.elected.group.model.RecordRebuild;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

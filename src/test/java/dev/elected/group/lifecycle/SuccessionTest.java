@@ -1,7 +1,5 @@
 package dev.elected.group.lifecycle;
 
-
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.candidacy.Fixtures;

@@ -2,11 +2,11 @@ package dev.elected.quorum.migration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.quorum.member.MemberId;
-import dev.elected.quorum.ledger.Migration;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.member.ObservedMember;
+import dev.elected.quorum.ledger.Migration;
 import dev.elected.quorum.ledger.OldMember;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.ObservedMember;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

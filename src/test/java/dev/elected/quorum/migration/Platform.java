@@ -1,16 +1,16 @@
 package dev.elected.quorum.migration;
 
-import dev.elected.quorum.member.Disk;
+import dev.elected.quorum.Observation;
+import dev.elected.quorum.SourceState;
 import dev.elected.quorum.ledger.Layout;
 import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.member.Disk;
 import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.member.MemberStatus;
 import dev.elected.quorum.member.Membership;
-import dev.elected.quorum.Observation;
 import dev.elected.quorum.member.ObservedMember;
 import dev.elected.quorum.member.PodState;
 import dev.elected.quorum.member.Role;
-import dev.elected.quorum.SourceState;
 import dev.elected.quorum.migration.Node.Pod;
 import java.time.Duration;
 import java.util.HashMap;

@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.api.Reason;
 import dev.elected.quorum.DesiredState.Logins;
-import dev.elected.quorum.member.MaintenanceNeed;
 import dev.elected.quorum.Step;
+import dev.elected.quorum.member.MaintenanceNeed;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

@@ -4,13 +4,13 @@ import static dev.elected.quorum.plan.Scenes.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elected.api.Reason;
-import dev.elected.quorum.ledger.Ledger;
-import dev.elected.quorum.member.MemberId;
-import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.Observation;
-import dev.elected.quorum.member.PodState;
 import dev.elected.quorum.Quorum;
 import dev.elected.quorum.Step;
+import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.member.MemberId;
+import dev.elected.quorum.member.PodState;
 import java.time.Duration;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;

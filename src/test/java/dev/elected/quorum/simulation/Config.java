@@ -1,8 +1,8 @@
 package dev.elected.quorum.simulation;
 
+import dev.elected.quorum.ledger.PeerRoute;
 import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.member.Membership.Peer;
-import dev.elected.quorum.ledger.PeerRoute;
 import java.util.Collection;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,13 +1,13 @@
 package dev.elected.quorum.simulation;
 
 import dev.elected.quorum.Action;
+import dev.elected.quorum.Quorum;
 import dev.elected.quorum.ledger.Layout;
+import dev.elected.quorum.ledger.PeerRoute;
 import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.member.MemberRange;
 import dev.elected.quorum.member.Membership;
 import dev.elected.quorum.member.Membership.Peer;
-import dev.elected.quorum.ledger.PeerRoute;
-import dev.elected.quorum.Quorum;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,9 +2,9 @@ package dev.elected.quorum.simulation;
 
 import dev.elected.quorum.DiskTask;
 import dev.elected.quorum.ledger.Ledger;
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.ledger.PeerRoute;
 import dev.elected.quorum.ledger.Rebootstrap;
+import dev.elected.quorum.member.MemberId;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

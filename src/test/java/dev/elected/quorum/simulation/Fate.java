@@ -1,8 +1,8 @@
 package dev.elected.quorum.simulation;
 
 import dev.elected.quorum.ledger.Layout;
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.ledger.PeerRoute;
+import dev.elected.quorum.member.MemberId;
 import java.util.List;
 import java.util.Set;
 

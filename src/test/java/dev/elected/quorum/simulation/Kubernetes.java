@@ -1,10 +1,10 @@
 package dev.elected.quorum.simulation;
 
-import dev.elected.quorum.member.Disk;
 import dev.elected.quorum.ledger.Layout;
 import dev.elected.quorum.ledger.Ledger;
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.member.Disk;
+import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.member.Placement;
 import dev.elected.quorum.member.PodState;
 import dev.elected.quorum.member.PodState.Fault;

@@ -2,9 +2,9 @@ package dev.elected.quorum.simulation;
 
 import dev.elected.quorum.ledger.Layout;
 import dev.elected.quorum.ledger.Ledger;
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.ledger.Replacement;
+import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.simulation.Kubernetes.Claim;
 import dev.elected.quorum.simulation.Kubernetes.Pod;
 import java.util.List;

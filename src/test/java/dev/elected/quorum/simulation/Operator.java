@@ -1,7 +1,7 @@
 package dev.elected.quorum.simulation;
 
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.ledger.Replacement;
+import dev.elected.quorum.member.MemberId;
 import java.util.Optional;
 
 /** What a person can ask of the simulated operator, besides editing the spec. */

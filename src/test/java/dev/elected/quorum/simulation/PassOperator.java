@@ -2,8 +2,8 @@ package dev.elected.quorum.simulation;
 
 import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.cluster.Passes;
-import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.ledger.Replacement;
+import dev.elected.quorum.member.MemberId;
 import dev.elected.support.Clocks;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,9 +1,9 @@
 package dev.elected.quorum.simulation;
 
+import dev.elected.quorum.ledger.PeerRoute;
 import dev.elected.quorum.member.MaintenanceNeed;
 import dev.elected.quorum.member.MemberStatus;
 import dev.elected.quorum.member.Membership;
-import dev.elected.quorum.ledger.PeerRoute;
 import dev.elected.quorum.member.Role;
 import java.util.Optional;
 import java.util.OptionalLong;

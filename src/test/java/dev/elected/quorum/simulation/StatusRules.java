@@ -1,9 +1,9 @@
 package dev.elected.quorum.simulation;
 
-import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.api.ConditionType;
-import dev.elected.quorum.member.MemberId;
+import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.member.Membership;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.util.HashSet;

@@ -1,7 +1,7 @@
 package dev.elected.quorum.simulation;
 
-import dev.elected.api.cluster.ClusterStatus;
 import dev.elected.api.ConditionType;
+import dev.elected.api.cluster.ClusterStatus;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.util.List;
 import java.util.Optional;

@@ -2,11 +2,11 @@ package dev.elected.quorum.simulation;
 
 import dev.elected.quorum.DesiredState;
 import dev.elected.quorum.Ids;
+import dev.elected.quorum.Step;
 import dev.elected.quorum.ledger.Ledger;
+import dev.elected.quorum.ledger.TlsPhase;
 import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.member.MemberRange;
-import dev.elected.quorum.Step;
-import dev.elected.quorum.ledger.TlsPhase;
 import dev.elected.quorum.simulation.Kubernetes.Pod;
 import java.time.Duration;
 import java.util.ArrayDeque;
