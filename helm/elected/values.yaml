@@ -34,6 +34,10 @@ rbac:
   # Let the built-in view, edit and admin roles cover the custom resources.
   aggregate: true
 
+flowSchema:
+  # Have a busy API server take the operator's own lease before other requests. Never with watchNamespaces.
+  enabled: true
+
 logs:
   # text or json.
   format: text

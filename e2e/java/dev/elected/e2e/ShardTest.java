@@ -12,6 +12,7 @@ import dev.elected.e2e.support.EndToEnd;
 import dev.elected.e2e.support.Engine;
 import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Operator;
+import dev.elected.e2e.support.Pods;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Status;
 import dev.elected.e2e.support.Wait;
@@ -20,8 +21,10 @@ import dev.elected.e2e.user.User;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -112,6 +115,65 @@ class ShardTest {
         .contains("watchNamespaces");
   }
 
+  /** Each of these groups takes a quarter of a MiB in the operator's cache. */
+  @Test
+  void oneThatIsFullSaysSoAndServesWhatItHas(Scene scene) {
+    scene.own(Operator.stop());
+    Workloads.web(scene, "Deployment", "web", 2);
+    resources(scene, "a");
+    install(scene, "a");
+    var served = new Group(scene.namespace(), "group-a", "web");
+    Status before = served.awaitMembers(2);
+    List<Group> ballast = new ArrayList<>();
+    Wait.until(
+        "a group to be refused",
+        () -> {
+          Stream.generate(() -> large(scene, "large" + ballast.size()))
+              .limit(3)
+              .forEach(ballast::add);
+          return ballast.stream()
+              .skip(Math.max(0, ballast.size() - 9))
+              .anyMatch(ShardTest::isRefused);
+        });
+    Group refused = large(scene, "refused");
+    Cluster cluster = scene.apply(Engine.ETCD, "replicas: 1");
+    cluster.kubectl("label", "ec", cluster.name(), "shard=a").succeeded();
+    assertThat(refused.awaitReason("Stalled", "OperatorFull")).contains("resources.limits.memory");
+    cluster.awaitReason("Stalled", "OperatorFull");
+    assertThat(cluster.pods()).isEmpty();
+
+    Pods.delete(List.of(served.pod(before.leaderPod())));
+    served.awaitLeaderAfter(before);
+
+    ballast.forEach(group -> group.resource().delete());
+    cluster.awaitReady();
+    refused.await("its first pass", status -> status.at("/observedGeneration").asInt() == 1);
+    assertThat(
+            API.pods()
+                .inNamespace(scene.namespace())
+                .withLabel("app.kubernetes.io/instance", "elected-a")
+                .list()
+                .getItems())
+        .extracting(Pods::restarts)
+        .containsExactly(0);
+    ballast.forEach(group -> Wait.until("it to go", () -> group.resource().get() == null));
+  }
+
+  private static Group large(Scene scene, String name) {
+    var group = new Group(scene.namespace(), name, "none");
+    var manifest = (ObjectNode) Kube.yaml(group.manifest(""));
+    manifest.withObject("/metadata/labels").put("shard", "a");
+    manifest
+        .withObject("/metadata/annotations")
+        .put("ballast", UUID.randomUUID().toString().repeat(7000));
+    API.resource(manifest.toString()).inNamespace(scene.namespace()).create();
+    return group;
+  }
+
+  private static boolean isRefused(Group group) {
+    return group.status().condition("Stalled").reason().equals("OperatorFull");
+  }
+
   private static void install(Scene scene, String shard, String... otherNamespaces) {
     String watched =
         Stream.concat(Stream.of(scene.namespace()), Stream.of(otherNamespaces))
@@ -126,7 +188,7 @@ class ShardTest {
             "--set-string",
             "watchSelector=shard=" + shard,
             "--set",
-            "replicas=1,crds.install=false,image.repository=%s,image.tag=%s,watchNamespaces={%s}"
+            "replicas=1,resources.limits.memory=256Mi,crds.install=false,image.repository=%s,image.tag=%s,watchNamespaces={%s}"
                 .formatted(image[0], image[1], watched))
         .succeeded();
     scene.own(

@@ -11,11 +11,13 @@ import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Pods;
 import dev.elected.e2e.support.Wait;
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import java.io.ByteArrayInputStream;
+import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
@@ -94,15 +96,16 @@ record Baseline(Engine engine, String namespace, String name, boolean ownService
   }
 
   private void apply(int size, String state, int partition) {
-    boolean etcd = engine.equals(Engine.ETCD);
     String list =
         IntStream.rangeClosed(1, size)
             .mapToObj(
                 id ->
-                    etcd
-                        ? name + "-" + id + "=http://" + host(id) + ":2380"
-                        : "server." + id + "=" + host(id) + ":2888:3888")
-            .collect(Collectors.joining(etcd ? "," : " "));
+                    switch (engine.name()) {
+                      case "etcd" -> name + "-" + id + "=http://" + host(id) + ":2380";
+                      case "kudu" -> host(id) + ":7051";
+                      default -> "server." + id + "=" + host(id) + ":2888:3888";
+                    })
+            .collect(Collectors.joining(engine.equals(Engine.ZOOKEEPER) ? " " : ","));
     String manifest = manifest(size, state, partition, list);
     if (ownServices) {
       IntStream.rangeClosed(1, size)
@@ -178,10 +181,12 @@ record Baseline(Engine engine, String namespace, String name, boolean ownService
     return API.apps().statefulSets().inNamespace(namespace).withName(name);
   }
 
+  List<Pod> pods() {
+    return API.pods().inNamespace(namespace).withLabel("app", name).list().getItems();
+  }
+
   void delete() {
     statefulSet().withPropagationPolicy(DeletionPropagation.BACKGROUND).delete();
-    Wait.until(
-        name + " to go",
-        () -> API.pods().inNamespace(namespace).withLabel("app", name).list().getItems().isEmpty());
+    Wait.until(name + " to go", () -> pods().isEmpty());
   }
 }

@@ -6,6 +6,7 @@ import jakarta.inject.Singleton;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jboss.logging.Logger;
@@ -18,6 +19,7 @@ import org.jboss.logging.Logger;
 public final class MemoryBudget {
   private static final Logger LOG = Logger.getLogger(MemoryBudget.class);
   private static final double SHARE_OF_HEAP = 0.6;
+  private static final Duration BETWEEN_COLLECTIONS = Duration.ofSeconds(25);
   private static final String FULL =
       "The operator has no memory for more clusters and groups, and serves those that it has."
           + " Raise resources.limits.memory in its chart, or split the fleet over releases.";
@@ -28,6 +30,7 @@ public final class MemoryBudget {
           .findFirst()
           .orElseThrow();
   private final AtomicBoolean wasFull = new AtomicBoolean();
+  private long collectedAt = System.nanoTime();
 
   /** From 1 on, it is full. */
   public double usedShare() {
@@ -41,7 +44,12 @@ public final class MemoryBudget {
   }
 
   /** For a resource that has never been served. */
-  public Optional<Refusal> refusal() {
+  public synchronized Optional<Refusal> refusal() {
+    // Nothing else would show soon that others have been deleted.
+    if (usedShare() >= 1 && System.nanoTime() - collectedAt > BETWEEN_COLLECTIONS.toNanos()) {
+      System.gc();
+      collectedAt = System.nanoTime();
+    }
     return usedShare() < 1
         ? Optional.empty()
         : Optional.of(new Refusal(Reason.OPERATOR_FULL, FULL));
