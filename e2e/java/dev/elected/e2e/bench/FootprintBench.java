@@ -1,12 +1,14 @@
 package dev.elected.e2e.bench;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.elected.e2e.group.Group;
 import dev.elected.e2e.group.Workloads;
 import dev.elected.e2e.simulated.SimulatedClusters;
 import dev.elected.e2e.simulated.SimulatedGroups;
 import dev.elected.e2e.simulated.SimulatedNode;
 import dev.elected.e2e.simulated.SimulatedWeb;
 import dev.elected.e2e.support.Operator;
-import dev.elected.e2e.support.Pods;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Settings;
 import dev.elected.e2e.support.Wait;
@@ -35,6 +37,7 @@ class FootprintBench extends Bench {
     SimulatedClusters clusters = ofClusters.own(new SimulatedClusters(ofClusters));
     long term = Operator.term();
     List<Double> resident = new ArrayList<>();
+    SimulatedGroups lastGroups = null;
     for (int step = 1; step <= STEPS; step++) {
       Scene tenant = scene.another();
       var plain = new SimulatedGroups(tenant, node, "plain", GROUPS - CLUSTERS);
@@ -43,6 +46,7 @@ class FootprintBench extends Bench {
           OTHER_PODS,
           index ->
               node.run(tenant.namespace(), "other" + index, Map.of("app", "other" + index / 10)));
+      lastGroups = probed;
       plain.create("");
       probed.create(Workloads.PROBED);
       clusters.growTo(step * CLUSTERS);
@@ -74,8 +78,11 @@ class FootprintBench extends Bench {
     Figures.total(
         "the largest fleet: operator's terms that ended", (double) (Operator.term() - term), "", 0);
 
-    Pods.delete(List.of(leading));
-    Operator.awaitTakeoverFrom(leading);
+    Group last = requireNonNull(lastGroups).group(CLUSTERS - 1);
+    Figures.note(
+        "the largest fleet: a leaderless group, from a takeover",
+        Takeover.secondsToLeader(last, () -> {}),
+        "s");
     Wait.lasting(Duration.ofMinutes(1));
     Figures.total(
         "the largest fleet: highest resident after a takeover",

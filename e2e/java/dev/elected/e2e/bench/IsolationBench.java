@@ -1,21 +1,17 @@
 package dev.elected.e2e.bench;
 
-import dev.elected.e2e.group.Group;
 import dev.elected.e2e.simulated.SimulatedClusters;
 import dev.elected.e2e.simulated.SimulatedGroups;
 import dev.elected.e2e.simulated.SimulatedNode;
 import dev.elected.e2e.simulated.SimulatedWeb;
 import dev.elected.e2e.support.Operator;
-import dev.elected.e2e.support.Pods;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Settings;
 import dev.elected.e2e.support.Status;
 import dev.elected.e2e.support.Wait;
-import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 /** What one tenant's bulk work, or its trouble, does to another tenant's failovers. */
@@ -76,29 +72,20 @@ class IsolationBench extends Bench {
     Figures.total("terms that bulk work ended", (double) needless, "", 0);
   }
 
-  /** The last group by name loses its leader while no replica leads. Returns the needless terms. */
+  /** Returns the needless terms. */
   private static long takeOver(Bystanders bystanders, SimulatedGroups fleet, String rest) {
-    Group last = fleet.group(GROUPS - 1);
-    Status before = last.status();
     long terms = fleet.statuses().stream().mapToLong(Status::term).sum() + 1;
-    Pod leading = Operator.awaitLeader();
-    CompletableFuture<Long> elected =
-        Bystanders.inStatus(last.resource(), now -> now.term() > before.term())
-            .thenApply(unused -> System.currentTimeMillis());
-    try (var unused = Pods.freeze(leading)) {
-      fleet.deletePods(List.of(before.leaderPod()));
-      Operator.awaitTakeoverFrom(leading);
-      compare(
-          bystanders,
-          "another replica takes over",
-          rest,
-          0,
-          () -> Wait.lasting(A_WHILE.dividedBy(2)));
-      Figures.note(
-          "a leaderless group among %,d, from the takeover".formatted(GROUPS),
-          (elected.join() - Operator.leadsSince().toEpochMilli()) / 1e3,
-          "s");
-    }
+    double seconds =
+        Takeover.secondsToLeader(
+            fleet.group(GROUPS - 1),
+            () ->
+                compare(
+                    bystanders,
+                    "another replica takes over",
+                    rest,
+                    0,
+                    () -> Wait.lasting(A_WHILE.dividedBy(2))));
+    Figures.note("a leaderless group among %,d, from the takeover".formatted(GROUPS), seconds, "s");
     return fleet.statuses().stream().mapToLong(Status::term).sum() - terms;
   }
 

@@ -10,7 +10,7 @@ import dev.elected.candidacy.Stores;
 import dev.elected.connect.JsonApi;
 import dev.elected.election.Leadership;
 import dev.elected.group.pods.PodCache;
-import dev.elected.group.status.GroupRefusal;
+import dev.elected.group.status.UnservedGroup;
 import dev.elected.kube.ApiServer;
 import dev.elected.kube.Finalizers;
 import dev.elected.kube.KubernetesJsonApi;
@@ -136,7 +136,7 @@ public final class GroupReconciler implements Reconciler {
   private Duration pass(ApiServer kube, ElectedGroup resource) {
     Optional<Refusal> full = isNew(resource) ? memory.refusal() : Optional.empty();
     if (full.isPresent()) {
-      GroupRefusal.publish(kube, resource, full.get());
+      new UnservedGroup(kube, resource).refuse(full.get());
       return WHILE_FULL;
     }
     return Finalizers.set(kube, resource, FINALIZER, true)

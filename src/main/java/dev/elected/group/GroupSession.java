@@ -1,5 +1,6 @@
 package dev.elected.group;
 
+import dev.elected.api.ConditionReason;
 import dev.elected.api.Reason;
 import dev.elected.api.group.ElectedGroup;
 import dev.elected.api.group.ElectedGroupStatus;
@@ -35,6 +36,7 @@ import dev.elected.group.resources.PodLabeler;
 import dev.elected.group.status.Diagnosis;
 import dev.elected.group.status.GroupEvents;
 import dev.elected.group.status.GroupStatusBuilder;
+import dev.elected.group.status.UnservedGroup;
 import dev.elected.kube.ApiServer;
 import dev.elected.kube.EventRecorder;
 import dev.elected.kube.KubeErrors;
@@ -126,10 +128,12 @@ final class GroupSession implements AutoCloseable {
     SelectedPods watch = watchPods(problems);
     Optional<List<GroupPod>> seen = watch.items();
     if (seen.isEmpty()) {
-      if (!watch.failure().isEmpty()) {
-        throw new IOException("cannot list the group's pods: " + watch.failure());
-      }
-      return SOON;
+      String blind = "No new leader can be chosen, because the group's pods cannot be listed: ";
+      watch
+          .staleness()
+          .map(cause -> new ConditionReason(Reason.PODS_NOT_WATCHED, blind + cause))
+          .ifPresent(new UnservedGroup(kube, resource)::degrade);
+      return IN_A_WHILE;
     }
     String stale =
         "The group runs on its pods as they were last seen, because they cannot be listed: ";

@@ -30,6 +30,7 @@ public record ApiServer(KubernetesClient client, Leadership leadership, Owner ow
 
   @Override
   public <T extends HasMetadata> Optional<T> get(Class<T> type, String name) {
+    RequestCount.add();
     return Optional.ofNullable(
         client.resources(type).inNamespace(owner.namespace()).withName(name).get());
   }
@@ -48,6 +49,7 @@ public record ApiServer(KubernetesClient client, Leadership leadership, Owner ow
 
   @Override
   public <T extends HasMetadata> List<T> list(Class<T> type, Map<String, String> labels) {
+    RequestCount.add();
     return client
         .resources(type)
         .inNamespace(owner.namespace())
@@ -58,6 +60,7 @@ public record ApiServer(KubernetesClient client, Leadership leadership, Owner ow
 
   @Override
   public List<Event> eventsAbout(HasMetadata object) {
+    RequestCount.add();
     return client
         .v1()
         .events()
@@ -94,6 +97,7 @@ public record ApiServer(KubernetesClient client, Leadership leadership, Owner ow
 
   @Override
   public void checkTerm() {
+    RequestCount.add(); // Each write begins here.
     leadership.check();
   }
 

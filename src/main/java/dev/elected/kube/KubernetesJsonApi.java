@@ -51,6 +51,7 @@ public final class KubernetesJsonApi implements JsonApi {
 
   @Override
   public Reply call(String method, String path, @Nullable JsonNode body) throws IOException {
+    RequestCount.add();
     var request = request(method, path, body).timeout(TIMEOUT.toMillis(), MILLISECONDS).build();
     Supplier<CompletableFuture<HttpResponse<String>>> send =
         () -> client.getHttpClient().sendAsync(request, String.class);

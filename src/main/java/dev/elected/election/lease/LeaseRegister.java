@@ -131,7 +131,7 @@ public final class LeaseRegister implements Register {
         || (text.isMissingNode() && !lease.at("/spec/holderIdentity").asText().isEmpty())) {
       throw new ForeignRecordException(name);
     }
-    lastMetadata = metadata;
+    lastMetadata = ((ObjectNode) metadata).without("managedFields");
     return new Value(
         text.asText(),
         metadata.path("uid").asText() + "/" + metadata.path("resourceVersion").asText());

@@ -37,11 +37,6 @@ public final class SelectedPods implements AutoCloseable {
     return source.whenListed(() -> List.copyOf(pods.values()));
   }
 
-  /** Why the latest list failed; empty if it did not. */
-  public String failure() {
-    return source.watch().failure();
-  }
-
   /** Why the pods have not been kept current for some time, if they have not. */
   public Optional<String> staleness() {
     return source.watch().staleness();

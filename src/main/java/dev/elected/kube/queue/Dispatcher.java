@@ -1,5 +1,6 @@
 package dev.elected.kube.queue;
 
+import dev.elected.kube.RequestCount;
 import dev.elected.kube.queue.Lane.Pass;
 import dev.elected.support.Threads;
 import jakarta.inject.Inject;
@@ -8,18 +9,20 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Starts the passes of all kinds, each on a thread of its own. A pass makes one request at a time,
  * so the slots here also bound what stands before a failover in the API server.
  *
- * <p>A pass that outlasts its slice runs on without its slot. So whatever it waits for, such as a
- * dead member, a store or a webhook, holds up no other.
+ * <p>A pass that begins no request for a whole slice runs on without its slot. So whatever it waits
+ * for, such as a dead member, a store or a webhook, holds up no other. So does one that runs for
+ * long.
  */
 @Singleton
 public final class Dispatcher {
   static final Duration SLICE = Duration.ofMillis(200);
+  static final int MOST_SLICES = 15;
   static final Duration PACE = Duration.ofMillis(100);
   static final int BURST = 20;
   private static final int FAILOVER_SLOTS = 16;
@@ -111,27 +114,51 @@ public final class Dispatcher {
   }
 
   private void run(Lane lane, Pass pass) {
-    var holdsSlot = new AtomicBoolean(true);
-    Runnable release =
-        () -> {
-          if (holdsSlot.getAndSet(false)) {
-            release(lane, pass);
-          }
-        };
-    Future<?> slice = timer.after(SLICE, release);
+    var slot = new Slot(lane, pass);
+    slot.nextSlice();
     threads.execute(
         () -> {
           try {
-            pass.work().run();
+            slot.requests.during(pass.work());
           } finally {
-            slice.cancel(false);
-            release.run();
+            release(slot);
           }
         });
   }
 
-  private synchronized void release(Lane lane, Pass pass) {
-    lane.release(pass);
-    dispatch();
+  /** Its fields are guarded by the dispatcher. */
+  private final class Slot {
+    final RequestCount requests = new RequestCount();
+    final Lane lane;
+    final Pass pass;
+    @Nullable Future<?> sliceEnd;
+    int slices;
+
+    Slot(Lane lane, Pass pass) {
+      this.lane = lane;
+      this.pass = pass;
+    }
+
+    void nextSlice() {
+      slices++;
+      sliceEnd = timer.after(SLICE, () -> endSlice(this));
+    }
+  }
+
+  private synchronized void endSlice(Slot slot) {
+    if (slot.sliceEnd != null && slot.requests.hasRisen() && slot.slices < MOST_SLICES) {
+      slot.nextSlice();
+    } else {
+      release(slot);
+    }
+  }
+
+  private synchronized void release(Slot slot) {
+    if (slot.sliceEnd != null) {
+      slot.sliceEnd.cancel(false);
+      slot.sliceEnd = null;
+      slot.lane.release(slot.pass);
+      dispatch();
+    }
   }
 }
