@@ -78,10 +78,10 @@ class FootprintBench extends Bench {
     Figures.total(
         "the largest fleet: operator's terms that ended", (double) (Operator.term() - term), "", 0);
 
-    Group last = requireNonNull(lastGroups).group(CLUSTERS - 1);
+    Group leaderless = requireNonNull(lastGroups).group(CLUSTERS - 1);
     Figures.note(
         "the largest fleet: a leaderless group, from a takeover",
-        Takeover.secondsToLeader(last, () -> {}),
+        Takeover.secondsToLeader(leaderless, () -> {}),
         "s");
     Wait.lasting(Duration.ofMinutes(1));
     Figures.total(
