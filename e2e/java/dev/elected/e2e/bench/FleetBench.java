@@ -135,6 +135,9 @@ class FleetBench extends Bench {
         .succeeded()
         .lines()
         .filter(WRITES.asMatchPredicate())
+        // Kubernetes repeats its Events about unbound claims in this way. The operator only creates
+        // them.
+        .filter(line -> !line.matches(".*resource=\"events\".*verb=\"PATCH\".*"))
         .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))
         .sum();
   }

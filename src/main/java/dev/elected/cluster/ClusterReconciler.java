@@ -77,6 +77,11 @@ public final class ClusterReconciler implements Reconciler {
   }
 
   @Override
+  public Duration betweenRechecks() {
+    return Duration.ofMillis(80);
+  }
+
+  @Override
   public Priority priorityOf(ResourceId id) {
     ClusterStatus status = cache.clusters().get(id).map(ElectedCluster::getStatus).orElse(null);
     if (status == null) {

@@ -18,7 +18,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -41,9 +43,10 @@ public final class MemberWatch implements MemberSource {
   private static final Duration IN_ELECTION = Duration.ofMillis(50);
   private static final Duration ELECTION = Duration.ofSeconds(15);
 
-  // Members that have not served for long are asked less and less, or a few hundred would take a
-  // core.
-  private static final Duration LONG_DOWN = Duration.ofSeconds(5);
+  /** While many members are down, each is asked less and less often, up to this much for each. */
+  private static final Duration PER_MEMBER_DOWN = Duration.ofMillis(20);
+
+  private static final Set<Asker> DOWN = ConcurrentHashMap.newKeySet();
 
   private final Runnable onChange;
   private final BooleanSupplier wanted;
@@ -166,6 +169,8 @@ public final class MemberWatch implements MemberSource {
         }
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
+      } finally {
+        DOWN.remove(this);
       }
     }
 
@@ -190,6 +195,11 @@ public final class MemberWatch implements MemberSource {
         answeredRound = asked;
         cost = next.isPresent() ? System.nanoTime() - askingSince.orElseThrow() : 0;
         askingSince = OptionalLong.empty();
+        if (role() == Role.UNKNOWN) {
+          DOWN.add(this);
+        } else {
+          DOWN.remove(this);
+        }
         ledAt = role() == Role.LEADER ? System.nanoTime() : ledAt;
         if (changed || awaited) {
           MemberWatch.this.notifyAll();
@@ -247,9 +257,10 @@ public final class MemberWatch implements MemberSource {
     }
 
     private Duration notServing() {
-      Duration tenth =
-          Duration.ofNanos(System.nanoTime() - changedAt).minus(ELECTION).dividedBy(10);
-      return Collections.min(List.of(LONG_DOWN, Collections.max(List.of(NOT_SERVING, tenth))));
+      Duration unchanged = Duration.ofNanos(System.nanoTime() - changedAt);
+      Duration share =
+          Collections.min(List.of(unchanged, PER_MEMBER_DOWN.multipliedBy(DOWN.size())));
+      return Collections.max(List.of(NOT_SERVING, share));
     }
   }
 }

@@ -6,7 +6,9 @@ import dev.elected.support.Threads;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.Optional;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -15,16 +17,15 @@ import org.jspecify.annotations.Nullable;
  * Starts the passes of all kinds, each on a thread of its own. A pass makes one request at a time,
  * so the slots here also bound what stands before a failover in the API server.
  *
- * <p>A pass that begins no request for a whole slice runs on without its slot. So whatever it waits
- * for, such as a dead member, a store or a webhook, holds up no other. So does one that runs for
- * long.
+ * <p>A pass runs on without its slot once it has begun no request for a whole slice, or has had
+ * many slices. So whatever it waits for, such as a dead member, a store or a webhook, holds up no
+ * other.
  */
 @Singleton
 public final class Dispatcher {
   static final Duration SLICE = Duration.ofMillis(200);
   static final int MOST_SLICES = 15;
   static final Duration PACE = Duration.ofMillis(100);
-  static final int BURST = 20;
   private static final int FAILOVER_SLOTS = 16;
   private static final int OTHER_SLOTS = 8;
 
@@ -35,96 +36,11 @@ public final class Dispatcher {
 
   private final Executor threads;
   private final Timer timer;
-  private final Lane failovers = new Lane();
-  private final Lane normal = new Lane();
-  private final Lane paced = new Lane();
-  private int tokens = BURST;
+  private final Lane failovers = new Lane(Duration.ZERO);
+  private final Lane normal = new Lane(Duration.ZERO);
+  private final Lane paced = new Lane(PACE);
+  private final List<Lane> others = new ArrayList<>(List.of(normal, paced));
   private boolean started;
-
-  @Inject
-  Dispatcher() {
-    this(Threads.CALLS, Threads::after);
-  }
-
-  Dispatcher(Executor threads, Timer timer) {
-    this.threads = threads;
-    this.timer = timer;
-  }
-
-  /** A failed pass is tried again within {@code longestRetry}. */
-  public WorkQueue queue(String kind, Duration longestRetry, Reconciler reconciler) {
-    return new WorkQueue(kind, longestRetry, reconciler, this, timer);
-  }
-
-  /** Until now, passes have only been gathered. */
-  public synchronized void start() {
-    started = true;
-    dispatch();
-  }
-
-  synchronized void add(Priority priority, Pass pass) {
-    lane(priority).add(pass);
-    dispatch();
-  }
-
-  /** Returns false if it has started. */
-  synchronized boolean remove(Priority priority, Pass pass) {
-    return lane(priority).remove(pass);
-  }
-
-  private Lane lane(Priority priority) {
-    return switch (priority) {
-      case FAILOVER -> failovers;
-      case NORMAL -> normal;
-      case PACED -> paced;
-    };
-  }
-
-  private void dispatch() {
-    boolean more = started;
-    while (more) {
-      // One slot is left to other work, or a tenant with endless failovers could stop it all.
-      int others = failovers.isIdle() ? OTHER_SLOTS : 1;
-      more =
-          startNext(failovers, FAILOVER_SLOTS) || startNext(normal, others) || startPaced(others);
-    }
-  }
-
-  private boolean startPaced(int width) {
-    if (tokens == 0 || !startNext(paced, width)) {
-      return false;
-    }
-    if (tokens-- == BURST) {
-      var unused = timer.after(PACE, this::refill);
-    }
-    return true;
-  }
-
-  private synchronized void refill() {
-    if (++tokens < BURST) {
-      var unused = timer.after(PACE, this::refill);
-    }
-    dispatch();
-  }
-
-  private boolean startNext(Lane lane, int width) {
-    Optional<Pass> next = lane.take(width);
-    next.ifPresent(pass -> run(lane, pass));
-    return next.isPresent();
-  }
-
-  private void run(Lane lane, Pass pass) {
-    var slot = new Slot(lane, pass);
-    slot.nextSlice();
-    threads.execute(
-        () -> {
-          try {
-            slot.requests.during(pass.work());
-          } finally {
-            release(slot);
-          }
-        });
-  }
 
   /** Its fields are guarded by the dispatcher. */
   private final class Slot {
@@ -143,6 +59,89 @@ public final class Dispatcher {
       slices++;
       sliceEnd = timer.after(SLICE, () -> endSlice(this));
     }
+  }
+
+  @Inject
+  Dispatcher() {
+    this(Threads.CALLS, Threads::after);
+  }
+
+  Dispatcher(Executor threads, Timer timer) {
+    this.threads = threads;
+    this.timer = timer;
+  }
+
+  /** A failed pass is tried again within {@code longestRetry}. */
+  public synchronized WorkQueue queue(String kind, Duration longestRetry, Reconciler reconciler) {
+    var rechecks = new Lane(reconciler.betweenRechecks());
+    others.add(rechecks);
+    Map<Priority, Lane> lanes =
+        Map.of(
+            Priority.FAILOVER,
+            failovers,
+            Priority.NORMAL,
+            normal,
+            Priority.PACED,
+            paced,
+            Priority.RECHECK,
+            rechecks);
+    return new WorkQueue(kind, longestRetry, reconciler, this, lanes);
+  }
+
+  /** Until now, passes have only been gathered. */
+  public synchronized void start() {
+    started = true;
+    dispatch();
+  }
+
+  Future<?> after(Duration delay, Runnable task) {
+    return timer.after(delay, task);
+  }
+
+  synchronized void add(Lane lane, Pass pass) {
+    lane.add(pass);
+    dispatch();
+  }
+
+  /** Returns false if it has started. */
+  synchronized boolean remove(Lane lane, Pass pass) {
+    return lane.remove(pass);
+  }
+
+  private void dispatch() {
+    if (started) {
+      fill(failovers, FAILOVER_SLOTS);
+      // Each keeps one slot, or a tenant with endless failovers could stop all other work.
+      others.forEach(lane -> fill(lane, failovers.isIdle() ? OTHER_SLOTS : 1));
+    }
+  }
+
+  private void fill(Lane lane, int width) {
+    for (var next = lane.take(width); next.isPresent(); next = lane.take(width)) {
+      if (lane.spendToken()) {
+        var unused = timer.after(lane.pace(), () -> refill(lane));
+      }
+      run(new Slot(lane, next.get()));
+    }
+  }
+
+  private synchronized void refill(Lane lane) {
+    if (lane.earnToken()) {
+      var unused = timer.after(lane.pace(), () -> refill(lane));
+    }
+    dispatch();
+  }
+
+  private void run(Slot slot) {
+    slot.nextSlice();
+    threads.execute(
+        () -> {
+          try {
+            slot.requests.during(slot.pass.work());
+          } finally {
+            release(slot);
+          }
+        });
   }
 
   private synchronized void endSlice(Slot slot) {

@@ -2,6 +2,7 @@ package dev.elected.kube.queue;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -15,10 +16,33 @@ final class Lane {
 
   record Pass(Flow flow, Runnable work) {}
 
+  static final int BURST = 20;
   private static final int SLOTS_PER_FLOW = 4;
 
   private final Map<Flow, Set<Pass>> waiting = new LinkedHashMap<>();
   private final Multiset<Flow> slots = HashMultiset.create();
+
+  private final Duration pace;
+  private int tokens = BURST;
+
+  /** After a burst, one pass starts for each {@code pace}, unless that is zero. */
+  Lane(Duration pace) {
+    this.pace = pace;
+  }
+
+  Duration pace() {
+    return pace;
+  }
+
+  /** Returns whether that was the first to be missing. */
+  boolean spendToken() {
+    return !pace.isZero() && tokens-- == BURST;
+  }
+
+  /** Returns whether any is still missing. */
+  boolean earnToken() {
+    return ++tokens < BURST;
+  }
 
   void add(Pass pass) {
     waiting.computeIfAbsent(pass.flow(), unused -> new LinkedHashSet<>()).add(pass);
@@ -39,7 +63,7 @@ final class Lane {
   /** Gives the next pass a slot, unless that many are taken. */
   Optional<Pass> take(int width) {
     Optional<Pass> next =
-        slots.size() >= width
+        slots.size() >= width || tokens == 0
             ? Optional.empty()
             : waiting.entrySet().stream()
                 .filter(flow -> slots.count(flow.getKey()) < SLOTS_PER_FLOW)

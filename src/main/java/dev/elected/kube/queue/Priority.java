@@ -9,5 +9,10 @@ public enum Priority {
    * It makes or deletes Services. Kubernetes updates about 20 a second for all tenants together, in
    * their order of arrival, so a flood of these would keep a new leader out of its Service.
    */
-  PACED
+  PACED,
+  /**
+   * Nothing is known to have changed. Each kind has a pace for these, so many in trouble take no
+   * more CPU than few.
+   */
+  RECHECK
 }

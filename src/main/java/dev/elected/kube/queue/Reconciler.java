@@ -12,6 +12,11 @@ public interface Reconciler {
    */
   Optional<Duration> reconcile(ResourceId id);
 
+  /** The least time from one {@link Priority#RECHECK} to the next, over all resources. */
+  default Duration betweenRechecks() {
+    return Duration.ofMillis(10);
+  }
+
   /** Judged from memory, on the thread that asks for the pass. */
   default Priority priorityOf(ResourceId id) {
     return Priority.NORMAL;

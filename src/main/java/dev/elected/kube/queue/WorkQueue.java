@@ -1,5 +1,7 @@
 package dev.elected.kube.queue;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.elected.api.Conditions;
 import dev.elected.kube.KubeErrors;
 import dev.elected.kube.ResourceId;
@@ -26,7 +28,7 @@ public final class WorkQueue {
   private final Duration longestRetry;
   private final Reconciler reconciler;
   private final Dispatcher dispatcher;
-  private final Dispatcher.Timer timer;
+  private final Map<Priority, Lane> lanes;
   private final Map<ResourceId, Pending> byId = new HashMap<>();
 
   /** A resource whose pass waits, runs or is scheduled. Its fields are guarded by the queue. */
@@ -48,12 +50,12 @@ public final class WorkQueue {
       Duration longestRetry,
       Reconciler reconciler,
       Dispatcher dispatcher,
-      Dispatcher.Timer timer) {
+      Map<Priority, Lane> lanes) {
     this.kind = kind;
     this.longestRetry = longestRetry;
     this.reconciler = reconciler;
     this.dispatcher = dispatcher;
-    this.timer = timer;
+    this.lanes = lanes;
   }
 
   public void add(ResourceId id) {
@@ -71,9 +73,9 @@ public final class WorkQueue {
       pending.again =
           pending.again == null || priority.compareTo(pending.again) < 0 ? priority : pending.again;
     } else if (before == null
-        || (priority.compareTo(before) < 0 && dispatcher.remove(before, pending.pass))) {
+        || (priority.compareTo(before) < 0 && dispatcher.remove(lane(before), pending.pass))) {
       pending.dispatched = priority;
-      dispatcher.add(priority, pending.pass);
+      dispatcher.add(lane(priority), pending.pass);
     }
   }
 
@@ -109,7 +111,8 @@ public final class WorkQueue {
     pending.again = null;
     pending.retry = retry;
     next.ifPresent(
-        delay -> pending.scheduled = timer.after(delay, () -> add(id, priorityAfter(id, delay))));
+        delay ->
+            pending.scheduled = dispatcher.after(delay, () -> add(id, priorityAfter(id, delay))));
     if (again != null) {
       add(id, again);
     } else if (next.isEmpty()) {
@@ -117,11 +120,12 @@ public final class WorkQueue {
     }
   }
 
-  /** Looking again at a resource that stays leaderless is no failover. A second try at one is. */
+  /** Looking again at a resource that stays leaderless is no failover. A quick second try is. */
   private Priority priorityAfter(ResourceId id, Duration delay) {
-    Priority priority = reconciler.priorityOf(id);
-    return priority == Priority.FAILOVER && delay.compareTo(FIRST_RETRY) > 0
-        ? Priority.NORMAL
-        : priority;
+    return delay.compareTo(FIRST_RETRY) > 0 ? Priority.RECHECK : reconciler.priorityOf(id);
+  }
+
+  private Lane lane(Priority priority) {
+    return requireNonNull(lanes.get(priority));
   }
 }

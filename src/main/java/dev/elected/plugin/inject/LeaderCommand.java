@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 record LeaderCommand(ObjectNode container, Consumer<String> warn) {
   private static final long AGENT_MIB = 96;
 
-  private static final long FILES_MIB = 192;
+  private static final long FILES_MIB = 96;
   private static final long SECONDS_TO_RELEASE = 2;
   private static final Pattern UNFIT_FOR_AGENT =
       Pattern.compile(

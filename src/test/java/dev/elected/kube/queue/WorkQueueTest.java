@@ -128,11 +128,27 @@ class WorkQueueTest implements Reconciler {
     addMany("tenant", 1000, Priority.PACED);
     add("tenant", "other", Priority.NORMAL);
     runAll();
-    assertThat(passes).hasSize(Dispatcher.BURST + 1).contains("tenant/other");
+    assertThat(passes).hasSize(Lane.BURST + 1).contains("tenant/other");
 
     elapse(Dispatcher.PACE.multipliedBy(100));
 
-    assertThat(passes).hasSize(Dispatcher.BURST + 101);
+    assertThat(passes).hasSize(Lane.BURST + 101);
+  }
+
+  @Test
+  void manyThatAskToBeRecheckedShareOnePaceWhichNoEventWaitsFor() {
+    dispatcher.start();
+    pass = id -> Optional.of(Duration.ofSeconds(1));
+    addMany("troubled", 1000, Priority.NORMAL);
+    elapse(Duration.ofSeconds(1));
+    passes.clear();
+
+    elapse(betweenRechecks().multipliedBy(50));
+    assertThat(passes).hasSize(50);
+
+    add("troubled", "999", Priority.NORMAL);
+    runAll();
+    assertThat(passes).endsWith("troubled/999");
   }
 
   @Test
