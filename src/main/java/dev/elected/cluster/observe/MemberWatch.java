@@ -214,7 +214,7 @@ public final class MemberWatch implements MemberSource {
         long began = System.nanoTime();
         while (!stopped && answeredRound == round) {
           // A member that is slow to answer is not kept busy with answering.
-          long rest = Math.max(pause().toNanos(), Math.min(5 * cost, LONGEST_REST.toNanos()));
+          long rest = Math.max(pause(began).toNanos(), Math.min(5 * cost, LONGEST_REST.toNanos()));
           dueAt = Ticks.next(began, Duration.ofNanos(rest));
           long left = dueAt - System.nanoTime();
           if (left <= 0) {
@@ -244,20 +244,20 @@ public final class MemberWatch implements MemberSource {
           .orElse(Long.MAX_VALUE);
     }
 
-    private Duration pause() {
+    private Duration pause(long began) {
       if (role() == Role.LEADER) {
         return LEADER;
       }
       if (leader().isPresent()) {
-        return role() == Role.FOLLOWER ? FOLLOWER : notServing();
+        return role() == Role.FOLLOWER ? FOLLOWER : notServing(began);
       }
       return answer.isPresent() && System.nanoTime() - ledAt < ELECTION.toNanos()
           ? IN_ELECTION
-          : notServing();
+          : notServing(began);
     }
 
-    private Duration notServing() {
-      Duration unchanged = Duration.ofNanos(System.nanoTime() - changedAt);
+    private Duration notServing(long began) {
+      Duration unchanged = Duration.ofNanos(began - changedAt);
       Duration share =
           Collections.min(List.of(unchanged, PER_MEMBER_DOWN.multipliedBy(DOWN.size())));
       return Collections.max(List.of(NOT_SERVING, share));

@@ -73,7 +73,7 @@ class InjectionTest {
             "--",
             "serve");
     assertThat(app.get("livenessProbe").isNull()).isTrue();
-    assertThat(app.at("/resources/limits/ephemeral-storage").asText()).isEqualTo("292Mi");
+    assertThat(app.at("/resources/limits/ephemeral-storage").asText()).isEqualTo("196Mi");
     assertThat(app.at("/args/0").asText()).isEqualTo("-v");
     assertThat(app.at("/resources/limits/memory").asText()).isEqualTo("608Mi");
     assertThat(output.get(1).at("/spec/template/spec/serviceAccountName").asText())
