@@ -215,12 +215,36 @@
             <executions>
               <execution>
                 <id>default-testCompile</id>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
                 <configuration>
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.elected</arg>
                   </compilerArgs>
+                  <showWarnings>true</showWarnings>
+                  <failOnWarning>true</failOnWarning>
+                  <annotationProcessorPaths>
+                    <path>
+                      <groupId>io.soabase.record-builder</groupId>
+                      <artifactId>record-builder-processor</artifactId>
+                      <version>49</version>
+                    </path>
+                    <path>
+                      <groupId>com.google.errorprone</groupId>
+                      <artifactId>error_prone_core</artifactId>
+                      <version>2.42.0</version>
+                    </path>
+                    <path>
+                      <groupId>com.uber.nullaway</groupId>
+                      <artifactId>nullaway</artifactId>
+                      <version>0.12.10</version>
+                    </path>
+                  </annotationProcessorPaths>
+                  <parameters>true</parameters>
                 </configuration>
               </execution>
             </executions>

@@ -249,6 +249,17 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, pod: one}
             exp_annotations: {summary: "The operator will soon refuse new clusters and groups. Raise its memory limit."}
+  - name: the operator has lost a watch
+    interval: 1m
+    input_series:
+      - {series: 'elected_operator_unwatched_kinds{pod="one"}', values: 1 0x8 1x10}
+    alert_rule_test:
+      - {alertname: ElectedOperatorCannotWatch, eval_time: 9m}
+      - alertname: ElectedOperatorCannotWatch
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: critical, pod: one}
+            exp_annotations: {summary: "The operator misses changes, so status may be wrong. Its log and /readyz name the kinds."}
   - name: only a standby is left
     interval: 1m
     input_series:

@@ -11,5 +11,6 @@
             - --logtostderr
             - --unlock_experimental_flags
             - --wall_clock_jump_detection=disabled
-            - --time_source=system
+            - --time_source=system_unsync
+            - --unlock_unsafe_flags
           readinessProbe: {tcpSocket: {port: 7051}, periodSeconds: 2}

@@ -134,6 +134,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The operator will soon refuse new clusters and groups. Raise its memory limit.
+      - alert: ElectedOperatorCannotWatch
+        expr: elected_operator_unwatched_kinds > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: The operator misses changes, so status may be wrong. Its log and /readyz name the kinds.
       - alert: ElectedOperatorDown
         expr: absent(elected_operator_leader == 1)
         for: 5m

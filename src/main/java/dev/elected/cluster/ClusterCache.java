@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.elected.api.backup.ElectedBackup;
 import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.api.cluster.ElectedCluster;
+import dev.elected.kube.NotYet;
 import dev.elected.kube.ObjectCache;
 import dev.elected.kube.ResourceId;
 import dev.elected.kube.cache.Informer;
@@ -25,7 +26,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The clusters and all that belongs to them, as the informers have them. */
@@ -42,17 +42,15 @@ final class ClusterCache {
 
   private final Informer<ElectedCluster> clusters;
   private final Map<Class<?>, Informer<?>> objects = new HashMap<>();
-  private final Function<ResourceId, List<ElectedBackup>> backups;
+  private final Informer<ElectedBackup> backups;
 
   /** {@code changed} takes each cluster that a change concerns. */
   ClusterCache(Informers informers, Consumer<ResourceId> changed) {
     clusters = informers.selected(ElectedCluster.class);
     clusters.onChange(changed);
     LABELLED.forEach(type -> objects.put(type, informers.of(type, ClusterLabels.CLUSTER)));
-    Informer<ElectedBackup> allBackups = informers.of(ElectedBackup.class, "");
-    backups =
-        allBackups.index("cluster", backup -> ResourceId.inLabel(backup, ClusterLabels.CLUSTER));
-    objects.put(ElectedBackup.class, allBackups);
+    backups = informers.of(ElectedBackup.class, "");
+    objects.put(ElectedBackup.class, backups);
     objects.values().forEach(informer -> informer.onChange(ClusterLabels.CLUSTER, changed));
     Informer<NetworkPolicy> policies = informers.of(NetworkPolicy.class, "");
     objects.put(NetworkPolicy.class, policies);
@@ -78,7 +76,9 @@ final class ClusterCache {
   }
 
   List<ElectedBackup> backupsOf(ResourceId cluster) {
-    return backups.apply(cluster);
+    return backups.list(
+        backup ->
+            ResourceId.inLabel(backup, ClusterLabels.CLUSTER).filter(cluster::equals).isPresent());
   }
 
   boolean isReady(ResourceId pod) {
@@ -96,7 +96,12 @@ final class ClusterCache {
 
       @Override
       public <T extends HasMetadata> List<T> list(Class<T> type) {
-        return requireNonNull(objects.get(type)).list(namespace).stream().map(type::cast).toList();
+        Informer<?> informer = requireNonNull(objects.get(type));
+        if (!informer.hasListed(namespace)) {
+          throw new NotYet(
+              "The operator cannot list this namespace's " + HasMetadata.getPlural(type) + ".");
+        }
+        return informer.list(namespace).stream().map(type::cast).toList();
       }
     };
   }

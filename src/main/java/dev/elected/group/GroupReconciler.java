@@ -58,7 +58,7 @@ public final class GroupReconciler implements Reconciler {
   private final LeaderOnly leaderOnly;
   private final MemoryBudget memory;
   private final JsonApi api;
-  private final JsonApi background;
+  private final JsonApi podWatches;
   private final Stores stores;
   private final Informer<ElectedGroup> groups;
   private final Informer<Service> services;
@@ -76,8 +76,9 @@ public final class GroupReconciler implements Reconciler {
     this.leaderOnly = leaderOnly;
     this.memory = memory;
     this.api = KubernetesJsonApi.forPasses(client);
-    this.background = KubernetesJsonApi.forBackground(client);
-    this.stores = Stores.ofOperator(api, background, this::promptGroupsOn);
+    this.podWatches = KubernetesJsonApi.forBackground(client);
+    this.stores =
+        Stores.ofOperator(api, KubernetesJsonApi.forBackground(client), this::promptGroupsOn);
     this.groups = informers.selected(ElectedGroup.class);
     this.services = informers.of(Service.class, Group.LABEL);
     this.queue = dispatcher.queue("groups", Duration.ofSeconds(2), this);
@@ -90,7 +91,7 @@ public final class GroupReconciler implements Reconciler {
 
   /** Their agents need a login before the store requires one. */
   private void promptGroupsOn(String store) {
-    queue.addAll(groups.list().stream().filter(group -> storeOf(group).equals(store)).toList());
+    queue.addAll(groups.list(group -> storeOf(group).equals(store)));
   }
 
   @Override
@@ -225,7 +226,7 @@ public final class GroupReconciler implements Reconciler {
     if (current == null || !current.term().equals(term)) {
       current =
           new PodsOfTerm(
-              term, new PodCache(background, namespace -> queue.addAll(groups.list(namespace))));
+              term, new PodCache(podWatches, namespace -> queue.addAll(groups.list(namespace))));
       podsOfTerm = current;
     }
     return current.pods();

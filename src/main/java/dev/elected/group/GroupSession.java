@@ -9,8 +9,6 @@ import dev.elected.api.group.ElectedGroupStatusBuilder;
 import dev.elected.candidacy.Candidates;
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
-import dev.elected.candidacy.RoleLabels;
-import dev.elected.candidacy.Selectors;
 import dev.elected.candidacy.Stores;
 import dev.elected.connect.JsonApi;
 import dev.elected.election.LeaderRecord;
@@ -27,8 +25,8 @@ import dev.elected.group.model.ElectionState;
 import dev.elected.group.model.Problem;
 import dev.elected.group.model.RecordRebuild;
 import dev.elected.group.model.StoreLocation;
+import dev.elected.group.pods.GroupPods;
 import dev.elected.group.pods.PodCache;
-import dev.elected.group.pods.SelectedPods;
 import dev.elected.group.resources.AgentAccess;
 import dev.elected.group.resources.AgentLogin;
 import dev.elected.group.resources.LeaderService;
@@ -40,10 +38,7 @@ import dev.elected.group.status.UnservedGroup;
 import dev.elected.kube.ApiServer;
 import dev.elected.kube.EventRecorder;
 import dev.elected.kube.KubeErrors;
-import dev.elected.kube.LabelSelectors;
 import dev.elected.kube.ResourceId;
-import dev.elected.kube.lite.ListWatch;
-import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
@@ -83,13 +78,12 @@ final class GroupSession implements AutoCloseable {
   private final ApiServer kube;
   private final Shared shared;
   private final Runnable trigger;
+  private final GroupPods pods;
   private final PodLabeler labeler;
   private final LeaderService service;
   private final EarlierLeaders earlierLeaders;
   private Group group;
-  private String selector = "";
   private String engine = "";
-  private @Nullable SelectedPods pods;
   private volatile @Nullable Election election;
   private boolean started;
   private boolean startRecorded;
@@ -101,6 +95,7 @@ final class GroupSession implements AutoCloseable {
     this.kube = kube;
     this.shared = shared;
     this.trigger = trigger;
+    this.pods = new GroupPods(shared.pods(), shared.api(), trigger);
     this.labeler = new PodLabeler(kube, shared.api());
     this.service = new LeaderService(kube, shared.services());
     this.earlierLeaders = new EarlierLeaders(trigger);
@@ -125,20 +120,21 @@ final class GroupSession implements AutoCloseable {
     startRecorded &= group.agentsLease().equals(current.agentsLease());
     group = current;
     List<Problem> problems = new ArrayList<>();
-    SelectedPods watch = watchPods(problems);
-    Optional<List<GroupPod>> seen = watch.items();
+    Optional<String> badSelector = pods.follow(group);
+    badSelector
+        .map(cause -> Problem.stalled(Reason.INVALID_SELECTOR, cause + ". Correct it."))
+        .ifPresent(problems::add);
+    Optional<List<GroupPod>> seen = pods.read(group);
     if (seen.isEmpty()) {
       String blind = "No new leader can be chosen, because the group's pods cannot be listed: ";
-      watch
-          .staleness()
+      pods.staleness()
           .map(cause -> new ConditionReason(Reason.PODS_NOT_WATCHED, blind + cause))
           .ifPresent(new UnservedGroup(kube, resource)::degrade);
       return IN_A_WHILE;
     }
     String stale =
         "The group runs on its pods as they were last seen, because they cannot be listed: ";
-    watch
-        .staleness()
+    pods.staleness()
         .map(cause -> Problem.degraded(Reason.PODS_NOT_WATCHED, stale + cause))
         .ifPresent(problems::add);
     StoreLocation store = StoreLocation.of(kube, group);
@@ -175,7 +171,7 @@ final class GroupSession implements AutoCloseable {
           Problem.degraded(Reason.LABELS_REFUSED, "Cannot label the pod " + marked.refusal()));
     }
     service.ensure(group).ifPresent(problems::add);
-    if (group.hasAgents() && running.isPresent() && !selector.isEmpty()) {
+    if (group.hasAgents() && running.isPresent() && badSelector.isEmpty()) {
       new AgentAccess(kube, group).ensure(seen.get()).ifPresent(problems::add);
     }
     Duration wait = problems.isEmpty() ? aboutAMinute() : SOON;
@@ -192,11 +188,8 @@ final class GroupSession implements AutoCloseable {
         : wait;
   }
 
-  /** The terms on the pods set a new group's first, so it does not go by a cache. */
-  private Optional<Problem> start(ElectedGroup resource, StoreLocation store, List<GroupPod> seen)
-      throws IOException {
-    List<GroupPod> fresh = group.hasStarted() || selector.isEmpty() ? seen : fetch(selector);
-    GroupStart.StartState progress = groupStart(fresh).advance(resource, store);
+  private Optional<Problem> start(ElectedGroup resource, StoreLocation store, List<GroupPod> seen) {
+    GroupStart.StartState progress = groupStart(seen).advance(resource, store);
     started |= progress.started();
     startRecorded = progress.started() && progress.problem().isEmpty();
     firstTerm = progress.term();
@@ -227,27 +220,6 @@ final class GroupSession implements AutoCloseable {
   /** A takeover starts all groups together, and they must not go on rereading in one burst. */
   private static Duration aboutAMinute() {
     return Duration.ofMillis(ThreadLocalRandom.current().nextLong(30_000, 90_000));
-  }
-
-  /** Under a selector that is wrong, the group runs on with the pods that it has labelled. */
-  private SelectedPods watchPods(List<Problem> problems) {
-    String wanted = "";
-    try {
-      wanted = Selectors.text(group);
-    } catch (IllegalArgumentException e) {
-      problems.add(Problem.stalled(Reason.INVALID_SELECTOR, e.getMessage() + ". Correct it."));
-    }
-    if (pods == null || !wanted.equals(selector)) {
-      SelectedPods before = pods;
-      LabelSelector selecting =
-          wanted.isEmpty()
-              ? LabelSelectors.having(RoleLabels.roleLabel(group.name()))
-              : LabelSelectors.of(group.spec().selector());
-      pods = shared.pods().select(kube.owner().id(), selecting, trigger);
-      Optional.ofNullable(before).ifPresent(SelectedPods::close);
-      selector = wanted;
-    }
-    return pods;
   }
 
   private Optional<Election> election(
@@ -298,14 +270,9 @@ final class GroupSession implements AutoCloseable {
   boolean cleanUp(Group deleted, Instant since) throws IOException {
     group = deleted;
     close();
-    List<GroupPod> labelled = fetch(RoleLabels.roleLabel(group.name()));
+    List<GroupPod> labelled = pods.labelled(group);
     return new GroupEnd(kube, shared.api(), shared.stores(), group, labelled).finish(since)
         && !labeler.clear(group).raced();
-  }
-
-  private List<GroupPod> fetch(String selecting) throws IOException {
-    return ListWatch.fetch(
-        shared.api(), group.pods(selecting), pod -> GroupPod.from(pod, group.name()));
   }
 
   private void closeElection() {
@@ -319,7 +286,7 @@ final class GroupSession implements AutoCloseable {
     if (!closed) {
       closed = true;
       earlierLeaders.close();
-      Optional.ofNullable(pods).ifPresent(SelectedPods::close);
+      pods.close();
       closeElection();
     }
   }

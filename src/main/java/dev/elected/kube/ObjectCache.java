@@ -11,5 +11,6 @@ import java.util.Optional;
 public interface ObjectCache {
   <T extends HasMetadata> Optional<T> get(Class<T> type, String name);
 
+  /** Throws {@link NotYet} if they have never been listed. */
   <T extends HasMetadata> List<T> list(Class<T> type);
 }

@@ -64,6 +64,11 @@ final class Endpoints {
         .help("From 1 on, the replica takes on no new cluster or group.")
         .callback(series -> series.call(memory.usedShare()))
         .register(ofReplica);
+    GaugeWithCallback.builder()
+        .name("elected_operator_unwatched_kinds")
+        .help("Kinds of object that the replica cannot list or watch.")
+        .callback(series -> series.call(informers.behind().size()))
+        .register(ofReplica);
     metrics.addTo(ofResources);
     new Gauges(ofResources, metrics, lags).register();
   }

@@ -14,6 +14,10 @@ public final class Threads {
   /** Shared by all groups. Calls block, so a pod that hangs holds only its own thread. */
   public static final ExecutorService CALLS = Executors.newCachedThreadPool(daemons("call"));
 
+  /** For calls that block in native code. */
+  public static final ExecutorService PLATFORM =
+      Executors.newCachedThreadPool(task -> named("native", new Thread(task)));
+
   private static final ScheduledThreadPoolExecutor TIMER =
       new ScheduledThreadPoolExecutor(1, task -> named("timer", new Thread(task)));
 

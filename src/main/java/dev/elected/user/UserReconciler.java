@@ -29,7 +29,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -50,7 +49,7 @@ public final class UserReconciler implements Reconciler, UserCache {
   private final Map<ResourceId, LoginSync> syncs = new ConcurrentHashMap<>();
   private final Informer<ElectedUser> users;
   private final Informer<Secret> secrets;
-  private final Function<ResourceId, List<ElectedUser>> byCluster;
+
   private final NamespaceLabels namespaces;
   private final WorkQueue queue;
   private final WorkQueue logins;
@@ -81,7 +80,7 @@ public final class UserReconciler implements Reconciler, UserCache {
                                 .get())));
     users = informers.of(ElectedUser.class, "");
     secrets = informers.of(Secret.class, ElectedUser.LABEL);
-    byCluster = users.index("cluster", user -> Optional.of(UserRules.clusterOf(user)));
+
     namespaces =
         new NamespaceLabels(
             api, config.namespaces().isEmpty(), () -> syncs.values().forEach(LoginSync::prompt));
@@ -131,7 +130,7 @@ public final class UserReconciler implements Reconciler, UserCache {
           .prompt();
     } else {
       Optional.ofNullable(syncs.remove(id)).ifPresent(LoginSync::close);
-      queue.addAll(byCluster.apply(id));
+      queue.addAll(usersOf(id));
     }
   }
 
@@ -152,7 +151,8 @@ public final class UserReconciler implements Reconciler, UserCache {
 
   @Override
   public List<ElectedUser> usersOf(ResourceId cluster) {
-    return byCluster.apply(cluster).stream().filter(user -> !user.isMarkedForDeletion()).toList();
+    return users.list(
+        user -> !user.isMarkedForDeletion() && UserRules.clusterOf(user).equals(cluster));
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.connect.ClientTls;
 import dev.elected.connect.ConnectionSecret;
+import dev.elected.connect.HostLookup;
 import dev.elected.connect.JsonApi;
 import dev.elected.connect.PlainJsonApi;
 import dev.elected.support.Json;
@@ -82,6 +83,7 @@ final class EtcdGateway {
     return new PlainJsonApi(
         urls[Math.floorMod(turn, urls.length)].strip(),
         call -> {
+          HostLookup.await(call.getURL().getHost());
           if (call instanceof HttpsURLConnection https) {
             secure.ifPresent(https::setSSLSocketFactory);
             if (!authorization.isEmpty()) {

@@ -26,8 +26,7 @@ public final class PodCache {
   }
 
   /** Calls {@code changed} whenever one of those pods does, in a way that matters to the group. */
-  public synchronized SelectedPods select(
-      ResourceId group, LabelSelector selector, Runnable changed) {
+  synchronized SelectedPods select(ResourceId group, LabelSelector selector, Runnable changed) {
     String namespace = group.namespace();
     NamespacePods pods =
         namespaces.computeIfAbsent(

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One group's pods, kept current until it is closed. */
-public final class SelectedPods implements AutoCloseable {
+final class SelectedPods implements AutoCloseable {
   private final NamespacePods source;
   private final String group;
   private final LabelSelector selector;
@@ -33,12 +33,12 @@ public final class SelectedPods implements AutoCloseable {
   }
 
   /** As last seen; nothing until the namespace's pods have been listed. */
-  public Optional<List<GroupPod>> items() {
+  Optional<List<GroupPod>> items() {
     return source.whenListed(() -> List.copyOf(pods.values()));
   }
 
   /** Why the pods have not been kept current for some time, if they have not. */
-  public Optional<String> staleness() {
+  Optional<String> staleness() {
     return source.watch().staleness();
   }
 

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,11 +26,14 @@ public final class Informer<T extends HasMetadata> {
     void changed(@Nullable T before, @Nullable T after);
   }
 
-  private final List<SharedIndexInformer<T>> parts;
+  static final String EVERYWHERE = "";
 
-  Informer(List<SharedIndexInformer<T>> parts) {
+  private final Map<String, SharedIndexInformer<T>> parts;
+
+  /** By namespace, or one under {@link #EVERYWHERE}. */
+  Informer(Map<String, SharedIndexInformer<T>> parts) {
     this.parts = parts;
-    parts.forEach(part -> part.itemStore(new TrimmedStore<>()));
+    parts.values().forEach(part -> part.itemStore(new TrimmedStore<>()));
   }
 
   /** Leaves out the largest parts, which nothing reads from a cache. */
@@ -50,29 +53,32 @@ public final class Informer<T extends HasMetadata> {
   }
 
   public Optional<T> get(ResourceId id) {
-    return parts.stream()
-        .flatMap(part -> Stream.ofNullable(part.getStore().getByKey(id.toString())))
-        .findAny();
+    return partOf(id.namespace()).map(part -> part.getStore().getByKey(id.toString()));
+  }
+
+  /** Not by the library's indexes, which lose an object for a moment while it is updated. */
+  public List<T> list(Predicate<T> test) {
+    return parts.values().stream()
+        .flatMap(part -> part.getStore().list().stream())
+        .filter(test)
+        .toList();
   }
 
   public List<T> list() {
-    return parts.stream().flatMap(part -> part.getStore().list().stream()).toList();
+    return list(object -> true);
   }
 
   public List<T> list(String namespace) {
-    return byIndex(Cache.NAMESPACE_INDEX, namespace);
+    return list(object -> namespace.equals(object.getMetadata().getNamespace()));
   }
 
-  /** Returns the way to find the objects that belong to a resource. */
-  public Function<ResourceId, List<T>> index(String name, Function<T, Optional<ResourceId>> owner) {
-    Function<T, List<String>> keys =
-        object -> owner.apply(object).map(ResourceId::toString).stream().toList();
-    parts.forEach(part -> part.addIndexers(Map.of(name, keys)));
-    return id -> byIndex(name, id.toString());
+  /** Until then, it looks as if the namespace had none. */
+  public boolean hasListed(String namespace) {
+    return partOf(namespace).filter(SharedIndexInformer::hasSynced).isPresent();
   }
 
-  private List<T> byIndex(String name, String key) {
-    return parts.stream().flatMap(part -> part.getIndexer().byIndex(name, key).stream()).toList();
+  private Optional<SharedIndexInformer<T>> partOf(String namespace) {
+    return Optional.ofNullable(parts.getOrDefault(namespace, parts.get(EVERYWHERE)));
   }
 
   /** Tells of each object that changes. */
@@ -123,6 +129,6 @@ public final class Informer<T extends HasMetadata> {
             handler.changed(object, null);
           }
         };
-    parts.forEach(part -> part.addEventHandler(events));
+    parts.values().forEach(part -> part.addEventHandler(events));
   }
 }

@@ -9,13 +9,14 @@ import io.quarkus.runtime.ShutdownEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /** One informer for each kind and selector, in each namespace that the operator watches. */
@@ -48,25 +49,19 @@ public final class Informers {
   }
 
   private <T extends HasMetadata> Informer<T> create(Class<T> type, String selector) {
-    var resources = client.resources(type);
-    List<SharedIndexInformer<T>> parts =
-        config
-            .namespaces()
-            .map(
-                names ->
-                    names.stream()
-                        .distinct()
-                        .<Informable<T>>map(
-                            name -> resources.inNamespace(name).withLabelSelector(selector)))
-            .orElseGet(() -> Stream.of(resources.inAnyNamespace().withLabelSelector(selector)))
-            // It keeps trying, since Helm may create the CRDs and roles a moment after this pod.
-            .map(
-                list ->
-                    list.withLimit(PAGE)
-                        .runnableInformer(0)
-                        .exceptionHandler((started, failure) -> true))
-            .toList();
-    all.addAll(parts);
+    Map<String, SharedIndexInformer<T>> parts = new HashMap<>();
+    for (String namespace : Set.copyOf(config.namespaces().orElse(List.of(Informer.EVERYWHERE)))) {
+      var resources = client.resources(type);
+      Informable<T> objects =
+          namespace.equals(Informer.EVERYWHERE)
+              ? resources.inAnyNamespace().withLabelSelector(selector)
+              : resources.inNamespace(namespace).withLabelSelector(selector);
+      // It keeps trying, since Helm may create the CRDs and roles a moment after this pod.
+      parts.put(
+          namespace,
+          objects.withLimit(PAGE).runnableInformer(0).exceptionHandler((started, failure) -> true));
+    }
+    all.addAll(parts.values());
     return new Informer<>(parts);
   }
 

@@ -1,5 +1,7 @@
 package dev.elected.kube.queue;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.elected.kube.RequestCount;
 import dev.elected.kube.queue.Lane.Pass;
 import dev.elected.support.Threads;
@@ -29,6 +31,11 @@ public final class Dispatcher {
   private static final int FAILOVER_SLOTS = 16;
   private static final int OTHER_SLOTS = 8;
 
+  /**
+   * With this many running in a lane, it is the API server that is slow, and more would not help.
+   */
+  static final int CROWDED = 64;
+
   /** Runs a task later. */
   interface Timer {
     Future<?> after(Duration delay, Runnable task);
@@ -40,6 +47,7 @@ public final class Dispatcher {
   private final Lane normal = new Lane(Duration.ZERO);
   private final Lane paced = new Lane(PACE);
   private final List<Lane> others = new ArrayList<>(List.of(normal, paced));
+  private final Multiset<Lane> running = HashMultiset.create();
   private boolean started;
 
   /** Its fields are guarded by the dispatcher. */
@@ -133,19 +141,26 @@ public final class Dispatcher {
   }
 
   private void run(Slot slot) {
+    running.add(slot.lane);
     slot.nextSlice();
     threads.execute(
         () -> {
           try {
             slot.requests.during(slot.pass.work());
           } finally {
-            release(slot);
+            end(slot);
           }
         });
   }
 
+  private synchronized void end(Slot slot) {
+    running.remove(slot.lane);
+    release(slot);
+  }
+
   private synchronized void endSlice(Slot slot) {
-    if (slot.sliceEnd != null && slot.requests.hasRisen() && slot.slices < MOST_SLICES) {
+    boolean busy = slot.requests.hasRisen() || running.count(slot.lane) >= CROWDED;
+    if (slot.sliceEnd != null && busy && slot.slices < MOST_SLICES) {
       slot.nextSlice();
     } else {
       release(slot);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.group.GroupSelector;
+import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
 import dev.elected.connect.JsonApi;
 import dev.elected.kube.LabelSelectors;
@@ -122,6 +123,37 @@ class PodCacheTest implements JsonApi {
     assertThat(cache.lacks(unserved, "gone", pod -> true)).isTrue();
     assertThat(cache.lacks(unserved, "a", pod -> true)).isFalse();
     assertThat(cache.lacks(unserved, "a", pod -> pod.roleLabels().leads())).isTrue();
+  }
+
+  @Test
+  void aNewSelectorIsNotJudgedByACacheThatIsBehind() throws Exception {
+    stored.add(pod("a", "app", "web"));
+    try (var pods = new GroupPods(cache, this, () -> news.add("group"))) {
+      pods.follow(groupOf("web"));
+      next();
+      stored.set(0, pod("a", "app", "renamed"));
+
+      Group edited = groupOf("renamed");
+      pods.follow(edited);
+      assertThat(pods.read(edited).orElseThrow()).extracting(GroupPod::name).containsExactly("a");
+
+      send("MODIFIED", stored.get(0));
+      next();
+      pods.read(edited);
+      int listed = lists.get();
+      assertThat(pods.read(edited).orElseThrow()).hasSize(1);
+      assertThat(lists).as("lists once the cache has caught up").hasValue(listed);
+    }
+  }
+
+  private static Group groupOf(String app) {
+    return Group.from(
+        Json.parse(
+            """
+            {"metadata": {"namespace": "shop", "name": "g", "uid": "1", "annotations": {"elected.dev/uid": "1"}},
+             "spec": {"selector": {"matchLabels": {"app": "%s"}}}}
+            """
+                .formatted(app)));
   }
 
   private SelectedPods select(String group, LabelSelector selector) {

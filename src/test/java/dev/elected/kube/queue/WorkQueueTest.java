@@ -123,6 +123,16 @@ class WorkQueueTest implements Reconciler {
   }
 
   @Test
+  void passesThatAllHangDoNotPileUpWithoutEnd() {
+    dispatcher.start();
+    addMany("tenant", 1000, Priority.NORMAL);
+    while (now.compareTo(Duration.ofSeconds(5)) < 0) {
+      ring();
+    }
+    assertThat(started).hasSizeBetween(Dispatcher.CROWDED, Dispatcher.CROWDED + 4);
+  }
+
+  @Test
   void pacedPassesComeInOneBurstAndThenSteadily() {
     dispatcher.start();
     addMany("tenant", 1000, Priority.PACED);
