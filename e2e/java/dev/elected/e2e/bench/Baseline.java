@@ -31,8 +31,13 @@ import java.util.stream.Stream;
  * A cluster with no operator.
  *
  * @param ownServices peers are reached through a Service each, as Elected's are; else by pod DNS
+ * @param metrics ZooKeeper serves them to Prometheus, as Elected's does
  */
-record Baseline(Engine engine, String namespace, String name, boolean ownServices) {
+record Baseline(Engine engine, String namespace, String name, boolean ownServices, boolean metrics) {
+  Baseline(Engine engine, String namespace, String name, boolean ownServices) {
+    this(engine, namespace, name, ownServices, true);
+  }
+
   void create(int size) {
     apply(size, "new", 0);
     awaitRolledOut(size);
@@ -122,7 +127,8 @@ record Baseline(Engine engine, String namespace, String name, boolean ownService
   String manifest(int size, String state, int partition, String list) {
     return (Workloads.read("e2e/resources/bench/common.yaml")
             + Workloads.read("e2e/resources/bench/" + engine + ".yaml"))
-        .replace("NAME", name)
+        .replace("PROVIDER", metrics ? "prometheus.PrometheusMetricsProvider" : "impl.DefaultMetricsProvider")
+.replace("NAME", name)
         .replace("REPLICAS", "" + size)
         .replace("PARTITION", "" + partition)
         .replace("STATE", state)
