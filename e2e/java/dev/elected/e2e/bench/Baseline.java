@@ -33,7 +33,8 @@ import java.util.stream.Stream;
  * @param ownServices peers are reached through a Service each, as Elected's are; else by pod DNS
  * @param metrics ZooKeeper serves them to Prometheus, as Elected's does
  */
-record Baseline(Engine engine, String namespace, String name, boolean ownServices, boolean metrics) {
+record Baseline(
+    Engine engine, String namespace, String name, boolean ownServices, boolean metrics) {
   Baseline(Engine engine, String namespace, String name, boolean ownServices) {
     this(engine, namespace, name, ownServices, true);
   }
@@ -127,8 +128,10 @@ record Baseline(Engine engine, String namespace, String name, boolean ownService
   String manifest(int size, String state, int partition, String list) {
     return (Workloads.read("e2e/resources/bench/common.yaml")
             + Workloads.read("e2e/resources/bench/" + engine + ".yaml"))
-        .replace("PROVIDER", metrics ? "prometheus.PrometheusMetricsProvider" : "impl.DefaultMetricsProvider")
-.replace("NAME", name)
+        .replace(
+            "PROVIDER",
+            metrics ? "prometheus.PrometheusMetricsProvider" : "impl.DefaultMetricsProvider")
+        .replace("NAME", name)
         .replace("REPLICAS", "" + size)
         .replace("PARTITION", "" + partition)
         .replace("STATE", state)

@@ -28,7 +28,8 @@ class EngineBench extends Bench {
   @MethodSource(Engine.EVERY)
   void measure(Engine engine, Scene scene) {
     Cluster cluster = scene.start(engine, "replicas: 3");
-    var baseline = new Baseline(engine, scene.namespace(), "plain", !engine.equals(Engine.KUDU), false);
+    var baseline =
+        new Baseline(engine, scene.namespace(), "plain", !engine.equals(Engine.KUDU), false);
     baseline.create(3);
     List<Requests> ours = connect(scene, engine, cluster.pods());
     List<Requests> plain = connect(scene, engine, baseline.pods());

@@ -5,11 +5,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.Refusal;
+import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.support.CanonicalJson;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /**
  * Kubernetes' strategic merge, for a pod template: lists of named things merge by their names.
@@ -53,6 +55,24 @@ public record StrategicMerge(String field) {
     } catch (JsonProcessingException e) {
       throw Refusal.invalid(field + " is no pod template: " + e.getMessage());
     }
+  }
+
+  /** A patch may add labels and annotations, other than the operator's labels. */
+  public void requireOwnMetadata(JsonNode before, JsonNode after) {
+    after
+        .path("metadata")
+        .fieldNames()
+        .forEachRemaining(name -> require(name.matches("labels|annotations"), "metadata." + name));
+    JsonNode labelsBefore = before.at("/metadata/labels");
+    JsonNode labelsAfter = after.at("/metadata/labels");
+    Stream.concat(labelsBefore.propertyStream(), labelsAfter.propertyStream())
+        .map(Map.Entry::getKey)
+        .filter(label -> label.startsWith("elected.dev/") || label.equals(ClusterLabels.MANAGED_BY))
+        .forEach(label -> requireSame(labelsBefore, labelsAfter, "metadata.labels.", label));
+  }
+
+  public void requireSame(JsonNode before, JsonNode after, String path, String field) {
+    require(before.path(field).equals(after.path(field)), path + field);
   }
 
   /** Throws a {@link Refusal} that names the path unless it is untouched. */

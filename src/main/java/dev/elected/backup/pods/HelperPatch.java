@@ -4,13 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.Refusal;
-import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.backup.job.Task;
 import dev.elected.kube.StrategicMerge;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** {@code spec.helperPodTemplate}, which may not touch what a helper does. */
@@ -55,23 +53,8 @@ final class HelperPatch {
   }
 
   private static void refuseChanges(JsonNode before, JsonNode after) {
-    after
-        .path("metadata")
-        .fieldNames()
-        .forEachRemaining(
-            name -> MERGE.require(name.matches("labels|annotations"), "metadata." + name));
-    Stream.of(before, after)
-        .flatMap(template -> template.at("/metadata/labels").propertyStream())
-        .map(Map.Entry::getKey)
-        .filter(label -> label.startsWith("elected.dev/") || label.equals(ClusterLabels.MANAGED_BY))
-        .forEach(
-            label ->
-                requireSame(
-                    before.at("/metadata/labels"),
-                    after.at("/metadata/labels"),
-                    "metadata.labels.",
-                    label));
-    requireSame(before.path("spec"), after.path("spec"), "spec.", "restartPolicy");
+    MERGE.requireOwnMetadata(before, after);
+    MERGE.requireSame(before.path("spec"), after.path("spec"), "spec.", "restartPolicy");
     after
         .at("/spec/volumes")
         .valueStream()
@@ -95,7 +78,7 @@ final class HelperPatch {
                 "restartPolicy",
                 "terminationMessagePath",
                 "terminationMessagePolicy")
-            .forEach(field -> requireSame(own, now, path, field));
+            .forEach(field -> MERGE.requireSame(own, now, path, field));
         MERGE.require(
             named(own.path("env"), Task.VARIABLE).equals(named(now.path("env"), Task.VARIABLE)),
             path + "env[" + Task.VARIABLE + "]");
@@ -106,10 +89,6 @@ final class HelperPatch {
         }
       }
     }
-  }
-
-  private static void requireSame(JsonNode before, JsonNode after, String path, String field) {
-    MERGE.require(before.path(field).equals(after.path(field)), path + field);
   }
 
   private static JsonNode named(JsonNode list, String name) {

@@ -37,49 +37,35 @@ final class MemberTargets {
     Engine engine = snapshot.engine();
     ClusterAddresses addresses = record.addresses(snapshot.names());
     Map<MemberId, MemberSource.Target> targets = new HashMap<>();
-    snapshot
-        .inventory()
-        .pods()
-        .forEach(
-            (id, pod) ->
-                PodStates.address(pod, engine)
-                    .ifPresent(
-                        address -> {
-                          MemberAccess access = access(record, record.revisionOf(pod), keys);
-                          targets.put(
-                              id,
-                              target(
-                                  pod,
-                                  address,
-                                  access,
-                                  () -> engine.connect(addresses, address, access)));
-                        }));
-    old.pods()
-        .forEach(
-            (id, pod) ->
-                PodStates.address(pod, engine)
-                    .ifPresent(
-                        address -> {
-                          Migration migration = record.ledger().migration().orElseThrow();
-                          String name = migration.oldMember(id).orElseThrow().serverName();
-                          var listener =
-                              new MigrationSource.Listener(
-                                  new InetSocketAddress(address, migration.clientPorts().get(0)),
-                                  name);
-                          MemberAccess access =
-                              old.access(name, access(record, record.goodRevision(), keys));
-                          targets.put(
-                              id,
-                              target(
-                                  pod,
-                                  address,
-                                  access,
-                                  () ->
-                                      engine
-                                          .migrationSource()
-                                          .orElseThrow()
-                                          .connect(addresses, listener, access)));
-                        }));
+    for (var own : snapshot.inventory().pods().entrySet()) {
+      Pod pod = own.getValue();
+      PodStates.address(pod, engine)
+          .ifPresent(
+              address -> {
+                MemberAccess access = access(record, record.revisionOf(pod), keys);
+                targets.put(
+                    own.getKey(),
+                    target(pod, address, access, () -> engine.connect(addresses, address, access)));
+              });
+    }
+    for (var other : old.pods().entrySet()) {
+      Pod pod = other.getValue();
+      PodStates.address(pod, engine)
+          .ifPresent(
+              address -> {
+                Migration migration = record.ledger().migration().orElseThrow();
+                String name = migration.oldMember(other.getKey()).orElseThrow().serverName();
+                var listener =
+                    new MigrationSource.Listener(
+                        new InetSocketAddress(address, migration.clientPorts().get(0)), name);
+                MemberAccess access = old.access(name, access(record, record.goodRevision(), keys));
+                MigrationSource source = engine.migrationSource().orElseThrow();
+                targets.put(
+                    other.getKey(),
+                    target(
+                        pod, address, access, () -> source.connect(addresses, listener, access)));
+              });
+    }
     return targets;
   }
 

@@ -1,10 +1,8 @@
 package dev.elected.cluster.resources;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.elected.api.cluster.ClusterLabels;
 import dev.elected.kube.StrategicMerge;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** The parts of a pod on which safety rests, and which {@code spec.podTemplate} may not touch. */
@@ -33,20 +31,11 @@ final class OwnedFields {
   private OwnedFields() {}
 
   static void refuseChanges(JsonNode before, JsonNode after) {
-    for (var field : after.path("metadata").properties()) {
-      MERGE.require(field.getKey().matches("labels|annotations"), "metadata." + field.getKey());
-    }
-    JsonNode labelsBefore = before.at("/metadata/labels");
-    JsonNode labelsAfter = after.at("/metadata/labels");
-    Stream.concat(labelsBefore.propertyStream(), labelsAfter.propertyStream())
-        .map(Map.Entry::getKey)
-        .filter(label -> label.startsWith("elected.dev/") || label.equals(ClusterLabels.MANAGED_BY))
-        .forEach(
-            label ->
-                MERGE.require(same(labelsBefore, labelsAfter, label), "metadata.labels." + label));
+    MERGE.requireOwnMetadata(before, after);
+
     JsonNode podBefore = before.path("spec");
     JsonNode podAfter = after.path("spec");
-    OWNED_IN_POD.forEach(field -> MERGE.require(same(podBefore, podAfter, field), "spec." + field));
+    OWNED_IN_POD.forEach(field -> MERGE.requireSame(podBefore, podAfter, "spec.", field));
     requireKept(podBefore, podAfter, "volumes", "spec.");
     for (JsonNode volume : podAfter.path("volumes")) {
       String name = volume.path("name").asText();
@@ -56,8 +45,7 @@ final class OwnedFields {
     JsonNode serverBefore = podBefore.at("/containers/0");
     JsonNode serverAfter = podAfter.at("/containers/0");
     String server = "spec.containers[" + serverBefore.path("name").asText() + "].";
-    OWNED_IN_SERVER.forEach(
-        field -> MERGE.require(same(serverBefore, serverAfter, field), server + field));
+    OWNED_IN_SERVER.forEach(field -> MERGE.requireSame(serverBefore, serverAfter, server, field));
     Stream.of("env", "ports", "volumeMounts")
         .forEach(list -> requireKept(serverBefore, serverAfter, list, server));
     // A volume below a disk would take the data off it.
@@ -85,9 +73,5 @@ final class OwnedFields {
           item.equals(after.path(list).path(i)),
           path + list + "[" + item.path("name").asText() + "]");
     }
-  }
-
-  private static boolean same(JsonNode before, JsonNode after, String field) {
-    return before.path(field).equals(after.path(field));
   }
 }

@@ -55,7 +55,7 @@ final class ClusterStatusBuilder {
             .map(id -> member(before, addresses, roles, id))
             .toList();
     int ready = (int) members.stream().filter(ClusterStatus.Member::ready).count();
-    // The terms of an earlier incarnation say nothing of this one.
+    // A new incarnation has no term until its first leader.
     boolean rebootstrapped = !Objects.equals(before.incarnation(), record.incarnation());
     Long term = roles.quorum().map(Quorum::term).orElse(rebootstrapped ? null : before.term());
     return new ClusterStatus(

@@ -21,11 +21,7 @@ final class MigrationSteps {
     }
     return Rollout.follow(now)
         .or(() -> Newcomers.followRevision(now))
-        .or(() -> now.check().flatMap(check -> PhaseTransitions.followConfiguration(now, check)))
-        .or(
-            () ->
-                now.firstThatMoves(
-                    now.check().map(check -> changes(now, check)).orElseGet(() -> repairs(now))))
+        .or(() -> Planner.changeOrRepair(now, MigrationSteps::changes, MigrationSteps::repairs))
         .or(() -> Optional.of(rest(now)));
   }
 

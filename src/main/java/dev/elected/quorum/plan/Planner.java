@@ -19,6 +19,8 @@ import dev.elected.quorum.member.Placement;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -50,12 +52,23 @@ public record Planner(Capabilities capabilities, Safety safety) {
         .or(() -> LogVolumes.follow(now))
         .or(() -> TlsMigration.turnBack(now))
         .or(() -> GoodRevision.follow(now))
-        .or(() -> now.check().flatMap(check -> PhaseTransitions.followConfiguration(now, check)))
+        .or(() -> changeOrRepair(now, Planner::changes, Planner::repairs))
+        .orElseGet(() -> rest(now));
+  }
+
+  /** With a quorum, the ledger first follows its configuration, and then come the changes. */
+  static Optional<Step> changeOrRepair(
+      PlanContext now,
+      BiFunction<PlanContext, QuorumCheck, List<Step>> changes,
+      Function<PlanContext, List<Step>> repairs) {
+    return now.check()
+        .flatMap(check -> PhaseTransitions.followConfiguration(now, check))
         .or(
             () ->
                 now.firstThatMoves(
-                    now.check().map(check -> changes(now, check)).orElseGet(() -> repairs(now))))
-        .orElseGet(() -> rest(now));
+                    now.check()
+                        .map(check -> changes.apply(now, check))
+                        .orElseGet(() -> repairs.apply(now))));
   }
 
   /**
