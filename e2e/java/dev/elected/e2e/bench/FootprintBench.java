@@ -15,7 +15,6 @@ import dev.elected.e2e.support.Wait;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -36,7 +35,6 @@ class FootprintBench extends Bench {
     Scene ofClusters = scene.another();
     SimulatedClusters clusters = ofClusters.own(new SimulatedClusters(ofClusters));
     long term = Operator.term();
-    List<Double> resident = new ArrayList<>();
     SimulatedGroups lastGroups = null;
     for (int step = 1; step <= STEPS; step++) {
       Scene tenant = scene.another();
@@ -53,19 +51,13 @@ class FootprintBench extends Bench {
       List.of(plain, probed)
           .forEach(groups -> groups.awaitAll("leaders", status -> status.is("Ready")));
       Wait.lasting(Duration.ofSeconds(30));
-      resident.add(residentMiB(Operator.awaitLeader()));
-      Figures.add("resident", resident.get(step - 1));
       Figures.total(
           "%,d groups, %d clusters, %,d other pods: resident"
               .formatted(step * GROUPS, step * CLUSTERS, step * OTHER_PODS),
-          resident.get(step - 1),
+          residentMiB(Operator.awaitLeader()),
           "MiB",
           LIMIT_MIB);
     }
-    Figures.note(
-        "the last step's growth, against the second's",
-        (resident.get(3) - resident.get(2)) / (resident.get(1) - resident.get(0)),
-        "times");
     Pod leading = Operator.awaitLeader();
     long writes = FleetBench.writes();
     double[] first = cpuAndClock(leading);

@@ -31,7 +31,9 @@ class AgentJarTest {
         NettyServerBuilder.forAddress(new InetSocketAddress("127.0.0.1", 0)).build().start();
     ClassLoader before = Thread.currentThread().getContextClassLoader();
     URL[] jar = {Path.of("target/agent.jar").toUri().toURL()};
-    try (var agent = new URLClassLoader(jar, ClassLoader.getPlatformClassLoader())) {
+    // It stays open, since Netty's threads load classes as they end.
+    var agent = new URLClassLoader(jar, ClassLoader.getPlatformClassLoader());
+    try {
       Thread.currentThread().setContextClassLoader(agent);
       Object podJson = call(agent, Json.class, "parse", "{\"status\": {\"podIP\": \"127.0.0.1\"}}");
       Object probeJson =
