@@ -342,6 +342,7 @@
             <goals><goal>shade</goal></goals>
             <configuration>
               <outputFile>${project.build.directory}/agent.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <minimizeJar>true</minimizeJar>
               <entryPoints>
                 <entryPoint>dev.elected.cli.AgentMain</entryPoint>

@@ -10,6 +10,7 @@ import dev.elected.e2e.support.Settings;
 import dev.elected.support.Json;
 import io.grpc.Server;
 import io.grpc.netty.NettyServerBuilder;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -28,7 +29,9 @@ class AgentJarTest {
   @Test
   void makesAGrpcProbe() throws Exception {
     Server server =
-        NettyServerBuilder.forAddress(new InetSocketAddress("127.0.0.1", 0)).build().start();
+        NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+            .build()
+            .start();
     ClassLoader before = Thread.currentThread().getContextClassLoader();
     URL[] jar = {Path.of("target/agent.jar").toUri().toURL()};
     // It stays open, since Netty's threads load classes as they end.
