@@ -23,7 +23,6 @@ import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -54,13 +53,7 @@ final class ClusterCache {
     objects.values().forEach(informer -> informer.onChange(ClusterLabels.CLUSTER, changed));
     Informer<NetworkPolicy> policies = informers.of(NetworkPolicy.class, "");
     objects.put(NetworkPolicy.class, policies);
-    policies.handle(
-        (before, after) ->
-            Stream.of(before, after)
-                .filter(Objects::nonNull)
-                .flatMap(this::concernedBy)
-                .distinct()
-                .forEach(changed));
+    policies.onChange(this::concernedBy, changed);
   }
 
   /** Anyone's policy may isolate the members of any cluster in its namespace. */

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -88,11 +89,16 @@ public final class Informer<T extends HasMetadata> {
 
   /** Tells of the resource that the label of a changed object names, or named. */
   public void onChange(String label, Consumer<ResourceId> changed) {
+    onChange(object -> ResourceId.inLabel(object, label).stream(), changed);
+  }
+
+  /** Tells of the resources that a changed object concerns, or concerned. */
+  public void onChange(Function<T, Stream<ResourceId>> concerned, Consumer<ResourceId> changed) {
     handle(
         (before, after) ->
             Stream.of(before, after)
                 .filter(Objects::nonNull)
-                .flatMap(object -> ResourceId.inLabel(object, label).stream())
+                .flatMap(concerned)
                 .distinct()
                 .forEach(changed));
   }
