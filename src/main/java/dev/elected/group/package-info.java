@@ -3,6 +3,6 @@
  *
  * <p>May use: api, api.group, api.user, candidacy, connect, election, group.leader,
  * group.lifecycle, group.model, group.pods, group.resources, group.status, kube, kube.cache,
- * kube.lite, kube.queue
+ * kube.queue
  */
 package dev.elected.group;

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.api.Refusal;
 import dev.elected.backup.job.Task;
-import dev.elected.kube.StrategicMerge;
+import dev.elected.kube.template.StrategicMerge;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import java.util.List;

@@ -8,7 +8,7 @@ import dev.elected.api.cluster.Auth;
 import dev.elected.backup.job.Task;
 import dev.elected.engine.data.EngineData;
 import dev.elected.engine.data.Mounts;
-import dev.elected.kube.RestrictedPods;
+import dev.elected.kube.template.RestrictedPods;
 import dev.elected.support.Json;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;

@@ -9,7 +9,7 @@ import dev.elected.cluster.model.Revision;
 import dev.elected.engine.all.Engines;
 import dev.elected.engine.data.EngineData;
 import dev.elected.kube.KubeReader;
-import dev.elected.kube.MeshOptOut;
+import dev.elected.kube.template.MeshOptOut;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.LimitRange;
 import io.fabric8.kubernetes.api.model.LimitRangeItem;

@@ -1,7 +1,7 @@
 package dev.elected.cluster.resources;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.elected.kube.StrategicMerge;
+import dev.elected.kube.template.StrategicMerge;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,4 +1,4 @@
-package dev.elected.kube;
+package dev.elected.kube.template;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;

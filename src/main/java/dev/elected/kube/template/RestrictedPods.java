@@ -1,4 +1,4 @@
-package dev.elected.kube;
+package dev.elected.kube.template;
 
 import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import io.fabric8.kubernetes.api.model.SecurityContext;
