@@ -63,7 +63,7 @@ monitoring:
 
 # One replica leads, and the others stand by.
 replicas: 2
-# The requests fit a few clusters and some tens of groups. docs/installing.md has those for more.
+# The requests fit 10 clusters and 100 groups. docs/installing.md has those for more.
 resources:
   requests: {cpu: 100m, memory: 256Mi}
   limits: {memory: 512Mi}
