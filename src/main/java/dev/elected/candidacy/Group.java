@@ -130,9 +130,14 @@ public record Group(
     return name + "-group";
   }
 
+  /** Under which all groups of its namespace keep their records. */
+  String namespacePath() {
+    return "/elected/" + namespace;
+  }
+
   /** All that the agents' login may touch. */
   public String loginPath() {
-    return String.join("/", "/elected", namespace, name);
+    return namespacePath() + "/" + name;
   }
 
   /** With the UID, so that an earlier group's agents and locks stay apart from this one's. */

@@ -57,7 +57,7 @@ public final class Stores {
         background,
         leases,
         group -> requireNonNull(group.spec().store()).clusterRef().name() + "-root",
-        group -> "/elected/" + group.namespace(),
+        Group::namespacePath,
         usersChanged);
   }
 

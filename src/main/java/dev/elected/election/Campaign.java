@@ -76,6 +76,11 @@ public final class Campaign implements AutoCloseable {
     return elector.holderLives();
   }
 
+  /** Whether a read of the store has shown that the holder's lease ran out. */
+  public boolean holderLapsed() {
+    return elector.holderLapsed();
+  }
+
   /** Why the latest call to the store failed; empty if it did not. */
   public String failure() {
     return failure;

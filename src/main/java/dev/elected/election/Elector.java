@@ -29,6 +29,7 @@ final class Elector {
   private boolean retired;
   private boolean mustRead = true;
   private boolean failing;
+  private long failingSince;
   private long retryAt;
   private long answeredAt;
   private long courtesyUntil;
@@ -58,6 +59,11 @@ final class Elector {
     return validRenewer().isPresent() || (!asHolder() && untilFree() > 0);
   }
 
+  /** Whether the store itself has shown that lease to be over, which no later failure can undo. */
+  synchronized boolean holderLapsed() {
+    return observed.known() && answeredAt - observed.freeAt(candidacy.lease(), 0) >= 0;
+  }
+
   private long untilFree() {
     return observed.newest().holder().vacant() || observed.rewound(0)
         ? 0
@@ -79,15 +85,15 @@ final class Elector {
       long period = candidacy.lease().renewalPeriod().toNanos();
       long poll =
           ObservedRecord.later(answeredAt, observed.since() + period / 2)
-              + backOff(period, answeredAt);
+              + backOff(period, answeredAt - observed.since());
       due = Math.min(poll - now, bidAt().orElse(poll) - now);
       due = untilFree() > 0 ? Math.min(due, untilFree()) : due;
     }
     return Math.max(due, retryAt - now);
   }
 
-  private long backOff(long least, long asOf) {
-    return Math.max(least, candidacy.backOff(Duration.ofNanos(asOf - observed.since())).toNanos());
+  private long backOff(long least, long trouble) {
+    return Math.max(least, candidacy.backOff(Duration.ofNanos(trouble)).toNanos());
   }
 
   synchronized Optional<StoreCall> next() {
@@ -197,10 +203,11 @@ final class Elector {
   }
 
   synchronized void failed() {
-    mustRead = true;
-    failing = true;
     long now = clock.getAsLong();
-    retryAt = now + backOff(RETRY, now);
+    failingSince = failing ? failingSince : now;
+    failing = true;
+    mustRead = true;
+    retryAt = now + backOff(RETRY, now - ObservedRecord.later(failingSince, observed.since()));
   }
 
   /** News from a watch. It may be old, so only a read can show that the store went backwards. */

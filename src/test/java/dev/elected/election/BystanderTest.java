@@ -48,6 +48,34 @@ class BystanderTest implements Candidacy {
     assertThat(elector.next()).isPresent();
   }
 
+  @Test
+  void triesAgainSoonWhenASilentStoreFirstFails() {
+    readsInTenMinutes(false);
+
+    elector.failed();
+
+    assertThat(Duration.ofNanos(elector.idleFor())).isEqualTo(Duration.ofMillis(100));
+  }
+
+  @Test
+  void knowsALeaseToBeOverOnlyOnceTheStoreHasShownIt() {
+    Holder holder = new Holder("a", "its session", 0, false, true, 0).on(lease());
+    var held = new Stored(LeaderRecord.BLANK.next().withTerm(1).withHolder(holder), "2");
+    elector.answered(elector.next().orElseThrow(), held);
+
+    now += Duration.ofSeconds(6).toNanos();
+    elector.failed();
+    assertThat(elector.holderLapsed()).isFalse();
+
+    now += elector.idleFor();
+    elector.answered(elector.next().orElseThrow(), held);
+    elector.failed();
+    assertThat(elector.holderLapsed()).isTrue();
+
+    elector.heard(new Stored(held.record().next(), "3"));
+    assertThat(elector.holderLapsed()).isFalse();
+  }
+
   private int readsInTenMinutes(boolean failing) {
     int reads = 0;
     for (; now < Duration.ofMinutes(10).toNanos(); reads++) {

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 /** One stream for all keys under a path, from when the first is followed until it is closed. */
 final class EtcdWatch implements AutoCloseable {
   static final Duration RETRY = Duration.ofMillis(200);
+
+  /** After a break every follower reads, and the store may be in trouble already. */
+  static final int READS_AT_ONCE = 8;
 
   /** Holds only the latest value of its key, or nothing if the key must be read. */
   private record Follower(BlockingQueue<Optional<Value>> news) {
@@ -36,7 +40,9 @@ final class EtcdWatch implements AutoCloseable {
   private final EtcdGateway cluster;
   private final ObjectNode request = Json.object();
   private final Map<String, List<Follower>> byKey = new HashMap<>();
+  private final Semaphore readers = new Semaphore(READS_AT_ONCE, true);
   private @Nullable Repeating stream;
+  private boolean closed;
   private int member = ThreadLocalRandom.current().nextInt(255);
 
   /** Up to which the followers have been told; empty while the stream is broken. */
@@ -55,16 +61,26 @@ final class EtcdWatch implements AutoCloseable {
     join(EtcdKey.base64(key), follower);
     try {
       while (true) {
-        changes.accept(follower.news.take().orElseGet(read));
+        Optional<Value> news = follower.news.take();
+        changes.accept(news.isPresent() ? news.get() : inTurn(read));
       }
     } finally {
       leave(EtcdKey.base64(key), follower);
     }
   }
 
+  private Value inTurn(Supplier<Value> read) throws InterruptedException {
+    readers.acquire();
+    try {
+      return read.get();
+    } finally {
+      readers.release();
+    }
+  }
+
   private synchronized void join(String key, Follower follower) {
     byKey.computeIfAbsent(key, unused -> new ArrayList<>()).add(follower);
-    if (stream == null) {
+    if (stream == null && !closed) {
       stream = Repeating.start("watch etcd", RETRY, this::listen);
     } else if (!revision.isEmpty()) {
       follower.tell(Optional.empty());
@@ -114,6 +130,7 @@ final class EtcdWatch implements AutoCloseable {
 
   @Override
   public synchronized void close() {
+    closed = true;
     Optional.ofNullable(stream).ifPresent(Repeating::close);
   }
 }

@@ -101,7 +101,8 @@ public final class AgentElection implements Election, Candidacy {
             .orElse(GroupPod.PodPhase.ENDED);
     // An operator that cannot read the store cannot tell that a lease ran out. Nor can it see the
     // promises that keep a Failsafe leader.
-    boolean unseen = !failure.isEmpty() || record.holder().failsafe();
+    boolean unseen =
+        (!failure.isEmpty() && !bystander.holderLapsed()) || record.holder().failsafe();
     boolean held =
         phase != GroupPod.PodPhase.ENDED
             && (bystander.holderLives() || (unseen && phase == GroupPod.PodPhase.READY));

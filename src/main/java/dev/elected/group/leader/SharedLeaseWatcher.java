@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
+import dev.elected.candidacy.Group;
 import dev.elected.connect.JsonApi;
 import dev.elected.election.lease.LeaseRegister;
 import dev.elected.election.lease.LeaseWatcher;
@@ -31,8 +32,8 @@ public final class SharedLeaseWatcher implements LeaseWatcher {
     final ListWatch<JsonNode> watch;
 
     NamespaceLeases(String namespace) {
-      String all = LeaseRegister.path(namespace) + "?labelSelector=";
-      watch = new ListWatch<>(api, all, SharedLeaseWatcher::trimmed, this);
+      String ours = LeaseRegister.path(namespace) + "?labelSelector=" + Group.LABEL;
+      watch = new ListWatch<>(api, ours, SharedLeaseWatcher::trimmed, this);
     }
 
     @Override
