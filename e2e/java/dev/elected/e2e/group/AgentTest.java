@@ -5,13 +5,16 @@ import static dev.elected.e2e.support.Kube.API;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.EndToEnd;
+import dev.elected.e2e.support.Engine;
 import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Pods;
 import dev.elected.e2e.support.Sandbox;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Status;
 import dev.elected.e2e.support.Wait;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
@@ -128,6 +131,38 @@ class AgentTest {
                 .path("error")
                 .asText())
         .isEqualTo("lost-leadership");
+  }
+
+  @Test
+  void aLeaderWhoseLeaseRanOutIsNotPublishedAgainWhenItsStoreFails(Scene scene) {
+    Cluster etcd = scene.start(Engine.ETCD, "replicas: 1");
+    Workloads.agents(scene, "job", 0, Sandbox.nodes(), "agent");
+    // With no probe, the pod stays Ready while it is frozen.
+    Kube.kubectl(
+            "patch",
+            "deployment/job",
+            "-n",
+            scene.namespace(),
+            "-p",
+            "spec: {replicas: 1, template: {spec: {containers: [{name: app, readinessProbe: null}]}}}")
+        .succeeded();
+    String spec = "mode: Agent, leaseDurationSeconds: 2, store: {clusterRef: {name: etcd}}";
+    Group group = Group.apply(scene, "job", "job", spec);
+    String leader = group.awaitMembers(1).leaderPod();
+    Runnable noLeader = () -> assertThat(group.status().leaderPod()).isEmpty();
+
+    try (var frozen = Pods.freeze(group.pod(leader))) {
+      Wait.untilAsserted("the lease to run out", noLeader::run);
+      Wait.throughout(Duration.ofSeconds(3), "no leader", noLeader);
+      Pods.freeze(etcd.pod(1))
+          .during(
+              () -> {
+                group.awaitReason("Degraded", "StoreUnavailable");
+                noLeader.run();
+              });
+    }
+
+    group.awaitLeader(leader);
   }
 
   @Test

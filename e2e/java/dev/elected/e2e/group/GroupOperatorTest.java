@@ -19,6 +19,7 @@ import dev.elected.e2e.support.Wait;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -104,6 +105,27 @@ class GroupOperatorTest {
                   () -> assertThat(group.status().leaderPod()).isEqualTo(before.leaderPod()));
             });
     assertThat(group.awaitMembers(3).term()).isEqualTo(before.term());
+  }
+
+  @Test
+  void followsAllAgentGroupsOfANamespaceThroughOneWatch(Scene scene) {
+    long before = leaseWatches();
+
+    IntStream.range(0, 10)
+        .mapToObj(number -> Group.apply(scene, "job" + number, "job", "mode: Agent"))
+        .toList()
+        .forEach(group -> group.await("a status", status -> status.at("/conditions").isArray()));
+
+    assertThat(leaseWatches()).isBetween(1L, before + 1);
+  }
+
+  private static long leaseWatches() {
+    return Kube.kubectl("get", "--raw", "/metrics")
+        .succeeded()
+        .lines()
+        .filter(line -> line.matches("apiserver_longrunning_requests.*resource=\"leases\".*"))
+        .mapToLong(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1)))
+        .sum();
   }
 
   @Test

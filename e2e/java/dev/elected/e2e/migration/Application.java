@@ -9,11 +9,13 @@ import dev.elected.e2e.support.Wait;
 import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.Client;
 import io.etcd.jetcd.ClientBuilder;
+import io.etcd.jetcd.lease.LeaseKeepAliveResponse;
 import io.etcd.jetcd.options.GetOption;
 import io.etcd.jetcd.options.WatchOption;
 import io.etcd.jetcd.support.Observers;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -170,7 +172,14 @@ public final class Application implements AutoCloseable {
     app.endings.push(client);
     long lease = client.getLeaseClient().grant(SESSION_SECONDS).get().getID();
     client.getLockClient().lock(bytes(app.path + "-lock"), lease).get();
-    app.endings.push(client.getLeaseClient().keepAlive(lease, Observers.observer(renewed -> {})));
+    app.endings.push(
+        client
+            .getLeaseClient()
+            .keepAlive(
+                lease,
+                Observers.<LeaseKeepAliveResponse>builder()
+                    .onCompleted(() -> app.losses.add("its lease, given up at " + Instant.now()))
+                    .build()));
     app.endings.push(
         client
             .getWatchClient()
