@@ -15,6 +15,7 @@ import dev.elected.support.Json;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.awaitility.Awaitility;
@@ -103,16 +104,11 @@ public final class SimulatedClusters implements AutoCloseable {
   /** No kubelet would confirm that the pods have stopped. */
   @Override
   public void close() {
+    List<Pod> pods = kubelet.getStore().list();
     kubelet.close();
     members.values().forEach(SimulatedEtcd::close);
     API.namespaces().withName(namespace).delete();
-    API.raw(
-        "/api/v1/namespaces/"
-            + namespace
-            + "/pods?gracePeriodSeconds=0&labelSelector="
-            + SimulatedNode.LABEL
-            + "%3Dmember",
-        "DELETE",
-        null);
+    SimulatedGroups.forEach(
+        pods.size(), index -> API.resource(pods.get(index)).withGracePeriod(0).delete());
   }
 }
