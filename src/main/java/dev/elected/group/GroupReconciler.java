@@ -63,6 +63,7 @@ public final class GroupReconciler implements Reconciler {
   private final Stores stores;
   private final Informer<ElectedGroup> groups;
   private final Informer<Service> services;
+  private final Dispatcher dispatcher;
   private final WorkQueue queue;
   private final Bulkhead<ResourceId> bulkhead;
   private final Map<ResourceId, GroupSession> sessions = new ConcurrentHashMap<>();
@@ -86,6 +87,7 @@ public final class GroupReconciler implements Reconciler {
             this::promptGroupsOn);
     this.groups = informers.selected(ElectedGroup.class);
     this.services = informers.of(Service.class, Group.LABEL);
+    this.dispatcher = dispatcher;
     this.queue = dispatcher.queue("groups", Duration.ofSeconds(2), this);
     this.bulkhead = new Bulkhead<>(8, queue::add);
     groups.onChange(queue::add);
@@ -231,7 +233,11 @@ public final class GroupReconciler implements Reconciler {
     if (current == null || !current.term().equals(term)) {
       current =
           new PodsOfTerm(
-              term, new PodCache(watches, namespace -> queue.addAll(groups.list(namespace))));
+              term,
+              new PodCache(
+                  watches,
+                  namespace -> queue.addAll(groups.list(namespace)),
+                  dispatcher::beginUrgentWork));
       podsOfTerm = current;
     }
     return current.pods();

@@ -24,11 +24,13 @@ final class NamespacePods implements ListWatch.ListListener<CachedPod>, AutoClos
       HashMultimap.create();
   private final Map<String, CachedPod> pods = new ConcurrentHashMap<>();
   private final Runnable listedAnew;
+  private final Runnable waitEnded;
   private final ListWatch<CachedPod> watch;
   private volatile boolean listed;
   private String failure = "";
 
-  NamespacePods(JsonApi api, String namespace, Runnable listedAnew) {
+  NamespacePods(JsonApi api, String namespace, Runnable listedAnew, Runnable waitEnded) {
+    this.waitEnded = waitEnded;
     this.listedAnew = listedAnew;
     synchronized (this) {
       watch =
@@ -69,8 +71,12 @@ final class NamespacePods implements ListWatch.ListListener<CachedPod>, AutoClos
 
   @Override
   public void listed() {
-    if (takeInList()) {
-      listedAnew.run();
+    try {
+      if (takeInList()) {
+        listedAnew.run();
+      }
+    } finally {
+      waitEnded.run();
     }
   }
 
@@ -119,5 +125,6 @@ final class NamespacePods implements ListWatch.ListListener<CachedPod>, AutoClos
   @Override
   public void close() {
     watch.close();
+    waitEnded.run();
   }
 }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * The pods of each namespace that has a group. A watch for each group would have the API server
@@ -17,10 +18,17 @@ import java.util.function.Predicate;
 public final class PodCache {
   private final JsonApi api;
   private final Consumer<String> listed;
+  private final Supplier<Runnable> urgently;
   private final Map<String, NamespacePods> namespaces = new ConcurrentHashMap<>();
 
-  /** {@code listed} takes a namespace whose pods were listed anew, or could not be. */
-  public PodCache(JsonApi api, Consumer<String> listed) {
+  /**
+   * Follows no namespace until a group selects in it.
+   *
+   * @param listed takes a namespace whose pods were listed anew, or could not be
+   * @param urgently is asked as a namespace's first list begins, and its result run at the end
+   */
+  public PodCache(JsonApi api, Consumer<String> listed, Supplier<Runnable> urgently) {
+    this.urgently = urgently;
     this.api = api;
     this.listed = listed;
   }
@@ -30,7 +38,9 @@ public final class PodCache {
     String namespace = group.namespace();
     NamespacePods pods =
         namespaces.computeIfAbsent(
-            namespace, unused -> new NamespacePods(api, namespace, () -> listed.accept(namespace)));
+            namespace,
+            unused ->
+                new NamespacePods(api, namespace, () -> listed.accept(namespace), urgently.get()));
     var selection =
         new SelectedPods(
             pods, group.name(), selector, changed, closed -> release(namespace, pods, closed));

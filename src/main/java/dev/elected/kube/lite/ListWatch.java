@@ -20,6 +20,7 @@ public final class ListWatch<T> implements AutoCloseable {
   public static final Duration LONGEST_WATCH = Duration.ofSeconds(130);
 
   private static final int PAGE = 100;
+  private static final int TRIES_OF_A_LATER_PAGE = 3;
   private static final Duration STALE = Duration.ofSeconds(5);
 
   /** Told of each change, on the watch's thread. */
@@ -163,11 +164,24 @@ public final class ListWatch<T> implements AutoCloseable {
       throws IOException {
     String more = "";
     while (true) {
-      JsonNode page = api.call("GET", list + "&limit=" + PAGE + "&continue=" + more, null).json();
+      JsonNode page = page(api, list, more).json();
       page.path("items").forEach(item -> found.put(name(item), digest.apply(item)));
       more = page.at("/metadata/continue").asText();
       if (more.isEmpty()) {
         return page.at("/metadata/resourceVersion").asText();
+      }
+    }
+  }
+
+  /** One page that times out must not cost all those before it, or a long list may never end. */
+  private static JsonApi.Reply page(JsonApi api, String list, String more) throws IOException {
+    for (int tries = more.isEmpty() ? 1 : TRIES_OF_A_LATER_PAGE; ; tries--) {
+      try {
+        return api.call("GET", list + "&limit=" + PAGE + "&continue=" + more, null);
+      } catch (IOException unanswered) {
+        if (tries == 1 || Thread.currentThread().isInterrupted()) {
+          throw unanswered;
+        }
       }
     }
   }

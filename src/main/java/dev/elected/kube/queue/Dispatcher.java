@@ -9,8 +9,10 @@ import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +50,7 @@ public final class Dispatcher {
   private final Lane paced = new Lane(PACE);
   private final List<Lane> others = new ArrayList<>(List.of(normal, paced));
   private final Multiset<Lane> running = HashMultiset.create();
+  private final Set<Object> urgentWork = new HashSet<>();
   private boolean started;
 
   /** Its fields are guarded by the dispatcher. */
@@ -102,6 +105,18 @@ public final class Dispatcher {
     dispatch();
   }
 
+  /** For work outside a pass that failovers wait for. It counts as one until the result is run. */
+  public synchronized Runnable beginUrgentWork() {
+    var work = new Object();
+    urgentWork.add(work);
+    return () -> endUrgentWork(work);
+  }
+
+  private synchronized void endUrgentWork(Object work) {
+    urgentWork.remove(work);
+    dispatch();
+  }
+
   Future<?> after(Duration delay, Runnable task) {
     return timer.after(delay, task);
   }
@@ -120,7 +135,8 @@ public final class Dispatcher {
     if (started) {
       fill(failovers, FAILOVER_SLOTS);
       // Each keeps one slot, or a tenant with endless failovers could stop all other work.
-      others.forEach(lane -> fill(lane, failovers.isIdle() ? OTHER_SLOTS : 1));
+      int width = failovers.isIdle() && urgentWork.isEmpty() ? OTHER_SLOTS : 1;
+      others.forEach(lane -> fill(lane, width));
     }
   }
 

@@ -15,8 +15,11 @@ import io.fabric8.kubernetes.api.model.LabelSelector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
@@ -24,7 +27,9 @@ import org.junit.jupiter.api.Test;
 
 class PodCacheTest extends MemoryList {
   private final BlockingQueue<String> news = new LinkedBlockingQueue<>();
-  private final PodCache cache = new PodCache(this, news::add);
+  private final Set<Object> urgentWork = ConcurrentHashMap.newKeySet();
+  private final Semaphore answers = new Semaphore(100);
+  private final PodCache cache = new PodCache(this, news::add, this::beginUrgentWork);
   private final List<SelectedPods> opened = new ArrayList<>();
 
   @AfterEach
@@ -43,6 +48,30 @@ class PodCacheTest extends MemoryList {
     assertThat(names(web)).containsExactly("a");
     assertThat(names(any)).containsExactlyInAnyOrder("a", "b");
     assertThat(lists).hasValue(1);
+  }
+
+  @Test
+  void theFirstListIsUrgentUntilItHasCome() {
+    answers.drainPermits();
+
+    select("web", ofApp("web"));
+    assertThat(urgentWork).hasSize(1);
+
+    answers.release();
+    Awaitility.await().until(urgentWork::isEmpty);
+    assertThat(news).containsExactly("shop");
+  }
+
+  @Override
+  public Reply call(String method, String path, JsonNode body) {
+    answers.acquireUninterruptibly();
+    return super.call(method, path, body);
+  }
+
+  private Runnable beginUrgentWork() {
+    var work = new Object();
+    urgentWork.add(work);
+    return () -> urgentWork.remove(work);
   }
 
   @Test

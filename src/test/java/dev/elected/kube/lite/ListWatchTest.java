@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.elected.connect.JsonApi;
 import dev.elected.support.Repeating;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -17,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 class ListWatchTest {
   /** Ends every watch at once and with no error, as some proxies do. */
-  private static final class Server implements JsonApi {
+  private static class Server implements JsonApi {
     volatile Reply list = listing("a");
 
     static Reply listing(String name) {
@@ -29,12 +31,32 @@ class ListWatchTest {
     }
 
     @Override
-    public Reply call(String method, String path, JsonNode body) {
+    public Reply call(String method, String path, JsonNode body) throws IOException {
       return list;
     }
 
     @Override
     public void stream(String method, String path, JsonNode body, Consumer<JsonNode> lines) {}
+  }
+
+  @Test
+  void aPageThatTimesOutIsAskedForAgainWithoutThoseBeforeIt() throws IOException {
+    List<String> asked = new ArrayList<>();
+    var server =
+        new Server() {
+          @Override
+          public Reply call(String method, String path, JsonNode body) throws IOException {
+            asked.add(path.substring(path.indexOf("continue=")));
+            return switch (asked.size()) {
+              case 1 -> new Reply(200, "{\"metadata\": {\"continue\": \"next\"}}");
+              case 2 -> throw new IOException("no answer");
+              default -> list;
+            };
+          }
+        };
+
+    assertThat(ListWatch.fetch(server, "/pods?", pod -> pod)).hasSize(1);
+    assertThat(asked).containsExactly("continue=", "continue=next", "continue=next");
   }
 
   @Test

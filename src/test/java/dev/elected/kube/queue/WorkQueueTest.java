@@ -61,6 +61,18 @@ class WorkQueueTest implements Reconciler {
     assertThat(passes).startsWith("bulk0/49").hasSize(1000).doesNotHaveDuplicates();
   }
 
+  @Test
+  void otherPassesStartOneAtATimeDuringUrgentWork() {
+    dispatcher.start();
+    Runnable end = dispatcher.beginUrgentWork();
+
+    IntStream.range(0, 20).forEach(tenant -> addMany("bulk" + tenant, 1, Priority.NORMAL));
+    assertThat(started).hasSize(1);
+
+    end.run();
+    assertThat(started).hasSize(8);
+  }
+
   @ParameterizedTest
   @EnumSource(Priority.class)
   void namespacesTakeTurns(Priority priority) {
