@@ -92,11 +92,17 @@ public record OldRelease(Scene scene, Engine engine, int size, int port) {
             Settings.PATIENCE.toSeconds() + "s")
         .succeeded();
     if (engine.equals(Engine.ETCD)) {
-      // The chart turns authentication on once its members serve.
+      // The chart turns authentication on once its members serve. They can serve while DNS still
+      // denies the leader's name, and until then a follower renews no lease.
       Wait.until(
           "the old etcd to serve",
           () ->
-              etcdctl("endpoint", "status", "--cluster").exitCode() == 0
+              pods().stream()
+                      .allMatch(
+                          pod ->
+                              etcdctlIn(Pods.name(pod), "endpoint", "status", "--cluster")
+                                      .exitCode()
+                                  == 0)
                   && etcdctl("endpoint", "health").exitCode() == 0
                   && (rootPassword().isEmpty()
                       || etcdctl("auth", "status").output().contains("true")));
@@ -113,7 +119,11 @@ public record OldRelease(Scene scene, Engine engine, int size, int port) {
 
   /** In the first old pod, as root. */
   Command etcdctl(String... words) {
-    List<String> all = new ArrayList<>(List.of("exec", NAME + "-0", "-q", "--", "etcdctl"));
+    return etcdctlIn(NAME + "-0", words);
+  }
+
+  private Command etcdctlIn(String pod, String... words) {
+    List<String> all = new ArrayList<>(List.of("exec", pod, "-q", "--", "etcdctl"));
     boolean tls = Kube.json(set().require()).toString().contains("ETCD_CERT_FILE");
     all.add("--endpoints=" + (tls ? "https://" + podAddresses().get(0) : "127.0.0.1:" + port));
     all.addAll(
