@@ -141,7 +141,9 @@ public final class GroupReconciler implements Reconciler {
     return next;
   }
 
-  private Duration pass(ApiServer kube, ElectedGroup resource) {
+  private Duration pass(ApiServer kube, ElectedGroup cached) {
+    GroupSession running = sessions.get(kube.owner().id());
+    ElectedGroup resource = running == null ? cached : running.newest(cached);
     Optional<Refusal> full = isNew(resource) ? memory.refusal() : Optional.empty();
     if (full.isPresent()) {
       new UnservedGroup(kube, resource).refuse(full.get());

@@ -38,6 +38,7 @@ import dev.elected.group.status.UnservedGroup;
 import dev.elected.kube.ApiServer;
 import dev.elected.kube.EventRecorder;
 import dev.elected.kube.KubeErrors;
+import dev.elected.kube.OwnWrites;
 import dev.elected.kube.ResourceId;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -82,6 +83,7 @@ final class GroupSession implements AutoCloseable {
   private final PodLabeler labeler;
   private final LeaderService service;
   private final EarlierLeaders earlierLeaders;
+  private final OwnWrites<ElectedGroup> writes = new OwnWrites<>();
   private Group group;
   private String engine = "";
   private volatile @Nullable Election election;
@@ -110,6 +112,11 @@ final class GroupSession implements AutoCloseable {
   boolean disputes(ElectedGroupStatus status) {
     Election running = election;
     return running != null && status.leader() != null && running.disputes(status);
+  }
+
+  /** That resource, or what a pass has made of it since. */
+  ElectedGroup newest(ElectedGroup cached) {
+    return writes.newest(cached);
   }
 
   /** Observes, elects and publishes. Returns when to look again if no event comes first. */
@@ -206,7 +213,7 @@ final class GroupSession implements AutoCloseable {
       return true;
     }
     try {
-      kube.updateStatus(resource, status);
+      writes.wrote(resource, kube.updateStatus(resource, status));
     } catch (KubernetesClientException failure) {
       if (KubeErrors.raced(failure)) {
         return false;
