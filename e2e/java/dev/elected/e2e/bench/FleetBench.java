@@ -87,7 +87,7 @@ class FleetBench extends Bench {
       var cluster = new Cluster(Engine.ETCD, scene.namespace(), "etcd" + clusters.size());
       scene.apply(manifest(cluster, "resources: {requests: {cpu: 1m}}, " + spec));
       apps.add("web" + clusters.size());
-      Workloads.web(scene, "Deployment", "web" + clusters.size(), 2);
+      Workloads.smallWeb(scene, "web" + clusters.size());
       clusters.add(cluster);
     }
     clusters.forEach(Cluster::awaitReady);

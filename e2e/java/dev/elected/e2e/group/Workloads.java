@@ -30,6 +30,11 @@ public final class Workloads {
     scene.apply(template("web", app, replicas).replace("KIND", kind));
   }
 
+  /** Two pods that request next to no CPU, so that the nodes can take dozens. */
+  public static void smallWeb(Scene scene, String app) {
+    scene.apply(template("web", app, 2).replace("KIND", "Deployment").replace("100m", "1m"));
+  }
+
   /** Pods on those nodes, whose command is {@code elected} with those arguments. */
   public static void agents(
       Scene scene, String app, int replicas, List<String> nodes, String... arguments) {
