@@ -43,6 +43,7 @@ class EtcdWatchTest {
     server.createContext(
         "/v3/watch",
         stream -> {
+          stream.getRequestBody().readAllBytes();
           stream.sendResponseHeaders(200, 0);
           streams.add(stream);
         });
