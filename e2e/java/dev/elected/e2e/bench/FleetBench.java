@@ -132,15 +132,12 @@ class FleetBench extends Bench {
 
   /** By the API server's own count, so that a write that changes nothing or fails is in it too. */
   static long writes() {
-    return Kube.kubectl("get", "--raw", "/metrics")
-        .succeeded()
-        .lines()
-        .filter(WRITES.asMatchPredicate())
-        // Kubernetes repeats its Events about unbound claims in this way. The operator only creates
-        // them.
-        .filter(line -> !line.matches(".*resource=\"events\".*verb=\"PATCH\".*"))
-        .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))
-        .sum();
+    // Kubernetes repeats its Events about unbound claims by a PATCH. The operator only creates
+    // them.
+    return Kube.sumOfMetrics(
+        WRITES
+            .asMatchPredicate()
+            .and(line -> !line.matches(".*resource=\"events\".*verb=\"PATCH\".*")));
   }
 
   /**

@@ -120,12 +120,8 @@ class GroupOperatorTest {
   }
 
   private static long leaseWatches() {
-    return Kube.kubectl("get", "--raw", "/metrics")
-        .succeeded()
-        .lines()
-        .filter(line -> line.matches("apiserver_longrunning_requests.*resource=\"leases\".*"))
-        .mapToLong(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1)))
-        .sum();
+    return Kube.sumOfMetrics(
+        line -> line.matches("apiserver_longrunning_requests.*resource=\"leases\".*"));
   }
 
   @Test

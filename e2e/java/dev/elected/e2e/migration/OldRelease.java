@@ -97,12 +97,7 @@ public record OldRelease(Scene scene, Engine engine, int size, int port) {
       Wait.until(
           "the old etcd to serve",
           () ->
-              pods().stream()
-                      .allMatch(
-                          pod ->
-                              etcdctlIn(Pods.name(pod), "endpoint", "status", "--cluster")
-                                      .exitCode()
-                                  == 0)
+              pods().stream().allMatch(this::reachesEveryMember)
                   && etcdctl("endpoint", "health").exitCode() == 0
                   && (rootPassword().isEmpty()
                       || etcdctl("auth", "status").output().contains("true")));
@@ -115,6 +110,10 @@ public record OldRelease(Scene scene, Engine engine, int size, int port) {
                   .allMatch(pod -> srvr(Pods.host(pod) + ":" + port).contains("Mode: ")));
     }
     return this;
+  }
+
+  private boolean reachesEveryMember(Pod pod) {
+    return etcdctlIn(Pods.name(pod), "endpoint", "status", "--cluster").exitCode() == 0;
   }
 
   /** In the first old pod, as root. */

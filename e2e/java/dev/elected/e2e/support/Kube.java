@@ -23,6 +23,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The sandbox's API server, as its administrator sees it. No other kubeconfig is ever read. */
@@ -116,5 +117,15 @@ public final class Kube {
         .filter(endpoint -> Boolean.TRUE.equals(endpoint.getConditions().getReady()))
         .map(endpoint -> endpoint.getTargetRef().getName())
         .toList();
+  }
+
+  /** Of the API server's own metrics, by their lines. */
+  public static long sumOfMetrics(Predicate<String> wanted) {
+    return kubectl("get", "--raw", "/metrics")
+        .succeeded()
+        .lines()
+        .filter(wanted)
+        .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+        .sum();
   }
 }

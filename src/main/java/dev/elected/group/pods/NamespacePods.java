@@ -24,13 +24,13 @@ final class NamespacePods implements ListWatch.ListListener<CachedPod>, AutoClos
       HashMultimap.create();
   private final Map<String, CachedPod> pods = new ConcurrentHashMap<>();
   private final Runnable listedAnew;
-  private final Runnable waitEnded;
+  private final Runnable endUrgentWork;
   private final ListWatch<CachedPod> watch;
   private volatile boolean listed;
   private String failure = "";
 
-  NamespacePods(JsonApi api, String namespace, Runnable listedAnew, Runnable waitEnded) {
-    this.waitEnded = waitEnded;
+  NamespacePods(JsonApi api, String namespace, Runnable listedAnew, Runnable endUrgentWork) {
+    this.endUrgentWork = endUrgentWork;
     this.listedAnew = listedAnew;
     synchronized (this) {
       watch =
@@ -76,7 +76,7 @@ final class NamespacePods implements ListWatch.ListListener<CachedPod>, AutoClos
         listedAnew.run();
       }
     } finally {
-      waitEnded.run();
+      endUrgentWork.run();
     }
   }
 
@@ -125,6 +125,6 @@ final class NamespacePods implements ListWatch.ListListener<CachedPod>, AutoClos
   @Override
   public void close() {
     watch.close();
-    waitEnded.run();
+    endUrgentWork.run();
   }
 }

@@ -18,17 +18,18 @@ import java.util.function.Supplier;
 public final class PodCache {
   private final JsonApi api;
   private final Consumer<String> listed;
-  private final Supplier<Runnable> urgently;
+  private final Supplier<Runnable> beginUrgentWork;
   private final Map<String, NamespacePods> namespaces = new ConcurrentHashMap<>();
 
   /**
    * Follows no namespace until a group selects in it.
    *
    * @param listed takes a namespace whose pods were listed anew, or could not be
-   * @param urgently is asked as a namespace's first list begins, and its result run at the end
+   * @param beginUrgentWork is asked as a namespace's first list begins, and its result run at the
+   *     end
    */
-  public PodCache(JsonApi api, Consumer<String> listed, Supplier<Runnable> urgently) {
-    this.urgently = urgently;
+  public PodCache(JsonApi api, Consumer<String> listed, Supplier<Runnable> beginUrgentWork) {
+    this.beginUrgentWork = beginUrgentWork;
     this.api = api;
     this.listed = listed;
   }
@@ -40,7 +41,8 @@ public final class PodCache {
         namespaces.computeIfAbsent(
             namespace,
             unused ->
-                new NamespacePods(api, namespace, () -> listed.accept(namespace), urgently.get()));
+                new NamespacePods(
+                    api, namespace, () -> listed.accept(namespace), beginUrgentWork.get()));
     var selection =
         new SelectedPods(
             pods, group.name(), selector, changed, closed -> release(namespace, pods, closed));
