@@ -112,6 +112,7 @@ public final class LeaseRegister implements Register {
 
   private ObjectNode metadata(String version, String text) {
     ObjectNode metadata = ownMetadata.deepCopy().put("name", name);
+    ObjectNode ownLabels = metadata.withObjectProperty("labels");
     if (!version.isEmpty()) {
       JsonNode last = lastMetadata;
       for (String kept : List.of("labels", "annotations", "ownerReferences", "finalizers")) {
@@ -119,6 +120,8 @@ public final class LeaseRegister implements Register {
           metadata.set(kept, last.get(kept).deepCopy());
         }
       }
+      // A watch may select by them.
+      metadata.withObjectProperty("labels").setAll(ownLabels);
       // Without the UID, an update of a deleted Lease would succeed by making a new one.
       String[] parts = version.split("/", 2);
       metadata.put("uid", parts[0]).put("resourceVersion", parts[1]);
