@@ -171,7 +171,7 @@ final class GroupSession implements AutoCloseable {
       groupStart(seen.get()).adoptLateLeases();
     }
     PodLabeler.Result marked = labeler.label(state);
-    if (marked.raced()) {
+    if (marked.holdsStatus()) {
       return AT_ONCE;
     } else if (!marked.refusal().isEmpty()) {
       problems.add(
@@ -190,6 +190,9 @@ final class GroupSession implements AutoCloseable {
       return AT_ONCE;
     }
     running.ifPresent(under -> under.published(state));
+    if (marked.raced()) {
+      return AT_ONCE;
+    }
     return GroupStatusBuilder.changesWithTime(status)
         ? Collections.min(List.of(wait, IN_A_WHILE))
         : wait;

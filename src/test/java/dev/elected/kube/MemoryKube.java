@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Keeps objects by name, so that a test can put an edit between two reads. */
-public final class MemoryKube implements Kube {
+public class MemoryKube implements Kube {
   private final Map<String, HasMetadata> objects = new HashMap<>();
   private final Owner owner;
   private boolean refusesWrites;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.elected.candidacy.Group;
 import dev.elected.candidacy.GroupPod;
+import dev.elected.candidacy.GroupPod.PodPhase;
 import dev.elected.candidacy.RoleLabels;
 import dev.elected.connect.JsonApi;
 import dev.elected.election.RosterEntry;
@@ -24,9 +25,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a group's labels and annotations on pods. No two pods ever carry its leader label. */
 public final class PodLabeler {
-  /** Whether a pod had changed meanwhile, and why any other write failed. */
-  public record Result(boolean raced, String refusal) {
-    static final Result DONE = new Result(false, "");
+  /**
+   * @param raced whether a pod had changed meanwhile
+   * @param holdsStatus whether such a pod runs, or has or is to have the leader label
+   * @param refusal why any other write failed
+   */
+  public record Result(boolean raced, boolean holdsStatus, String refusal) {
+    static final Result DONE = new Result(false, false, "");
   }
 
   private final Kube kube;
@@ -84,6 +89,7 @@ public final class PodLabeler {
                     pod -> wanted.apply(pod).leads() ? 1 : pod.roleLabels().leads() ? 0 : 2))
             .toList();
     boolean raced = false;
+    boolean holdsStatus = false;
     boolean oldLabelStays = false;
     String refusal = "";
     for (GroupPod pod : wrong) {
@@ -104,11 +110,17 @@ public final class PodLabeler {
           throw failure; // No answer came, and the other pods would each wait as long.
         }
         oldLabelStays |= pod.roleLabels().leads() && failure.getCode() != 404;
-        raced |= failure.getCode() == 409;
+        boolean changed = failure.getCode() == 409;
+        raced |= changed;
+        holdsStatus |= changed && (runs(pod) || pod.roleLabels().leads() || roleLabels.leads());
         refusal =
             KubeErrors.raced(failure) ? refusal : pod.name() + ": " + KubeErrors.causeOf(failure);
       }
     }
-    return new Result(raced, refusal);
+    return new Result(raced, holdsStatus, refusal);
+  }
+
+  private static boolean runs(GroupPod pod) {
+    return pod.phase() == PodPhase.RUNNING || pod.phase() == PodPhase.READY;
   }
 }
