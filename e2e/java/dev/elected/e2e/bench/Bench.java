@@ -16,7 +16,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -30,13 +29,10 @@ abstract class Bench {
   /** Deleting the last one's pods and Services takes both cores, for minutes after a fleet. */
   @BeforeEach
   void awaitQuiet() {
-    Awaitility.await("earlier namespaces to go")
-        .pollInterval(Duration.ofSeconds(1))
-        .atMost(Settings.PATIENCE.multipliedBy(4))
-        .until(
-            () ->
-                Kube.API.namespaces().list().getItems().stream()
-                    .noneMatch(HasMetadata::isMarkedForDeletion));
+    Wait.forFleet(
+        "earlier namespaces to go",
+        () -> Kube.API.namespaces().list().getItems(),
+        all -> all.stream().noneMatch(HasMetadata::isMarkedForDeletion));
     Wait.until(
         "Kubernetes to finish with their Services",
         () -> {

@@ -8,17 +8,15 @@ import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.Kube;
 import dev.elected.e2e.support.Pods;
 import dev.elected.e2e.support.Scene;
-import dev.elected.e2e.support.Settings;
 import dev.elected.e2e.support.Status;
+import dev.elected.e2e.support.Wait;
 import dev.elected.engine.ClusterAddresses;
 import dev.elected.support.Json;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.awaitility.Awaitility;
 
 /**
  * ElectedClusters of three etcd members each, whose pods are simulated and whose claims stay
@@ -85,16 +83,10 @@ public final class SimulatedClusters implements AutoCloseable {
   }
 
   public void awaitAll(String condition) {
-    Awaitility.await("all clusters to be " + condition)
-        .pollInSameThread()
-        .pollInterval(Duration.ofSeconds(5))
-        .atMost(Settings.PATIENCE.multipliedBy(4))
-        .until(
-            () ->
-                Json.parse(API.raw(path()))
-                    .path("items")
-                    .valueStream()
-                    .allMatch(one -> new Status(one).is(condition)));
+    Wait.forFleet(
+        "all clusters to be " + condition,
+        () -> Json.parse(API.raw(path())).path("items"),
+        all -> all.valueStream().allMatch(one -> new Status(one).is(condition)));
   }
 
   private String path() {

@@ -4,12 +4,10 @@ import static dev.elected.e2e.support.Kube.API;
 
 import dev.elected.e2e.group.Group;
 import dev.elected.e2e.support.Scene;
-import dev.elected.e2e.support.Settings;
 import dev.elected.e2e.support.Status;
 import dev.elected.e2e.support.Wait;
 import dev.elected.support.Json;
 import dev.elected.support.Threads;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -17,7 +15,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.awaitility.Awaitility;
 
 /** Many groups in one namespace, each over two simulated pods of its own. */
 public final class SimulatedGroups {
@@ -99,11 +96,7 @@ public final class SimulatedGroups {
   }
 
   private List<Status> await(String what, Predicate<List<Status>> test) {
-    return Awaitility.await(what)
-        .pollInSameThread()
-        .pollInterval(Duration.ofSeconds(3))
-        .atMost(Settings.PATIENCE.multipliedBy(3))
-        .until(this::statuses, test);
+    return Wait.forFleet(what, this::statuses, test);
   }
 
   private String path() {

@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.awaitility.core.ThrowingRunnable;
@@ -21,6 +22,14 @@ public final class Wait {
 
   public static <T> T forValue(String what, Callable<Optional<T>> reading) {
     return patiently(what).until(reading, Optional::isPresent).orElseThrow();
+  }
+
+  /** For a fleet, which takes minutes to change and is costly to read. */
+  public static <T> T forFleet(String what, Callable<T> reading, Predicate<T> test) {
+    return polling(what)
+        .pollInterval(Duration.ofSeconds(3))
+        .atMost(Settings.PATIENCE.multipliedBy(4))
+        .until(reading, test);
   }
 
   public static void untilAsserted(String what, ThrowingRunnable assertion) {
