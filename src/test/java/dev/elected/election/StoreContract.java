@@ -34,7 +34,7 @@ public abstract class StoreContract {
 
   @AfterEach
   void deleteRecord() {
-    opened.get(0).delete();
+    opened.stream().findFirst().ifPresent(Store::delete);
   }
 
   @Test
