@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 /** Writes a group's labels and annotations on pods. No two pods ever carry its leader label. */
 public final class PodLabeler {
   /**
+   * What stood in the way of the writes.
+   *
    * @param raced whether a pod had changed meanwhile
    * @param holdsStatus whether such a pod runs, or has or is to have the leader label
    * @param refusal why any other write failed
