@@ -61,14 +61,14 @@ class LeaseStoreTest extends StoreContract {
   @Test
   void aRenewalPutsBackTheLabelByWhichItsLeaseIsWatched() {
     Register renewals = openRenewals("stripped");
-    renewals.replace("", "1").orElseThrow();
+    assertThat(renewals.replace("", "1")).isPresent();
     var lease = Kube.API.leases().inNamespace(namespace).withName("stripped-renewal");
     lease.edit(
         found -> found.edit().editMetadata().withLabels(Map.of("team", "a")).endMetadata().build());
 
     List<String> heard = new CopyOnWriteArrayList<>();
     try (Repeating unused = openRenewals("stripped").watch(value -> heard.add(value.text()))) {
-      renewals.replace(renewals.read().version(), "2").orElseThrow();
+      assertThat(renewals.replace(renewals.read().version(), "2")).isPresent();
 
       assertThat(lease.get().getMetadata().getLabels()).containsOnlyKeys("team", Group.LABEL);
       Wait.until("the watch to tell of it", () -> heard.contains("2"));
