@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.elected.e2e.support.Kube;
 import dev.elected.support.Json;
 import dev.elected.support.Repeating;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
 import java.time.Duration;
 import java.time.Instant;
@@ -107,8 +108,15 @@ public final class SimulatedNode implements AutoCloseable {
     return "/api/v1/namespaces/" + namespace + "/pods";
   }
 
+  /**
+   * Its pods go first. Kubernetes lists those of a missing node once, and then works through that
+   * list at 20 a second, long after their namespaces are gone.
+   */
   @Override
   public void close() {
+    List<Pod> pods = API.pods().inAnyNamespace().withField("spec.nodeName", NAME).list().getItems();
+    SimulatedGroups.forEach(
+        pods.size(), index -> API.resource(pods.get(index)).withGracePeriod(0).delete());
     heartbeat.close();
     API.nodes().withName(NAME).delete();
   }
