@@ -2,10 +2,11 @@ package dev.elected.e2e.bench;
 
 import java.util.List;
 
-/** A bar for each ratio, with a mark at its target. */
+/** A bar for each ratio, scaled so that all targets lie on one line. */
 final class Chart {
-  private static final int LEFT = 400;
-  private static final int ONE = 240;
+  private static final int LEFT = 480;
+  private static final int TARGET = 180;
+  private static final int LONGEST = 280;
   private static final int LINE = 22;
 
   private Chart() {}
@@ -18,12 +19,11 @@ final class Chart {
             .formatted(height));
     svg.append("<rect width='100%' height='100%' fill='white'/>\n");
     svg.append(
-        "<text x='%d' y='15'>Time as a share of the baseline's; the red mark is the target</text>%n"
+        "<text x='%d' y='15'>Ratio to the baseline / its target, which is the red mark</text>%n"
             .formatted(LEFT));
     int y = LINE;
     for (Figures.Row row : rows) {
-      int length = (int) (Math.min(1.7, Double.parseDouble(row.ratio())) * ONE);
-      int target = (int) (Double.parseDouble(row.target()) * ONE);
+      int length = (int) Math.min(LONGEST, row.share() * TARGET);
       svg.append(
           "<text x='%d' y='%d' text-anchor='end'>%s</text>"
               .formatted(LEFT - 8, y + 13, row.work()));
@@ -31,10 +31,10 @@ final class Chart {
           "<rect x='%d' y='%d' width='%d' height='16' fill='#4878a8'/>".formatted(LEFT, y, length));
       svg.append(
           "<rect x='%d' y='%d' width='2' height='20' fill='#c03030'/>"
-              .formatted(LEFT + target, y - 2));
+              .formatted(LEFT + TARGET, y - 2));
       svg.append(
-          "<text x='%d' y='%d'>%s</text>%n"
-              .formatted(LEFT + Math.max(length, target) + 8, y + 13, row.ratio()));
+          "<text x='%d' y='%d'>%s / %s</text>%n"
+              .formatted(LEFT + Math.max(length, TARGET) + 8, y + 13, row.ratio(), row.target()));
       y += LINE;
     }
     return svg.append("</svg>\n").toString();
