@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.EndToEnd;
 import dev.elected.e2e.support.Engine;
+import dev.elected.e2e.support.Kube;
+import dev.elected.e2e.support.Operator;
 import dev.elected.e2e.support.Pods;
 import dev.elected.e2e.support.Sandbox;
 import dev.elected.e2e.support.Scene;
@@ -60,6 +62,34 @@ class KuduPowerLossTest {
                     "--format=csv")
                 .succeeded())
         .contains("rpc_reopen_outbound_connections,false");
+  }
+
+  /** Its connections outlast its place in the configuration, and its successor has its address. */
+  @Test
+  void theLeaderAndItsSuccessorReachTheReplacementOfAFollower(Scene scene) {
+    assumeTrue(Engine.every().contains(Engine.KUDU));
+    Cluster masters = scene.start(Engine.KUDU, "");
+    // An operator that takes over has every master reconnect, which would hide the fault.
+    String operatorNode = Pods.node(Operator.awaitLeader());
+    int lost = Pods.node(masters.pod(3)).equals(operatorNode) ? 2 : 3;
+    moveLeadershipTo(masters, lost == 3 ? 2 : 3);
+    Writer writer = scene.writeTo(masters);
+    String claim = Kube.uid(masters.claim(lost).require());
+
+    Sandbox.powerOff(Pods.node(masters.pod(lost)))
+        .during(
+            () -> {
+              masters.await("to miss the follower", status -> readyIn(status) == 2);
+              masters.claim(lost).delete();
+              masters.podResource(lost).delete();
+            });
+
+    masters.await("to have the replacement", status -> readyIn(status) == 3);
+    masters.awaitReady();
+    assertThat(Kube.uid(masters.claim(lost).require())).isNotEqualTo(claim);
+    moveLeadershipTo(masters, 1);
+    writer.verify();
+    masters.awaitRecovery();
   }
 
   private static int readyIn(Status status) {

@@ -2,6 +2,7 @@ package dev.elected.cluster;
 
 import dev.elected.cluster.observe.ObservedCluster;
 import dev.elected.engine.MemberClient;
+import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.member.ObservedMember;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,7 +29,7 @@ final class PeerConnections {
 
   /** {@link MemberClient#reconnect}. */
   interface Reconnector {
-    int reconnect() throws IOException;
+    boolean reconnect(int members) throws IOException;
   }
 
   /** The addresses that answered when a member was last told to reconnect. */
@@ -45,19 +47,24 @@ final class PeerConnections {
     if (!observed.snapshot().engine().keepsDeadConnections()) {
       return;
     }
+    List<ObservedMember> joining =
+        observed.seen().membersWhere(state -> state.phase() == MemberState.Phase.JOINING);
     Map<String, Reconnector> answering = new HashMap<>();
     for (ObservedMember member : observed.seen().expected()) {
       if (member.status().isPresent()) {
         Pod pod = observed.snapshot().inventory().pod(member.id()).orElseThrow();
-        answering.put(pod.getStatus().getPodIP(), clients.apply(member.id())::reconnect);
+        MemberClient client = clients.apply(member.id());
+        // A joiner knows no peers yet.
+        answering.put(
+            pod.getStatus().getPodIP(),
+            joining.contains(member) ? members -> client.reconnect(0) : client::reconnect);
       }
     }
-    int silent = observed.seen().expected().size() - answering.size();
-    refresh(answering, silent, observed.snapshot().now());
+    refresh(answering, observed.snapshot().now());
   }
 
-  /** {@code answering} is by address. The members may miss as many peers as are silent. */
-  void refresh(Map<String, Reconnector> answering, int silent, Instant now) {
+  /** {@code answering} is by address. Each is asked until it reaches them all, joiners too. */
+  void refresh(Map<String, Reconnector> answering, Instant now) {
     Set<String> addresses = Set.copyOf(answering.keySet());
     latest.keySet().retainAll(addresses);
     answering.forEach(
@@ -71,16 +78,16 @@ final class PeerConnections {
           latest.put(address, new Reconnection(addresses, Instant.MAX));
           background.execute(
               () -> {
-                if (!reconnects(address, member, silent)) {
+                if (!reconnects(address, member, addresses.size())) {
                   latest.put(address, new Reconnection(addresses, now.plus(BETWEEN_TRIES)));
                 }
               });
         });
   }
 
-  private static boolean reconnects(String address, Reconnector member, int silent) {
+  private static boolean reconnects(String address, Reconnector member, int members) {
     try {
-      return member.reconnect() <= silent;
+      return member.reconnect(members);
     } catch (IOException e) {
       LOG.infof(
           "The member at %s did not reconnect, and is asked again: %s", address, e.getMessage());

@@ -111,9 +111,9 @@ public interface MemberClient extends AutoCloseable {
 
   /**
    * Only where {@link Engine#keepsDeadConnections}: replaces its connections to its peers. Returns
-   * how many of them it did not reach.
+   * whether it reached that many members, itself included.
    */
-  default int reconnect() throws IOException {
+  default boolean reconnect(int members) throws IOException {
     throw new UnsupportedOperationException("this engine reconnects by itself");
   }
 

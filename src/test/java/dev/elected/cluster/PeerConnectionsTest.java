@@ -24,10 +24,10 @@ class PeerConnectionsTest {
 
   @Test
   void asksAgainAfterARestWhoeverFailedOrMissedAPeerThatAnswers() {
-    troubled.put("a", () -> 1);
+    troubled.put("a", members -> members <= 2);
     troubled.put(
         "b",
-        () -> {
+        members -> {
           throw new IOException("timed out");
         });
     askedAt(0, "a", "b", "c");
@@ -40,24 +40,24 @@ class PeerConnectionsTest {
 
   @Test
   void expectsNobodyToReachAPeerThatIsDown() {
-    troubled.put("a", () -> 1);
+    troubled.put("a", members -> members <= 2);
     askedAt(0, "a", "b");
     assertThat(askedAt(60, "a", "b")).isEmpty();
   }
 
-  /** One pass over a cluster of three, in which members answer at those addresses. */
+  /** One pass in which members answer at those addresses. */
   private List<String> askedAt(int second, String... addresses) {
     List<String> asked = new ArrayList<>();
     Map<String, PeerConnections.Reconnector> answering = new HashMap<>();
     for (String address : addresses) {
       answering.put(
           address,
-          () -> {
+          members -> {
             asked.add(address);
-            return troubled.getOrDefault(address, () -> 0).reconnect();
+            return troubled.getOrDefault(address, any -> true).reconnect(members);
           });
     }
-    connections.refresh(answering, 3 - addresses.length, Instant.ofEpochSecond(second));
+    connections.refresh(answering, Instant.ofEpochSecond(second));
     return asked.stream().sorted().toList();
   }
 }

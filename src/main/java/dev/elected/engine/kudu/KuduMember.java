@@ -11,9 +11,11 @@ import dev.elected.quorum.member.Role;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -35,6 +37,11 @@ final class KuduMember implements MemberClient {
 
   /** A master waits 1.5 s for each of up to six peers in turn. */
   private static final Duration LIST_DEADLINE = Duration.ofSeconds(12);
+
+  /** A joiner that is turned down starts over, and asks again within this time. */
+  private static final Duration JOINER_PATIENCE = Duration.ofSeconds(5);
+
+  private static final Duration BETWEEN_LISTS = Duration.ofMillis(250);
 
   private final ClusterAddresses addresses;
   private final InetSocketAddress rpc;
@@ -131,18 +138,30 @@ final class KuduMember implements MemberClient {
   /**
    * While the flag is on, each call retires the connection that it would have used, and ListMasters
    * calls every peer. A flag that is left on costs only speed, until the next time.
+   *
+   * <p>A joiner is no peer yet. The leader calls it only when it asks to be added, and then over
+   * any connection that is left from the last master with its ID. So the flag stays on for that.
    */
   @Override
-  public synchronized int reconnect() throws IOException {
+  public synchronized boolean reconnect(int members) throws IOException {
     try (var server = new KuduRpc(rpc, Kudu.USER)) {
       try {
         reopenForEachCall(server, true);
-        Proto listed = server.call(MASTER, "ListMasters", Proto.EMPTY, LIST_DEADLINE);
-        return (int) listed.messages(1).stream().filter(peer -> peer.has(PEER_ERROR)).count();
+        long deadline = System.nanoTime() + JOINER_PATIENCE.toNanos();
+        List<Proto> listed = listMasters(server);
+        while (listed.size() < members && System.nanoTime() - deadline < 0) {
+          LockSupport.parkNanos(BETWEEN_LISTS.toNanos());
+          listed = listMasters(server);
+        }
+        return listed.stream().filter(master -> !master.has(PEER_ERROR)).count() >= members;
       } finally {
         reopenForEachCall(server, false);
       }
     }
+  }
+
+  private static List<Proto> listMasters(KuduRpc server) throws IOException {
+    return server.call(MASTER, "ListMasters", Proto.EMPTY, LIST_DEADLINE).messages(1);
   }
 
   private static void reopenForEachCall(KuduRpc server, boolean on) throws IOException {

@@ -76,6 +76,13 @@ class KuduMemberTest {
 
   @Test
   @Order(3)
+  void reconnectsAndTellsWhetherAMemberIsMissingFromItsList() throws IOException {
+    assertThat(masters.client(1).reconnect(3)).isTrue();
+    assertThat(masters.client(1).reconnect(4)).isFalse();
+  }
+
+  @Test
+  @Order(4)
   void handsOverToTheNamedMasterAndOnlyFromTheLeader() throws IOException {
     MemberStatus before = await(1, status -> hasVoters(status, 3));
     Membership planned = before.membership().orElseThrow();
@@ -90,7 +97,7 @@ class KuduMemberTest {
   }
 
   @Test
-  @Order(4)
+  @Order(5)
   void removesOnlyFromTheConfigurationThatWasPlannedOn() throws IOException {
     Membership planned = await(2, status -> hasVoters(status, 3)).membership().orElseThrow();
     // A new leader refuses changes until it has committed something, and shows that in no other
@@ -109,14 +116,14 @@ class KuduMemberTest {
   }
 
   @Test
-  @Order(5)
+  @Order(6)
   void takesARemovedMasterForOneThatFollowsNobody() {
     assertThat(await(3, status -> status.role() == Role.UNKNOWN))
         .isEqualTo(MemberStatus.NOT_SERVING);
   }
 
   @Test
-  @Order(6)
+  @Order(7)
   void readsAChangeThatCannotCommitAsPending() throws IOException {
     masters.kill(3);
     masters.start(3, 3);

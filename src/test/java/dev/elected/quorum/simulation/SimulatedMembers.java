@@ -108,8 +108,8 @@ final class SimulatedMembers implements MemberSource {
 
     /** A simulated connection never outlives its peer. */
     @Override
-    public int reconnect() {
-      return 0;
+    public boolean reconnect(int members) {
+      return true;
     }
 
     /** Kudu shows nothing of its copies. */
