@@ -3,14 +3,13 @@ package dev.elected.cluster;
 import dev.elected.cluster.observe.ObservedCluster;
 import dev.elected.engine.MemberClient;
 import dev.elected.quorum.ledger.MemberState;
+import dev.elected.quorum.ledger.MemberState.Phase;
 import dev.elected.quorum.member.MemberId;
-import dev.elected.quorum.member.ObservedMember;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -32,10 +31,16 @@ final class PeerConnections {
     boolean reconnect(int members) throws IOException;
   }
 
-  /** The addresses that answered when a member was last told to reconnect. */
-  private record Reconnection(Set<String> addresses, Instant repeatAt) {}
+  /** It has the ID too, because one member can get the address that another had. */
+  record Endpoint(MemberId id, String address) {}
 
-  private final Map<String, Reconnection> latest = new ConcurrentHashMap<>();
+  /** A member that answers. */
+  record Peer(Phase phase, Reconnector client) {}
+
+  /** The endpoints that answered when a member was last told to reconnect. */
+  private record Reconnection(Set<Endpoint> endpoints, Instant repeatAt) {}
+
+  private final Map<Endpoint, Reconnection> latest = new ConcurrentHashMap<>();
   private final Executor background;
 
   /** No pass waits, since a member takes seconds over each peer that is down. */
@@ -47,50 +52,52 @@ final class PeerConnections {
     if (!observed.snapshot().engine().keepsDeadConnections()) {
       return;
     }
-    List<ObservedMember> joining =
-        observed.seen().membersWhere(state -> state.phase() == MemberState.Phase.JOINING);
-    Map<String, Reconnector> answering = new HashMap<>();
-    for (ObservedMember member : observed.seen().expected()) {
-      if (member.status().isPresent()) {
-        Pod pod = observed.snapshot().inventory().pod(member.id()).orElseThrow();
-        MemberClient client = clients.apply(member.id());
-        // A joiner knows no peers yet.
+    Map<Endpoint, Peer> answering = new HashMap<>();
+    for (MemberState state : observed.seen().ledger().members()) {
+      if (state.needsPod() && observed.seen().member(state.id()).status().isPresent()) {
+        Pod pod = observed.snapshot().inventory().pod(state.id()).orElseThrow();
         answering.put(
-            pod.getStatus().getPodIP(),
-            joining.contains(member) ? members -> client.reconnect(0) : client::reconnect);
+            new Endpoint(state.id(), pod.getStatus().getPodIP()),
+            new Peer(state.phase(), clients.apply(state.id())::reconnect));
       }
     }
     refresh(answering, observed.snapshot().now());
   }
 
-  /** {@code answering} is by address. Each is asked until it reaches them all, joiners too. */
-  void refresh(Map<String, Reconnector> answering, Instant now) {
-    Set<String> addresses = Set.copyOf(answering.keySet());
-    latest.keySet().retainAll(addresses);
+  /** Each member is asked until it reaches all that answer and stay, joiners too. */
+  void refresh(Map<Endpoint, Peer> answering, Instant now) {
+    Set<Endpoint> endpoints = Set.copyOf(answering.keySet());
+    int staying =
+        (int) answering.values().stream().filter(peer -> peer.phase() != Phase.LEAVING).count();
+    latest.keySet().retainAll(endpoints);
     answering.forEach(
-        (address, member) -> {
-          Reconnection last = latest.get(address);
+        (endpoint, peer) -> {
+          Reconnection last = latest.get(endpoint);
           if (last != null
-              && last.addresses().containsAll(addresses)
+              && last.endpoints().containsAll(endpoints)
               && now.isBefore(last.repeatAt())) {
             return;
           }
-          latest.put(address, new Reconnection(addresses, Instant.MAX));
+          latest.put(endpoint, new Reconnection(endpoints, Instant.MAX));
+          // A joiner has no list of members yet, and one that has left keeps an old one.
+          int members =
+              peer.phase() == Phase.JOINING || peer.phase() == Phase.LEAVING ? 0 : staying;
           background.execute(
               () -> {
-                if (!reconnects(address, member, addresses.size())) {
-                  latest.put(address, new Reconnection(addresses, now.plus(BETWEEN_TRIES)));
+                if (!reconnects(endpoint, peer.client(), members)) {
+                  latest.put(endpoint, new Reconnection(endpoints, now.plus(BETWEEN_TRIES)));
                 }
               });
         });
   }
 
-  private static boolean reconnects(String address, Reconnector member, int members) {
+  private static boolean reconnects(Endpoint endpoint, Reconnector member, int members) {
     try {
       return member.reconnect(members);
     } catch (IOException e) {
       LOG.infof(
-          "The member at %s did not reconnect, and is asked again: %s", address, e.getMessage());
+          "The member at %s did not reconnect, and is asked again: %s",
+          endpoint.address(), e.getMessage());
       return false;
     }
   }

@@ -2,6 +2,11 @@ package dev.elected.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.elected.cluster.PeerConnections.Endpoint;
+import dev.elected.cluster.PeerConnections.Peer;
+import dev.elected.cluster.PeerConnections.Reconnector;
+import dev.elected.quorum.ledger.MemberState.Phase;
+import dev.elected.quorum.member.MemberId;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -12,7 +17,8 @@ import org.junit.jupiter.api.Test;
 
 class PeerConnectionsTest {
   private final PeerConnections connections = new PeerConnections(Runnable::run);
-  private final Map<String, PeerConnections.Reconnector> troubled = new HashMap<>();
+  private final Map<String, Reconnector> troubled = new HashMap<>();
+  private final Map<String, Phase> phases = new HashMap<>();
 
   @Test
   void asksEveryMemberAtFirstAndWhenOneIsBackButNotWhenOneIsLost() {
@@ -23,8 +29,15 @@ class PeerConnectionsTest {
   }
 
   @Test
+  void asksWhenAMemberIsBackAtTheAddressThatAnotherHad() {
+    askedAt(0, "a", "b", "c", "d");
+    askedAt(1, "a", "b");
+    assertThat(askedAt(2, "a", "b", "d")).containsExactly("a", "b", "d");
+  }
+
+  @Test
   void asksAgainAfterARestWhoeverFailedOrMissedAPeerThatAnswers() {
-    troubled.put("a", members -> members <= 2);
+    reaches("a", 2);
     troubled.put(
         "b",
         members -> {
@@ -39,23 +52,48 @@ class PeerConnectionsTest {
   }
 
   @Test
+  void asksAgainWhoeverDoesNotListAJoinerYet() {
+    phases.put("c", Phase.JOINING);
+    reaches("a", 3);
+    reaches("b", 2);
+    reaches("c", 0);
+    askedAt(0, "a", "b", "c");
+    assertThat(askedAt(10, "a", "b", "c")).containsExactly("b");
+  }
+
+  @Test
   void expectsNobodyToReachAPeerThatIsDown() {
-    troubled.put("a", members -> members <= 2);
+    reaches("a", 2);
     askedAt(0, "a", "b");
     assertThat(askedAt(60, "a", "b")).isEmpty();
   }
 
-  /** One pass in which members answer at those addresses. */
+  @Test
+  void expectsNothingOfOrAboutAMemberThatIsLeaving() {
+    phases.put("c", Phase.LEAVING);
+    reaches("a", 2);
+    reaches("c", 1);
+    askedAt(0, "a", "b", "c");
+    assertThat(askedAt(60, "a", "b", "c")).isEmpty();
+  }
+
+  private void reaches(String address, int reached) {
+    troubled.put(address, members -> reached >= members);
+  }
+
+  /** One pass, in which members 1, 2 and so on answer at those addresses. */
   private List<String> askedAt(int second, String... addresses) {
     List<String> asked = new ArrayList<>();
-    Map<String, PeerConnections.Reconnector> answering = new HashMap<>();
+    Map<Endpoint, Peer> answering = new HashMap<>();
     for (String address : addresses) {
-      answering.put(
-          address,
+      Reconnector client =
           members -> {
             asked.add(address);
             return troubled.getOrDefault(address, any -> true).reconnect(members);
-          });
+          };
+      answering.put(
+          new Endpoint(new MemberId(answering.size() + 1), address),
+          new Peer(phases.getOrDefault(address, Phase.VOTING), client));
     }
     connections.refresh(answering, Instant.ofEpochSecond(second));
     return asked.stream().sorted().toList();
