@@ -20,6 +20,11 @@ public final class Wait {
     return Duration.ofNanos(System.nanoTime() - start);
   }
 
+  /** For a state that soon passes. */
+  public static void closely(String what, Callable<Boolean> condition) {
+    patiently(what).pollInterval(Duration.ofMillis(20)).until(condition);
+  }
+
   public static <T> T forValue(String what, Callable<Optional<T>> reading) {
     return patiently(what).until(reading, Optional::isPresent).orElseThrow();
   }

@@ -75,6 +75,8 @@ record ActionExecutor(
       leader(move.quorum()).handOver(id, move.quorum().membership());
     } else if (action instanceof Action.Readdress move) {
       leader(move.quorum()).readdress(id, move.quorum().membership());
+    } else if (action instanceof Action.Restate restate) {
+      leader(restate.quorum()).restate(restate.quorum().membership());
     } else if (action instanceof Action.Defragment) {
       client(id).maintain(MaintenanceNeed.DEFRAGMENTING);
     } else if (action instanceof Action.ClearAlarm clear) {

@@ -109,6 +109,11 @@ public interface MemberClient extends AutoCloseable {
     throw new UnsupportedOperationException("this engine has one form of address");
   }
 
+  /** Only where a member can miss a change: commits the same members under a new version. */
+  default void restate(Membership planned) throws IOException {
+    throw new UnsupportedOperationException("this engine's members miss no change");
+  }
+
   /**
    * Only where {@link Engine#keepsDeadConnections}: replaces its connections to its peers. Returns
    * whether it reached that many members, itself included.

@@ -26,6 +26,9 @@ public sealed interface Action {
   /** Gives the member the address that the ledger's route calls for. */
   record Readdress(MemberId member, Quorum quorum) implements Action {}
 
+  /** Commits the configuration again, unchanged, for a member that missed it. */
+  record Restate(MemberId member, Quorum quorum) implements Action {}
+
   /** Has the member rewrite its file, unless it is doing so already. */
   record Defragment(MemberId member) implements Action {}
 

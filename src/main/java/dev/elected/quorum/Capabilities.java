@@ -26,6 +26,14 @@ public record Capabilities(
         && (joining == Joining.UNAIDED || state.phase() != MemberState.Phase.JOINING);
   }
 
+  /**
+   * Whether a member that syncs while a membership change commits can keep the old configuration.
+   * It takes a member whose configuration is not part of the log that it follows.
+   */
+  public boolean missesChanges() {
+    return joining == Joining.UNANNOUNCED;
+  }
+
   /** How a member gets into the configuration. */
   public enum Joining {
     /** Added as a learner, then started, then promoted. */

@@ -12,12 +12,17 @@ import java.util.Optional;
  * only: a new operator merely tries everything again.
  *
  * @param resizeStuckFor how long the members have been neither as wanted, nor changed, nor copying
+ * @param configVersionsStillFor how long the same configuration versions have been seen
  * @param failedJoins how many joiners have been given up since the last one got in
  * @param failures by {@link #keyOf}
  */
 public record FailureHistory(
-    Duration resizeStuckFor, int failedJoins, Map<String, Failure> failures) {
-  public static final FailureHistory NONE = new FailureHistory(Duration.ZERO, 0, Map.of());
+    Duration resizeStuckFor,
+    Duration configVersionsStillFor,
+    int failedJoins,
+    Map<String, Failure> failures) {
+  public static final FailureHistory NONE =
+      new FailureHistory(Duration.ZERO, Duration.ZERO, 0, Map.of());
 
   /** Longer than an engine refuses a change merely because a member is new. */
   private static final Duration PERSISTENT = Duration.ofSeconds(10);

@@ -102,8 +102,7 @@ public final class Observer implements AutoCloseable {
             .withZones(nodeZones)
             .withDataSize(dataGauge.measure(snapshot, timed, watch))
             .withDiskTasks(diskTasks.states())
-            .withFailures(
-                failures.follow(record.ledger(), wanted, copy.isPresent(), clocks.nanos()));
+            .withFailures(failures.follow(timed, wanted, copy.isPresent(), clocks.nanos()));
     return new ObservedCluster(
         snapshot,
         record.withVersion(RunningRelease.in(seen, watch::client).after(record.version())),

@@ -134,6 +134,12 @@ final class ZooKeeperMember implements MemberClient {
     reconfigure(null, lines(planned.peers().keySet().stream()), planned);
   }
 
+  /** An incremental change in which nobody joins or leaves. */
+  @Override
+  public void restate(Membership planned) throws IOException {
+    reconfigure(null, null, planned);
+  }
+
   /** The whole list, since a single line that is added must have a client address. */
   private String lines(Stream<MemberId> members) {
     return members.distinct().sorted().map(lines::of).collect(Collectors.joining(","));

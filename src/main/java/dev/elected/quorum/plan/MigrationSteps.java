@@ -30,6 +30,8 @@ final class MigrationSteps {
             refusal(now),
             OldPods.stopStray(now),
             OldPods.release(now),
+            // Before the cut-over, the old cluster's configuration is not ours to write.
+            MissedChanges.restate(now, check).filter(unused -> now.migration().isCommitted()),
             Newcomers.restart(now),
             Rollout.finish(now),
             Newcomers.remove(now, check),

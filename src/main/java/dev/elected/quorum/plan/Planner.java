@@ -84,6 +84,7 @@ public record Planner(Capabilities capabilities, Safety safety) {
             Maintenance.setRootPassword(check),
             Maintenance.clearSpaceAlarm(now, check),
             Maintenance.clearCorruptionAlarm(now, check),
+            MissedChanges.restate(now, check),
             Joins.yieldToVoter(now),
             GoodRevision.rescue(now),
             Placements.rescue(now),

@@ -2,14 +2,19 @@ package dev.elected.quorum.progress;
 
 import dev.elected.quorum.Action;
 import dev.elected.quorum.FailureHistory;
+import dev.elected.quorum.Observation;
 import dev.elected.quorum.ledger.Ledger;
 import dev.elected.quorum.ledger.MemberState;
 import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.member.MemberRange;
+import dev.elected.quorum.member.Membership;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Gathers a cluster's {@link FailureHistory} from pass to pass, on the operator's monotonic clock.
@@ -30,8 +35,11 @@ public final class FailureTracker {
   private MemberRange lastWanted = new MemberRange(MemberId.LOWEST, 0);
   private long changedAt;
   private int failedJoins;
+  private Set<OptionalLong> versions = Set.of();
+  private long versionsChangedAt;
 
-  public FailureHistory follow(Ledger ledger, MemberRange wanted, boolean copying, long now) {
+  public FailureHistory follow(Observation seen, MemberRange wanted, boolean copying, long now) {
+    Ledger ledger = seen.ledger();
     boolean changed = !ledger.members().equals(states);
     if (changed) {
       tries.clear();
@@ -49,7 +57,21 @@ public final class FailureTracker {
     tries.values().removeIf(old -> now - old.last() > MEMORY);
     Map<String, FailureHistory.Failure> failures = new HashMap<>();
     tries.forEach((key, made) -> failures.put(key, made.asOf(now)));
-    return new FailureHistory(Duration.ofNanos(now - changedAt), failedJoins, failures);
+    return new FailureHistory(
+        Duration.ofNanos(now - changedAt), timeVersions(seen, now), failedJoins, failures);
+  }
+
+  private Duration timeVersions(Observation seen, long now) {
+    Set<OptionalLong> held =
+        seen.members().values().stream()
+            .flatMap(member -> member.membership().stream())
+            .map(Membership::version)
+            .collect(Collectors.toSet());
+    if (!held.equals(versions)) {
+      versions = held;
+      versionsChangedAt = now;
+    }
+    return Duration.ofNanos(now - versionsChangedAt);
   }
 
   private void countJoins(Ledger ledger) {

@@ -136,10 +136,8 @@ final class MigrationHistory {
   private Step pass(boolean cutOver, boolean mayDie, UnaryOperator<Observation> view) {
     long nanos = Duration.ofSeconds(platform.now).toNanos();
     var wanted = new MemberRange(new MemberId(FIRST_ID), size);
-    Observation seen =
-        downtimes
-            .time(platform.observe(ledger, lastTerm), nanos)
-            .withFailures(failures.follow(ledger, wanted, false, nanos));
+    Observation timed = downtimes.time(platform.observe(ledger, lastTerm), nanos);
+    Observation seen = timed.withFailures(failures.follow(timed, wanted, false, nanos));
     lastTerm = Quorum.in(seen).map(Quorum::term).orElse(lastTerm);
     var desired =
         new DesiredState(

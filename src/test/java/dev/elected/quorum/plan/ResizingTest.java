@@ -186,7 +186,8 @@ class ResizingTest {
         .next(
             voters(4),
             cluster(leader(1), follower(2), follower(3), joiner)
-                .withFailures(new FailureHistory(Duration.ZERO, failedJoins, Map.of())))
+                .withFailures(
+                    new FailureHistory(Duration.ZERO, Duration.ZERO, failedJoins, Map.of())))
         .reason();
   }
 }

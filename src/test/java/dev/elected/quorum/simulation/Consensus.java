@@ -137,6 +137,7 @@ final class Consensus {
 
   /** A Raft follower learns of the leader, the entries and their commit in turn. */
   private void follow(Server server, int reach) {
+    server.missesVersion = server.data.term == term ? server.missesVersion : 0;
     server.leader = leader;
     server.joining = false;
     server.data.hash = server.data.logged == null ? leader.data.hash : server.data.hash;
@@ -146,7 +147,10 @@ final class Consensus {
       server.data.index = leader.data.index;
       server.data.logged = leader.data.logged;
     }
-    if (reach > 1 || server.data.applied == null || (!model.raft() && reach > 0)) {
+    boolean applies =
+        (reach > 1 || (!model.raft() && reach > 0))
+            && server.data.logged.version() != server.missesVersion;
+    if (applies || server.data.applied == null) {
       server.data.applied = server.data.logged;
     }
     if (model == Model.KUDU && reach > 1 && !committed.hasVoter(server)) {
@@ -274,6 +278,13 @@ final class Consensus {
     }
   }
 
+  /** As when the server syncs while the next change commits. */
+  void missNextChange(Server server) {
+    if (model.capabilities.missesChanges() && committed != null) {
+      server.missesVersion = committed.version() + 1;
+    }
+  }
+
   private void propose(Config next) {
     if (pending == null) {
       pending = next;
@@ -312,6 +323,8 @@ final class Consensus {
       if (same.test(move.member())) {
         proposeIfViable(committed.with(move.member(), route));
       }
+    } else if (action instanceof Action.Restate) {
+      proposeIfViable(committed.restated());
     } else if (action instanceof Action.Remove remove) {
       if (same.test(remove.member())) {
         proposeIfViable(committed.without(remove.member()));

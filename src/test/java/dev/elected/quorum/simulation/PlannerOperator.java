@@ -161,10 +161,11 @@ final class PlannerOperator implements Operator {
           return new ObservedMember(id, member.pod(), member.disk(), status, Duration.ZERO, "");
         });
     long now = Duration.ofSeconds(kube.now).toNanos();
+    var seen = new Observation(observed, members, lastTerm, Duration.ZERO);
     return downtimes
-        .time(new Observation(observed, members, lastTerm, Duration.ZERO), now)
+        .time(seen, now)
         .withDiskTasks(world.diskPods.observe(observed))
-        .withFailures(failures.follow(observed, world.members(), false, now))
+        .withFailures(failures.follow(seen, world.members(), false, now))
         .withIntegrity(rules.integrity())
         .withMisfits(misfits);
   }
@@ -264,6 +265,8 @@ final class PlannerOperator implements Operator {
       engine.receive(action, move.quorum(), route);
     } else if (action instanceof Action.Readdress move) {
       engine.receive(action, move.quorum(), route);
+    } else if (action instanceof Action.Restate restate) {
+      engine.receive(action, restate.quorum(), route);
     } else if (action instanceof Action.RunDiskTask task) {
       world.diskPods.start(task.member(), planned);
     } else if (action instanceof Action.Defragment chore) {

@@ -149,6 +149,7 @@ record RandomEvents(World world, Operator operator) {
           case 9 -> run("sees the leader step down", world.engine::stepDown);
           case 10 -> run("sees the configuration restated", world.engine::restateConfig);
           case 11 -> run("crashes, and another pod gets its address", () -> passAddress(pod));
+          case 12 -> run("is reconnected in the middle of a change", () -> healAmidChange(pod));
           default -> run("is reconnected", () -> heal(pod));
         };
     world.note("member " + pod.id + " " + what);
@@ -161,6 +162,11 @@ record RandomEvents(World world, Operator operator) {
 
   private static void onServer(Pod pod, Consumer<Server> change) {
     Optional.ofNullable(pod.server).ifPresent(change);
+  }
+
+  private void healAmidChange(Pod pod) {
+    heal(pod);
+    onServer(pod, world.engine::missNextChange);
   }
 
   private void passAddress(Pod pod) {

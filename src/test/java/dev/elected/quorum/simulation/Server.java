@@ -33,6 +33,9 @@ final class Server {
   /** A hand-over to it fails, until it restarts. */
   boolean refusesLeadership;
 
+  /** The version of the configuration that it logs and never applies, until the next election. */
+  long missesVersion;
+
   /** For this many more seconds it receives a copy of the data, and does not serve. */
   int copyingFor;
 

@@ -151,6 +151,11 @@ final class SimulatedMembers implements MemberSource {
     }
 
     @Override
+    public void restate(Membership planned) throws IOException {
+      change(planned, quorum -> new Action.Restate(self, quorum));
+    }
+
+    @Override
     public void handOver(MemberId successor, Membership planned) throws IOException {
       change(planned, quorum -> new Action.HandOver(successor, quorum));
     }
