@@ -38,6 +38,14 @@ class MissedChangesTest {
   }
 
   @Test
+  void doesSoForAVoterThatTookAChangeWhichNeverCommitted() {
+    var ahead = cluster(leader(1), follower(2), follower(3).atConfigVersion(2));
+    stepAt(0, ZAB, ahead);
+
+    assertThat(stepAt(5, ZAB, ahead).action()).containsInstanceOf(Action.Restate.class);
+  }
+
+  @Test
   void givesEachChangeItsOwnTimeToArrive() {
     stepAt(0, ZAB, staleVoter);
     var later = cluster(leader(1).atConfigVersion(2), follower(2).atConfigVersion(2), follower(3));
