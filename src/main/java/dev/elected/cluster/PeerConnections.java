@@ -35,7 +35,7 @@ final class PeerConnections {
   record Endpoint(MemberId id, String address) {}
 
   /** A member that answers. */
-  record Peer(Phase phase, Reconnector client) {}
+  record AnsweringMember(Phase phase, Reconnector client) {}
 
   /** The endpoints that answered when a member was last told to reconnect. */
   private record Reconnection(Set<Endpoint> endpoints, Instant repeatAt) {}
@@ -52,20 +52,20 @@ final class PeerConnections {
     if (!observed.snapshot().engine().keepsDeadConnections()) {
       return;
     }
-    Map<Endpoint, Peer> answering = new HashMap<>();
+    Map<Endpoint, AnsweringMember> answering = new HashMap<>();
     for (MemberState state : observed.seen().ledger().members()) {
       if (state.needsPod() && observed.seen().member(state.id()).status().isPresent()) {
         Pod pod = observed.snapshot().inventory().pod(state.id()).orElseThrow();
         answering.put(
             new Endpoint(state.id(), pod.getStatus().getPodIP()),
-            new Peer(state.phase(), clients.apply(state.id())::reconnect));
+            new AnsweringMember(state.phase(), clients.apply(state.id())::reconnect));
       }
     }
     refresh(answering, observed.snapshot().now());
   }
 
   /** Each member is asked until it reaches all that answer and stay, joiners too. */
-  void refresh(Map<Endpoint, Peer> answering, Instant now) {
+  void refresh(Map<Endpoint, AnsweringMember> answering, Instant now) {
     Set<Endpoint> endpoints = Set.copyOf(answering.keySet());
     int staying =
         (int) answering.values().stream().filter(peer -> peer.phase() != Phase.LEAVING).count();

@@ -2,8 +2,8 @@ package dev.elected.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.elected.cluster.PeerConnections.AnsweringMember;
 import dev.elected.cluster.PeerConnections.Endpoint;
-import dev.elected.cluster.PeerConnections.Peer;
 import dev.elected.cluster.PeerConnections.Reconnector;
 import dev.elected.quorum.ledger.MemberState.Phase;
 import dev.elected.quorum.member.MemberId;
@@ -84,7 +84,7 @@ class PeerConnectionsTest {
   /** One pass, in which members 1, 2 and so on answer at those addresses. */
   private List<String> askedAt(int second, String... addresses) {
     List<String> asked = new ArrayList<>();
-    Map<Endpoint, Peer> answering = new HashMap<>();
+    Map<Endpoint, AnsweringMember> answering = new HashMap<>();
     for (String address : addresses) {
       Reconnector client =
           members -> {
@@ -93,7 +93,7 @@ class PeerConnectionsTest {
           };
       answering.put(
           new Endpoint(new MemberId(answering.size() + 1), address),
-          new Peer(phases.getOrDefault(address, Phase.VOTING), client));
+          new AnsweringMember(phases.getOrDefault(address, Phase.VOTING), client));
     }
     connections.refresh(answering, Instant.ofEpochSecond(second));
     return asked.stream().sorted().toList();
