@@ -55,7 +55,10 @@ public final class Etcd implements Engine, EngineData.Provider, StoreProvider {
   @Override
   public Capabilities capabilities() {
     return new Capabilities(
-        Capabilities.Joining.ANNOUNCED, /* handsOver= */ true, /* fencesRemoved= */ true);
+        Capabilities.Joining.ANNOUNCED,
+        /* handsOver= */ true,
+        /* fencesRemoved= */ true,
+        /* missesChanges= */ false);
   }
 
   @Override

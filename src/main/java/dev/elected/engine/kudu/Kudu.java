@@ -44,6 +44,7 @@ public final class Kudu implements Engine {
         Capabilities.Joining.UNAIDED,
         /* handsOver= */ true,
         /* fencesRemoved= */ true,
+        /* missesChanges= */ false,
         /* mostFounders= */ 1);
   }
 

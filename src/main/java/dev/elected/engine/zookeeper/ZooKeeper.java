@@ -60,7 +60,10 @@ public final class ZooKeeper implements Engine, EngineData.Provider, StoreProvid
   @Override
   public Capabilities capabilities() {
     return new Capabilities(
-        Capabilities.Joining.UNANNOUNCED, /* handsOver= */ false, /* fencesRemoved= */ false);
+        Capabilities.Joining.UNANNOUNCED,
+        /* handsOver= */ false,
+        /* fencesRemoved= */ false,
+        /* missesChanges= */ true);
   }
 
   @Override

@@ -89,9 +89,9 @@ public final class FailureTracker {
     }
   }
 
-  /** A hand-over can be accepted and never happen, so only a new term ends its tries. */
+  /** A hand-over or a restatement can be accepted and have no effect, so it counts as a try. */
   public void succeeded(Action action, long now) {
-    if (action instanceof Action.HandOver) {
+    if (action instanceof Action.HandOver || action instanceof Action.Restate) {
       failed(action, "", false, now);
     } else {
       tries.remove(FailureHistory.keyOf(action));

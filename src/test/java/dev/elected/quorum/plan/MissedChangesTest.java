@@ -12,6 +12,8 @@ import dev.elected.quorum.Quorum;
 import dev.elected.quorum.Step;
 import dev.elected.quorum.progress.FailureTracker;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class MissedChangesTest {
@@ -51,6 +53,30 @@ class MissedChangesTest {
     var later = cluster(leader(1).atConfigVersion(2), follower(2).atConfigVersion(2), follower(3));
 
     assertThat(stepAt(60, ZAB, later).waits()).isTrue();
+  }
+
+  @Test
+  void backsOffAndSaysSoWhereThatHasNoEffect() {
+    List<Integer> sentAt = new ArrayList<>();
+    Step last = null;
+    for (int second = 0; second < 300; second++) {
+      int version = 1 + sentAt.size();
+      var seen =
+          cluster(
+              leader(1).atConfigVersion(version),
+              follower(2).atConfigVersion(version),
+              follower(3).atConfigVersion(0));
+      Step step = stepAt(second, ZAB, seen);
+      if (step.action().isPresent()) {
+        tracker.succeeded(step.action().get(), Duration.ofSeconds(second).toNanos());
+        sentAt.add(second);
+        last = step;
+      }
+    }
+
+    assertThat(sentAt).startsWith(5, 11);
+    assertThat(sentAt.stream().filter(second -> second >= 240)).hasSize(4);
+    assertThat(last.message()).endsWith("That has had no effect.");
   }
 
   @Test

@@ -28,8 +28,10 @@ import java.util.stream.Stream;
 
 /** Builds an observation in a line or two. By default all is well, in term 5, on revision "old". */
 public final class Scenes {
-  static final Capabilities RAFT = new Capabilities(Capabilities.Joining.ANNOUNCED, true, true);
-  static final Capabilities ZAB = new Capabilities(Capabilities.Joining.UNANNOUNCED, false, false);
+  static final Capabilities RAFT =
+      new Capabilities(Capabilities.Joining.ANNOUNCED, true, true, false);
+  static final Capabilities ZAB =
+      new Capabilities(Capabilities.Joining.UNANNOUNCED, false, false, true);
   private static final Optional<Duration> LONG = Optional.of(Duration.ofMinutes(5));
 
   private Scenes() {}

@@ -6,9 +6,9 @@ import dev.elected.quorum.Capabilities.Joining;
 /** How each engine differs: its declared traits, and what its members report. */
 @SuppressWarnings("ImmutableEnumChecker") // Traits is a record of plain values
 enum Model {
-  ZOOKEEPER(new Capabilities(Joining.UNANNOUNCED, false, false)),
-  ETCD(new Capabilities(Joining.ANNOUNCED, true, true)),
-  KUDU(new Capabilities(Joining.UNAIDED, true, true, 1));
+  ZOOKEEPER(new Capabilities(Joining.UNANNOUNCED, false, false, true)),
+  ETCD(new Capabilities(Joining.ANNOUNCED, true, true, false)),
+  KUDU(new Capabilities(Joining.UNAIDED, true, true, false, 1));
 
   final Capabilities capabilities;
 
