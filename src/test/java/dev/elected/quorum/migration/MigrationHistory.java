@@ -112,7 +112,7 @@ final class MigrationHistory {
   private void strike() {
     List<Node> all = List.copyOf(servers.nodes.values());
     Node node = all.get(random.nextInt(all.size()));
-    int kind = random.nextInt(8);
+    int kind = random.nextInt(9);
     diary.add(platform.now + " fault " + kind + " on " + node.id);
     switch (kind) {
       case 0, 1 -> crash(node, 3);
@@ -120,6 +120,7 @@ final class MigrationHistory {
       case 3 -> List.of(node, all.get(random.nextInt(all.size()))).forEach(one -> crash(one, 1));
       case 4, 5 -> platform.delete(node);
       case 6 -> platform.oldReplicas = platform.oldSize;
+      case 7 -> servers.syncsNext = etcd ? null : node;
       default ->
           servers.leaders().stream()
               .filter(leader -> etcd && !node.old && leader.config.holds(node.id))
@@ -201,6 +202,10 @@ final class MigrationHistory {
           !node.old || node.pod == Pod.NONE || node.pod == Pod.HELD,
           "an old member is removed while it can start");
       done = change(remove.quorum(), node, false, false);
+    } else if (action instanceof Action.Restate restate) {
+      check(ledger.migration().orElseThrow().isCommitted(), "it restates before the cut-over");
+      Node leader = servers.node(restate.quorum().leader().value());
+      done = change(restate.quorum(), leader, true, false);
     } else if (action instanceof Action.HandOver move) {
       servers.lead(
           catchUp(node), servers.followersOf(servers.node(move.quorum().leader().value())));

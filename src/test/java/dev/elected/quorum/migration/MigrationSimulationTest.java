@@ -2,11 +2,13 @@ package dev.elected.quorum.migration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.elected.quorum.FailureHistory;
 import dev.elected.quorum.Observation;
 import dev.elected.quorum.ledger.Migration;
 import dev.elected.quorum.ledger.OldMember;
 import dev.elected.quorum.member.MemberId;
 import dev.elected.quorum.member.ObservedMember;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -96,6 +98,19 @@ class MigrationSimulationTest {
         };
     assertThat(violations(false, 3, 3, blind))
         .containsKey("an old member is removed while it can start");
+  }
+
+  /** As if the planner never found that a member has kept another configuration for long. */
+  @Test
+  void findsTheCutOverThatAMissedChangeHoldsUp() {
+    UnaryOperator<Observation> patient =
+        seen -> {
+          FailureHistory known = seen.failures();
+          return seen.withFailures(
+              new FailureHistory(
+                  known.resizeStuckFor(), Duration.ZERO, known.failedJoins(), known.failures()));
+        };
+    assertThat(violations(false, 3, 3, patient)).containsKey("it does not complete");
   }
 
   /** As if the planner let a lone server start again, or gave votes, as it does among several. */

@@ -47,6 +47,9 @@ final class Node {
   List<Integer> log = new ArrayList<>();
   Config config = new Config(0, Set.of(), Set.of());
 
+  /** The configuration that committed while it synced, which it does not take from that leader. */
+  long missedVersion = -1;
+
   Node(int id, boolean old) {
     this.id = id;
     this.old = old;

@@ -29,6 +29,9 @@ final class Servers {
 
   int elections;
 
+  /** The ZooKeeper server that syncs anew just as the next change commits, if any. */
+  Node syncsNext;
+
   private final boolean etcd;
   private final Random random;
   private final Set<Integer> fixedList;
@@ -201,12 +204,13 @@ final class Servers {
   }
 
   private static void sync(Node node, Node leader) {
+    boolean missed = leader.equals(node.leader) && leader.config.version() == node.missedVersion;
+    node.config = missed ? node.config : leader.config;
     node.leader = leader;
     node.hasData = true;
     node.epoch = leader.epoch;
     node.logEpoch = leader.epoch;
     node.log = new ArrayList<>(leader.log);
-    node.config = leader.config;
   }
 
   /** To a majority of both configurations, and perhaps to more. */
@@ -245,6 +249,7 @@ final class Servers {
     if (adds) {
       incarnations.put(id, counter);
     }
+    missChange(leader, next);
     leader.config = next;
     leader.log.add(counter);
     replicate(leader, before);
@@ -254,6 +259,19 @@ final class Servers {
     }
     dropLeaders();
     return true;
+  }
+
+  /** A server can sync as a change commits only if the commit does not need it. */
+  private void missChange(Node leader, Config next) {
+    List<Node> others = new ArrayList<>(followersOf(leader));
+    if (syncsNext != null
+        && !syncsNext.leads()
+        && others.remove(syncsNext)
+        && leader.config.isMajority(others)
+        && next.isMajority(others)) {
+      syncsNext.missedVersion = next.version();
+    }
+    syncsNext = null;
   }
 
   static void check(boolean holds, String otherwise) {
