@@ -800,8 +800,8 @@ spec:
                     type: "object"
                 type: "object"
               conditions:
-                description: "Ready, Available, LeaderElected, Progressing, Stalled\
-                  \ and Degraded."
+                description: "Ready, Available, LeaderElected, FaultTolerant, Progressing,\
+                  \ Stalled and Degraded."
                 items:
                   properties:
                     lastTransitionTime:

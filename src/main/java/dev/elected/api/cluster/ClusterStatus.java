@@ -62,7 +62,7 @@ public record ClusterStatus(
     @JsonSetter(nulls = Nulls.AS_EMPTY)
         @SchemaFrom(type = ConditionSchema[].class)
         @JsonPropertyDescription(
-            "Ready, Available, LeaderElected, Progressing, Stalled and Degraded.")
+            "Ready, Available, LeaderElected, FaultTolerant, Progressing, Stalled and Degraded.")
         List<Condition> conditions,
     @JsonPropertyDescription(
             "When the cluster last made progress, to within ten seconds. Absent while it is Ready, paused or hibernated.")
