@@ -50,7 +50,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +60,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class GroupSession implements AutoCloseable {
   private static final Duration AT_ONCE = Duration.ofMillis(100);
-  private static final Duration SOON = Duration.ofSeconds(2);
   private static final Duration IN_A_WHILE = Duration.ofSeconds(10);
 
   /**
@@ -83,6 +81,7 @@ final class GroupSession implements AutoCloseable {
   private final PodLabeler labeler;
   private final LeaderService service;
   private final EarlierLeaders earlierLeaders;
+  private final Rechecks rechecks;
   private final OwnWrites<ElectedGroup> writes = new OwnWrites<>();
   private Group group;
   private String engine = "";
@@ -101,6 +100,7 @@ final class GroupSession implements AutoCloseable {
     this.labeler = new PodLabeler(kube, shared.api());
     this.service = new LeaderService(kube, shared.services());
     this.earlierLeaders = new EarlierLeaders(trigger);
+    this.rechecks = new Rechecks(shared.crowded());
   }
 
   /** Whether it is for that very group, in that term of the operator. */
@@ -162,7 +162,7 @@ final class GroupSession implements AutoCloseable {
             ? running.get().advance(group, seen.get())
             : Optional.of(asPublished(seen.get()));
     if (advanced.isEmpty()) {
-      return SOON;
+      return Rechecks.SOON;
     }
     ElectionState state = advanced.get();
     problems.addAll(state.problems());
@@ -181,7 +181,7 @@ final class GroupSession implements AutoCloseable {
     if (group.hasAgents() && running.isPresent() && badSelector.isEmpty()) {
       new AgentAccess(kube, group).ensure(seen.get()).ifPresent(problems::add);
     }
-    Duration wait = problems.isEmpty() ? aboutAMinute() : SOON;
+    Duration wait = rechecks.after(problems, Instant.now());
     problems.addAll(Diagnosis.of(state, kube));
     var report = new GroupStatusBuilder(state, problems, resource.getMetadata().getGeneration());
     // Agents wait for the store's address.
@@ -225,11 +225,6 @@ final class GroupSession implements AutoCloseable {
     }
     GroupEvents.record(resource.getStatus(), status, new EventRecorder(kube));
     return true;
-  }
-
-  /** A takeover starts all groups together, and they must not go on rereading in one burst. */
-  private static Duration aboutAMinute() {
-    return Duration.ofMillis(ThreadLocalRandom.current().nextLong(30_000, 90_000));
   }
 
   private Optional<Election> election(

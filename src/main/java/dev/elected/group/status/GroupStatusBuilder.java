@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,7 +69,10 @@ public record GroupStatusBuilder(ElectionState state, List<Problem> problems, lo
 
   /** Whether a later look may find another status, although no event has come. */
   public static boolean changesWithTime(ElectedGroupStatus status) {
-    return (status.leader() == null && ConditionType.DEGRADED.trueIn(status.conditions()).isEmpty())
+    boolean reported =
+        Stream.of(ConditionType.STALLED, ConditionType.DEGRADED)
+            .anyMatch(type -> type.trueIn(status.conditions()).isPresent());
+    return (status.leader() == null && !reported)
         || status.members().stream().anyMatch(one -> AgentSurvey.STARTING.equals(one.message()));
   }
 
