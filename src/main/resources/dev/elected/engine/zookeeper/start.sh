@@ -55,6 +55,16 @@ if [ -e "$data/zookeeper/version-2/snapshot.0" ] && [ ! -s "$data/zookeeper/vers
   touch "$log_root/zookeeper-log/initialize"
 fi
 
+# The server syncs no snapshot of its own making. Yet once it has three, it deletes all older ones
+# and their logs, as it starts and every hour. So each is synced by the time that the next has begun.
+synced=
+sync_snapshots() {
+  local now=("$data"/zookeeper/version-2/snapshot.*)
+  [ "${now[*]}" = "$synced" ] || { sync "${now[@]}" "$data/zookeeper/version-2" && synced=${now[*]}; }
+}
+sync_snapshots
+while sleep 1; do sync_snapshots 2>/dev/null || true; done &
+
 metrics=(lib/zookeeper-prometheus-metrics-*.jar)
 {
   # First, so that the user's settings win.
