@@ -151,7 +151,10 @@ public final class ZooKeeper implements Engine, EngineData.Provider, StoreProvid
   public Map<String, String> files(ServerConfig serverConfig, Layout layout) {
     Map<String, String> files =
         StartScripts.files(
-            ZooKeeper.class, List.of("logback.xml", "watchdog.sh"), serverConfig, layout);
+            ZooKeeper.class,
+            List.of("logback.xml", "durability.sh", "watchdog.sh"),
+            serverConfig,
+            layout);
     ClusterAddresses addresses = serverConfig.addresses();
     files.put("zoo.cfg", ZooConfig.staticFile(serverConfig));
     if (serverConfig.auth() != AuthMode.OFF) {

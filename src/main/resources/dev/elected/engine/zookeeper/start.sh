@@ -47,23 +47,8 @@ if [ "$boot" = FOUND ] && ((${#snapshots[@]} == 0)); then
   touch "$log_root/zookeeper-log/initialize"
 fi
 
-# A founder does not sync its first snapshot, so a power cut can leave that empty. It held the empty
-# tree, and while it is there no log has been purged. So the log alone gives all that was acknowledged.
-from_log_alone=false
-if [ -e "$data/zookeeper/version-2/snapshot.0" ] && [ ! -s "$data/zookeeper/version-2/snapshot.0" ]; then
-  from_log_alone=true
-  touch "$log_root/zookeeper-log/initialize"
-fi
-
-# The server syncs no snapshot of its own making. Yet once it has three, it deletes all older ones
-# and their logs, as it starts and every hour. So each is synced by the time that the next has begun.
-synced=
-sync_snapshots() {
-  local now=("$data"/zookeeper/version-2/snapshot.*)
-  [ "${now[*]}" = "$synced" ] || { sync "${now[@]}" "$data/zookeeper/version-2" && synced=${now[*]}; }
-}
-sync_snapshots
-while sleep 1; do sync_snapshots 2>/dev/null || true; done &
+# shellcheck source=src/main/resources/dev/elected/engine/zookeeper/durability.sh
+source "$files/durability.sh"
 
 metrics=(lib/zookeeper-prometheus-metrics-*.jar)
 {

@@ -1,0 +1,47 @@
+package dev.elected.e2e.platform;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.elected.e2e.support.Cluster;
+import dev.elected.e2e.support.EndToEnd;
+import dev.elected.e2e.support.Engine;
+import dev.elected.e2e.support.Pods;
+import dev.elected.e2e.support.Scene;
+import dev.elected.e2e.support.Wait;
+import dev.elected.e2e.support.Writer;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** A ZooKeeper server that ends between two writes can leave files that it refuses to start on. */
+@EndToEnd
+class InterruptedWriteTest {
+  private static final String EPOCH = "/data/zookeeper/version-2/currentEpoch";
+
+  @Test
+  void startsWithAnEmptyLogAndWithAnEpochThatIsBehindItsLog(Scene scene) {
+    assumeTrue(Engine.chosen().contains(Engine.ZOOKEEPER));
+    // Later releases delete an empty log themselves.
+    Cluster cluster = scene.start(Engine.ZOOKEEPER, "version: 3.8.6");
+    Writer writer = scene.writeTo(cluster);
+    writer.awaitProgress();
+    Map<String, String> claims = cluster.claims();
+
+    List<Pod> before = cluster.pods();
+    inPod(cluster, 1, "touch /data/zookeeper-log/version-2/log.7fffffff00000001");
+    inPod(cluster, 2, "printf 0 >" + EPOCH);
+    inPod(cluster, 3, "printf 0 >" + EPOCH + " && touch " + EPOCH + ".tmp");
+    before.forEach(Pods::crash);
+    Wait.until("restarts", () -> cluster.pods().stream().allMatch(pod -> Pods.restarts(pod) > 0));
+
+    cluster.awaitRecovery();
+    writer.verify();
+    assertThat(cluster.claims()).isEqualTo(claims);
+  }
+
+  private static void inPod(Cluster cluster, int id, String script) {
+    cluster.kubectl("exec", cluster.podName(id), "--", "sh", "-c", script).succeeded();
+  }
+}
