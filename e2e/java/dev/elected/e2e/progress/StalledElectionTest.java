@@ -53,9 +53,12 @@ class StalledElectionTest {
   @Tag("soak")
   void getsBackAMemberThatWonAVoteWhichTheOthersThenRepeated(Scene scene) {
     assumeTrue(Engine.chosen().contains(Engine.ZOOKEEPER));
-    // The server gives up by itself only if a voter is still undecided after this time.
+    // The server gives up by itself only if a voter is still undecided after that minute. Member 1
+    // must give up on member 2 before member 3 is back, or member 3 would follow member 2 as well.
     Cluster cluster =
-        scene.start(Engine.ZOOKEEPER, "config: {initLimit: 1h, leader.maxTimeToWaitForEpoch: 1m}");
+        scene.start(
+            Engine.ZOOKEEPER,
+            "config: {initLimit: 1h, leader.maxTimeToWaitForEpoch: 1m, connectToLearnerMasterLimit: 1}");
     scene.own(Sandbox.cut(cluster.pod(1), cluster.pod(2), QUORUM_PORT));
 
     // Member 1 elects member 2 and cannot reach it, and so elects member 3 once that is back.
