@@ -15,13 +15,13 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** A ZooKeeper server that ends between two writes can leave files that it refuses to start on. */
+/** A server that ends between two writes can leave files that it refuses to start on. */
 @EndToEnd
 class InterruptedWriteTest {
   private static final String EPOCH = "/data/zookeeper/version-2/currentEpoch";
 
   @Test
-  void startsWithAnEmptyLogAndWithAnEpochThatIsBehindItsLog(Scene scene) {
+  void startsZooKeeperWithAnEmptyLogAndWithAnEpochThatIsBehindItsLog(Scene scene) {
     assumeTrue(Engine.chosen().contains(Engine.ZOOKEEPER));
     // Later releases delete an empty log themselves.
     Cluster cluster = scene.start(Engine.ZOOKEEPER, "version: 3.8.6");
@@ -39,6 +39,22 @@ class InterruptedWriteTest {
     cluster.awaitRecovery();
     writer.verify();
     assertThat(cluster.claims()).isEqualTo(claims);
+  }
+
+  @Test
+  void startsKuduWithABlockContainerThatWasNeverSynced(Scene scene) {
+    assumeTrue(Engine.every().contains(Engine.KUDU));
+    Cluster cluster = scene.start(Engine.KUDU, "replicas: 1");
+    Writer writer = scene.writeTo(cluster);
+    writer.awaitProgress();
+
+    String container = "/data/kudu/data/" + "0".repeat(32);
+    inPod(cluster, 1, "touch %s.metadata && truncate -s 32M %<s.data".formatted(container));
+    Pods.crash(cluster.pod(1));
+    Wait.until("a restart", () -> Pods.restarts(cluster.pod(1)) > 0);
+
+    cluster.awaitRecovery();
+    writer.verify();
   }
 
   private static void inPod(Cluster cluster, int id, String script) {

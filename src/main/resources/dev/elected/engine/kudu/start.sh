@@ -53,6 +53,14 @@ copy_catalog() {
 
 [ ! -e "$consensus" ] || refuse_copy "$(peers_on_disk | grep -o -m 1 "^$POD_NAME\.[^ ]*")"
 
+# A power cut can leave a new block container with its space reserved and its list of blocks empty.
+# Kudu cannot start with that. Nothing refers to a block until the list is synced.
+for list in "$data"/kudu/data/*.metadata; do
+  [ ! -s "$list" ] || continue
+  echo "elected: $list is empty, so its container is deleted" >&2
+  rm -f "${list%.metadata}.data" "$list"
+done
+
 joins=false
 case $boot in
   FOUND) has_catalog || erase ;;
