@@ -68,6 +68,6 @@ class KuduRestartTest {
 
   private static String uuidOn(Cluster masters, int id) {
     String read = "kudu pbc dump /data/kudu-wal/instance | sed -n 's/^uuid: \"\\(.*\\)\"/\\1/p'";
-    return masters.kubectl("exec", masters.podName(id), "--", "bash", "-c", read).output();
+    return masters.shell(id, read).output();
   }
 }

@@ -30,9 +30,9 @@ class InterruptedWriteTest {
     Map<String, String> claims = cluster.claims();
 
     List<Pod> before = cluster.pods();
-    inPod(cluster, 1, "touch /data/zookeeper-log/version-2/log.7fffffff00000001");
-    inPod(cluster, 2, "printf 0 >" + EPOCH);
-    inPod(cluster, 3, "printf 0 >" + EPOCH + " && touch " + EPOCH + ".tmp");
+    cluster.shell(1, "touch /data/zookeeper-log/version-2/log.7fffffff00000001").succeeded();
+    cluster.shell(2, "printf 0 >" + EPOCH).succeeded();
+    cluster.shell(3, "printf 0 >" + EPOCH + " && touch " + EPOCH + ".tmp").succeeded();
     before.forEach(Pods::crash);
     Wait.until("restarts", () -> cluster.pods().stream().allMatch(pod -> Pods.restarts(pod) > 0));
 
@@ -49,15 +49,13 @@ class InterruptedWriteTest {
     writer.awaitProgress();
 
     String container = "/data/kudu/data/" + "0".repeat(32);
-    inPod(cluster, 1, "touch %s.metadata && truncate -s 32M %<s.data".formatted(container));
+    cluster
+        .shell(1, "touch %s.metadata && truncate -s 32M %<s.data".formatted(container))
+        .succeeded();
     Pods.crash(cluster.pod(1));
     Wait.until("a restart", () -> Pods.restarts(cluster.pod(1)) > 0);
 
     cluster.awaitRecovery();
     writer.verify();
-  }
-
-  private static void inPod(Cluster cluster, int id, String script) {
-    cluster.kubectl("exec", cluster.podName(id), "--", "sh", "-c", script).succeeded();
   }
 }

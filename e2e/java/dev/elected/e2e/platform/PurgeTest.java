@@ -48,9 +48,11 @@ class PurgeTest {
     Wait.until("a restart", () -> Pods.restarts(starting.pod(1)) > Pods.restarts(before));
     starting.awaitRecovery();
     // As its own timer would within the hour.
-    inPod(
-        running,
-        "java -Xmx32m -cp 'lib/*' org.apache.zookeeper.server.PurgeTxnLog /data/zookeeper-log /data/zookeeper -n 3");
+    running
+        .shell(
+            1,
+            "java -Xmx32m -cp 'lib/*' org.apache.zookeeper.server.PurgeTxnLog /data/zookeeper-log /data/zookeeper -n 3")
+        .succeeded();
     clusters.forEach(one -> assertThat(snapshots(one)).doesNotContain("snapshot.0"));
     // Each snapshot begins a new log, and syncing that makes the deletions last.
     List<String> left = snapshots(running);
@@ -63,10 +65,6 @@ class PurgeTest {
   }
 
   private static List<String> snapshots(Cluster cluster) {
-    return inPod(cluster, "cd " + SNAPSHOTS + " && ls snapshot.*").lines().toList();
-  }
-
-  private static String inPod(Cluster cluster, String script) {
-    return cluster.kubectl("exec", cluster.podName(1), "--", "sh", "-c", script).succeeded();
+    return cluster.shell(1, "cd " + SNAPSHOTS + " && ls snapshot.*").succeeded().lines().toList();
   }
 }

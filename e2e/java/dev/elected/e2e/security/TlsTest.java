@@ -115,8 +115,7 @@ class TlsTest {
   }
 
   private static void assertTheProbesPortTakesNoSession(Cluster cluster) {
-    Function<String, Command> inPod =
-        script -> cluster.kubectl("exec", cluster.podName(1), "--", "bash", "-c", script);
+    Function<String, Command> inPod = script -> cluster.shell(1, script);
     assertThat(inPod.apply("echo srvr | nc 127.0.0.1 2182").succeeded()).contains("Mode: leader");
     assertThat(inPod.apply("zkCli.sh -server 127.0.0.1:2182 ls /").output())
         .contains("KeeperErrorCode")

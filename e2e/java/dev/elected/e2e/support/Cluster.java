@@ -186,6 +186,11 @@ public record Cluster(Engine engine, String namespace, String name) {
                             && Sandbox.signal(pod, signal).exitCode() == 0));
   }
 
+  /** Runs a Bash script in the member's pod. */
+  public Command shell(int id, String script) {
+    return kubectl("exec", podName(id), "--", "bash", "-c", script);
+  }
+
   public String podName(int id) {
     return name + "-" + id;
   }

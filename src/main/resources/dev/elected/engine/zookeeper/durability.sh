@@ -28,13 +28,7 @@ fi
 rm -f /tmp/peer-errors
 
 # The server cannot read a log that it began and never wrote to.
-last_log='' last_zxid=0
-for file in "$log_dir"/log.*; do
-  zxid=${file##*.}
-  if [[ $zxid =~ ^[0-9a-f]+$ ]] && ((16#$zxid > last_zxid)); then
-    last_zxid=$((16#$zxid)) last_log=$file
-  fi
-done
+last_log=$(newest "$log_dir"/log.*)
 if [ -n "$last_log" ] && [ ! -s "$last_log" ]; then
   echo "elected: $last_log is empty, so it is deleted" >&2
   rm "$last_log"

@@ -13,14 +13,19 @@ conf=$data/conf
 mkdir -p "$conf" "$data/zookeeper" "$log_root/zookeeper-log"
 echo "$id" >"$data/zookeeper/myid"
 
-committed='' newest=0
-for file in "$conf"/zoo.cfg.dynamic.*; do
-  version=${file##*.}
-  if [[ $version =~ ^[0-9a-f]+$ ]] && ((16#$version > newest)); then
-    newest=$((16#$version)) committed=$file
-  fi
-done
+# newest FILE...: the one whose name ends in the highest hexadecimal number, if any.
+newest() {
+  local file number highest=0 found=
+  for file; do
+    number=${file##*.}
+    if [[ $number =~ ^[0-9a-f]+$ ]] && ((16#$number > highest)); then
+      highest=$((16#$number)) found=$file
+    fi
+  done
+  echo "$found"
+}
 
+committed=$(newest "$conf"/zoo.cfg.dynamic.*)
 [ -z "$committed" ] || refuse_copy "$(sed -n "s/^server\.$id=\([^:]*\):.*/\1/p" "$committed")"
 
 if [ -n "$committed" ] && grep -q "^server\.$id=" "$committed"; then
