@@ -262,7 +262,7 @@
         <executions>
           <!-- What runs inside ZooKeeper's servers, whose image may have an older Java. -->
           <execution>
-            <id>zookeeper-logins</id>
+            <id>zookeeper-extension</id>
             <phase>process-resources</phase>
             <goals><goal>compile</goal></goals>
             <configuration>
@@ -296,7 +296,9 @@
             <goals><goal>run</goal></goals>
             <configuration>
               <target>
-                <zip destfile="${project.build.outputDirectory}/dev/elected/engine/zookeeper/logins.jar"
+                <zip destfile="${project.build.outputDirectory}/dev/elected/engine/zookeeper/durability.jar" includes="**/Durable*,**/persistence/*"
+                    basedir="${project.build.directory}/zookeeper-classes" modificationtime="2000-01-01T00:00:00"/>
+                <zip destfile="${project.build.outputDirectory}/dev/elected/engine/zookeeper/logins.jar" excludes="**/Durable*,**/persistence/**"
                     basedir="${project.build.directory}/zookeeper-classes" modificationtime="2000-01-01T00:00:00"/>
               </target>
             </configuration>

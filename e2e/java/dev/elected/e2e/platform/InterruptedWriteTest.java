@@ -11,14 +11,19 @@ import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Wait;
 import dev.elected.e2e.support.Writer;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.ZooDefs.Ids;
+import org.apache.zookeeper.ZooKeeper;
 import org.junit.jupiter.api.Test;
 
 /** A server that ends between two writes can leave files that it refuses to start on. */
 @EndToEnd
 class InterruptedWriteTest {
   private static final String EPOCH = "/data/zookeeper/version-2/currentEpoch";
+  private static final String LOGS = "/data/zookeeper-log/version-2";
 
   @Test
   void startsZooKeeperWithAnEmptyLogAndWithAnEpochThatIsBehindItsLog(Scene scene) {
@@ -30,8 +35,9 @@ class InterruptedWriteTest {
     Map<String, String> claims = cluster.claims();
 
     List<Pod> before = cluster.pods();
-    cluster.shell(1, "touch /data/zookeeper-log/version-2/log.7fffffff00000001").succeeded();
+    cluster.shell(1, "touch " + LOGS + "/log.7fffffff00000001").succeeded();
     cluster.shell(2, "printf 0 >" + EPOCH).succeeded();
+    cluster.shell(2, "truncate -s 64M " + LOGS + "/log.7fffffff00000001").succeeded();
     cluster.shell(3, "printf 0 >" + EPOCH + " && touch " + EPOCH + ".tmp").succeeded();
     before.forEach(Pods::crash);
     Wait.until("restarts", () -> cluster.pods().stream().allMatch(pod -> Pods.restarts(pod) > 0));
@@ -39,6 +45,41 @@ class InterruptedWriteTest {
     cluster.awaitRecovery();
     writer.verify();
     assertThat(cluster.claims()).isEqualTo(claims);
+  }
+
+  /** A member that got a whole copy has no log of it, and writes it again when it is elected. */
+  @Test
+  void keepsZooKeepersOnlySnapshotIfWritingItAgainEndsHalfway(Scene scene) throws Exception {
+    assumeTrue(Engine.chosen().contains(Engine.ZOOKEEPER));
+    Cluster cluster =
+        scene.start(
+            Engine.ZOOKEEPER,
+            """
+            replicas: 1,
+            podTemplate: {spec: {containers: [{name: zookeeper, env: [{name: BASH_ENV, value: /data/once}]}]}}
+            """);
+    try (ZooKeeper client = connect(cluster)) {
+      client.create("/kept", new byte[900_000], Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
+    }
+    Pod first = cluster.pod(1);
+    Pods.delete(List.of(first));
+    Pods.awaitGone(first);
+    cluster.awaitRecovery();
+
+    String limitFiles = "[[ $0 != */start.sh ]] || { rm /data/once; ulimit -f 400; }";
+    cluster.shell(1, "rm " + LOGS + "/log.* && echo '" + limitFiles + "' >/data/once").succeeded();
+    Pods.crash(cluster.pod(1));
+    Wait.until("a start that fails, and another", () -> Pods.restarts(cluster.pod(1)) > 1);
+
+    cluster.awaitRecovery();
+    try (ZooKeeper client = connect(cluster)) {
+      assertThat(client.getData("/kept", false, null)).hasSize(900_000);
+    }
+  }
+
+  private static ZooKeeper connect(Cluster cluster) throws IOException {
+    String address = Pods.host(cluster.pod(1)) + ":" + Engine.ZOOKEEPER.port();
+    return new ZooKeeper(address, 30_000, event -> {});
   }
 
   @Test

@@ -17,8 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 
 /**
- * ZooKeeper deletes its old snapshots and logs once it has three newer snapshots, which it has not
- * synced. A lone member has no peer to make up for those.
+ * ZooKeeper deletes its old snapshots and logs once it has three newer snapshots, which by itself
+ * it does not sync. A lone member has no peer to make up for those.
  */
 @EndToEnd
 @Isolated

@@ -157,6 +157,7 @@ public final class ZooKeeper implements Engine, EngineData.Provider, StoreProvid
             layout);
     ClusterAddresses addresses = serverConfig.addresses();
     files.put("zoo.cfg", ZooConfig.staticFile(serverConfig));
+    files.put("durability.jar.base64", StartScripts.encoded(ZooKeeper.class, "durability.jar"));
     if (serverConfig.auth() != AuthMode.OFF) {
       files.put("logins.jar.base64", StartScripts.encoded(ZooKeeper.class, "logins.jar"));
     }

@@ -92,8 +92,9 @@ mapfile -t options <"$files/jvm-options"
 grep -qE '^-(Xmx|XX:Max(HeapSize|RAMPercentage|RAMFraction|RAM)=)' "$files/jvm-options" || options+=("-Xmx${heap}m")
 ! $from_log_alone || options+=(-Dzookeeper.snapshot.trust.empty=true)
 
-# With spec.auth, the server starts through the classes that check logins and paths.
-main=QuorumPeerMain jars='lib/*'
+# The server starts through classes that sync its files and, with spec.auth, check logins and paths.
+base64 -d "$files/durability.jar.base64" >/tmp/durability.jar
+main=DurablePeerMain jars='lib/*:/tmp/durability.jar'
 if [ -e "$files/logins.jar.base64" ]; then
   base64 -d "$files/logins.jar.base64" >/tmp/logins.jar
   main=ElectedPeerMain jars+=:/tmp/logins.jar

@@ -19,10 +19,11 @@ import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
  * A member whose every role asks {@link AccessControl}. It changes nothing of elections or
  * replication. It is in ZooKeeper's package because the constructors of a follower are not public.
  */
-final class ElectedPeer extends QuorumPeer {
+final class ElectedPeer extends DurablePeer {
   private final AccessControl access;
 
-  ElectedPeer(Users users) throws SaslException {
+  ElectedPeer(QuorumPeerConfig config, Users users) throws SaslException {
+    super(config);
     access = new AccessControl(users, Boolean.getBoolean("zookeeper.elected.allowAnonymous"));
   }
 

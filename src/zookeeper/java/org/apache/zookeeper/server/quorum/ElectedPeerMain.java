@@ -6,11 +6,9 @@ import dev.elected.zookeeper.SaslLogins;
 import dev.elected.zookeeper.Users;
 import javax.security.sasl.SaslException;
 import org.apache.zookeeper.server.auth.SASLAuthenticationProvider;
-import org.apache.zookeeper.util.ServiceUtils;
-import org.slf4j.LoggerFactory;
 
-/** Starts ZooKeeper as its own main class does, with an {@link ElectedPeer}. */
-public final class ElectedPeerMain extends QuorumPeerMain {
+/** Starts ZooKeeper with an {@link ElectedPeer}. */
+public final class ElectedPeerMain extends DurablePeerMain {
   private final Users users = new Users(() -> quorumPeer.getZkDb());
 
   private ElectedPeerMain() {}
@@ -23,21 +21,18 @@ public final class ElectedPeerMain extends QuorumPeerMain {
     System.getProperties().putIfAbsent("zookeeper.fips-mode", "false");
     // A server without a quorum would then answer through a class that has no access control.
     System.clearProperty("readonlymode.enabled");
-    try {
-      ElectedPeer.requireHooks();
-      var main = new ElectedPeerMain();
-      SaslLogins.install(main.users);
-      CertificateLogins.install(main.users);
-      main.initializeAndRun(arguments);
-      ServiceUtils.requestSystemExit(0);
-    } catch (Exception | LinkageError e) {
-      LoggerFactory.getLogger(QuorumPeerMain.class).error("Exiting abnormally", e);
-      ServiceUtils.requestSystemExit(1);
-    }
+    new ElectedPeerMain().runAndExit(arguments);
+  }
+
+  @Override
+  void prepare() throws Exception {
+    ElectedPeer.requireHooks();
+    SaslLogins.install(users);
+    CertificateLogins.install(users);
   }
 
   @Override
   protected QuorumPeer getQuorumPeer() throws SaslException {
-    return new ElectedPeer(users);
+    return new ElectedPeer(config, users);
   }
 }
