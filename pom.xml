@@ -313,7 +313,7 @@
           <execution>
             <id>end-to-end-tests</id>
             <goals><goal>add-test-source</goal></goals>
-            <configuration><sources><source>e2e/java</source></sources></configuration>
+            <configuration><sources><source>e2e/java</source><source>src/zookeeper/java</source></sources></configuration>
           </execution>
         </executions>
       </plugin>

@@ -15,7 +15,7 @@ done
 
 # The server cannot read a log that it began and never synced, which is empty or all zeros.
 last_log=$(newest "$log_dir"/log.*)
-if [ -n "$last_log" ] && cmp -s -n "$(stat -c %s "$last_log")" "$last_log" /dev/zero; then
+if [ -n "$last_log" ] && { [ ! -s "$last_log" ] || cmp -s -n "$(stat -c %s "$last_log")" "$last_log" /dev/zero; }; then
   echo "elected: $last_log is empty, so it is deleted" >&2
   rm "$last_log"
 fi

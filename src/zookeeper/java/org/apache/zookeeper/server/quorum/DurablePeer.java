@@ -24,6 +24,18 @@ class DurablePeer extends QuorumPeer {
     }
   }
 
+  /**
+   * A follower that is to store a snapshot catches up in memory alone. If it lost its leader
+   * meanwhile, it must not vote with that. ZooKeeper sees to this only after a whole copy.
+   */
+  @Override
+  protected synchronized void setFollower(Follower follower) {
+    super.setFollower(follower);
+    if (follower == null && getSyncMode() != SyncMode.NONE) {
+      getZkDb().clear();
+    }
+  }
+
   /** ZooKeeper renames an epoch's file into place, and does not sync the directory. */
   @Override
   public void setAcceptedEpoch(long epoch) throws IOException {
