@@ -449,7 +449,8 @@
                   <compilerArgs combine.self="override">
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.elected</arg>
+                    <!-- The tests compile src/zookeeper again, which was checked as source. -->
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/(generated-sources|src/zookeeper)/.* -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.elected</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
