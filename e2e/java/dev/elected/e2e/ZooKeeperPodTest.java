@@ -46,7 +46,7 @@ class ZooKeeperPodTest {
                 "--",
                 "bash",
                 "-c",
-                "cat $(grep -ls '[Q]uorumPeerMain' /proc/[0-9]*/cmdline)")
+                "cat $(grep -ls '[D]urablePeerMain' /proc/[0-9]*/cmdline)")
             .succeeded();
     assertThat(command.split("\0", -1)).contains("-Xmx240m", "-Dnote=$(id); `id` $HOME");
     assertThat(command).doesNotContain(cluster.secret("credentials", "super-digest"));
