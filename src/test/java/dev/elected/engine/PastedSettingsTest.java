@@ -31,9 +31,10 @@ class PastedSettingsTest {
     Engine engine = Engines.named(name);
     ServerConfig config = config(version, settings, options);
     engine.checkSettings(config);
-    return String.join(
-        "\n",
-        engine.files(config, ServerConfigs.layout(Layout.Boot.FOUND, Layout.Boot.FOUND)).values());
+    var files = engine.files(config, ServerConfigs.layout(Layout.Boot.FOUND, Layout.Boot.FOUND));
+    // An encoded jar holds any two letters.
+    files.keySet().removeIf(file -> file.endsWith(".base64"));
+    return String.join("\n", files.values());
   }
 
   @ParameterizedTest
