@@ -39,15 +39,7 @@ class ZooKeeperPodTest {
     Writer writer = scene.writeTo(cluster);
 
     String command =
-        cluster
-            .kubectl(
-                "exec",
-                cluster.podName(1),
-                "--",
-                "bash",
-                "-c",
-                "cat $(grep -ls '[D]urablePeerMain' /proc/[0-9]*/cmdline)")
-            .succeeded();
+        cluster.shell(1, "cat $(grep -ls '[D]urablePeerMain' /proc/[0-9]*/cmdline)").succeeded();
     assertThat(command.split("\0", -1)).contains("-Xmx240m", "-Dnote=$(id); `id` $HOME");
     assertThat(command).doesNotContain(cluster.secret("credentials", "super-digest"));
 
