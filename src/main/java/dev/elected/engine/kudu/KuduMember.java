@@ -34,6 +34,7 @@ final class KuduMember implements MemberClient {
   private static final int GRACEFUL = 2;
   private static final int FLAG_SET = 1;
   private static final int PEER_ERROR = 1;
+  private static final int CATALOG_NOT_OPEN = 4;
 
   /** A master waits 1.5 s for each of up to six peers in turn. */
   private static final Duration LIST_DEADLINE = Duration.ofSeconds(12);
@@ -61,10 +62,9 @@ final class KuduMember implements MemberClient {
 
   @Override
   public MemberStatus observe() throws IOException {
-    Proto registration =
-        questions.call(MASTER, "GetMasterRegistration", Proto.EMPTY, OBSERVE_DEADLINE);
-    if (registration.has(4)) {
-      return MemberStatus.NOT_SERVING; // its catalog is not open yet
+    Proto registration = registration(questions);
+    if (registration.has(CATALOG_NOT_OPEN)) {
+      return MemberStatus.NOT_SERVING;
     }
     String uuid = registration.message(1).text(1);
     Proto catalog = ask("GetConsensusState", Proto.EMPTY.with(1, uuid).with(2, CATALOG)).message(1);
@@ -145,6 +145,10 @@ final class KuduMember implements MemberClient {
   @Override
   public synchronized boolean reconnect(int members) throws IOException {
     try (var server = new KuduRpc(rpc, Kudu.USER)) {
+      // Until the catalog is open, each ListMasters spins on a lock, and so slows the start.
+      if (registration(server).has(CATALOG_NOT_OPEN)) {
+        return false;
+      }
       try {
         reopenForEachCall(server, true);
         long deadline = System.nanoTime() + JOINER_PATIENCE.toNanos();
@@ -158,6 +162,10 @@ final class KuduMember implements MemberClient {
         reopenForEachCall(server, false);
       }
     }
+  }
+
+  private static Proto registration(KuduRpc server) throws IOException {
+    return server.call(MASTER, "GetMasterRegistration", Proto.EMPTY, OBSERVE_DEADLINE);
   }
 
   private static List<Proto> listMasters(KuduRpc server) throws IOException {

@@ -138,6 +138,15 @@ class KuduMemberTest {
     assertThat(held.peers()).isEqualTo(planned.peers());
   }
 
+  @Test
+  @Order(8)
+  void doesNotReconnectAMasterThatIsOpeningItsCatalog() throws IOException {
+    masters.start(4, 5); // it waits for masters that do not run
+    await(4, MemberStatus.NOT_SERVING::equals);
+
+    assertThat(masters.client(4).reconnect(0)).isFalse();
+  }
+
   private static boolean hasVoters(MemberStatus status, int size) {
     return status
         .membership()
