@@ -82,10 +82,7 @@ class TemplateTest {
     Map<String, String> claims = cluster.claims();
     assertThat(claims).hasSize(6);
 
-    API.persistentVolumeClaims()
-        .inNamespace(scene.namespace())
-        .withName("log-" + cluster.podName(2))
-        .delete();
+    cluster.logClaim(2).delete();
     Wait.until(
         "both disks of member 2 to go",
         () -> !cluster.claims().containsValue(claims.get("data-" + cluster.podName(2))));

@@ -1,6 +1,7 @@
 package dev.elected.e2e.platform;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.elected.e2e.support.Cluster;
 import dev.elected.e2e.support.Disks;
@@ -11,8 +12,13 @@ import dev.elected.e2e.support.Pods;
 import dev.elected.e2e.support.Scene;
 import dev.elected.e2e.support.Wait;
 import dev.elected.e2e.support.Writer;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.util.stream.IntStream;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.ZooDefs.Ids;
+import org.apache.zookeeper.ZooKeeper;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -24,7 +30,7 @@ class FullDiskTest {
     Cluster cluster = scene.start(engine, "replicas: 1, storage: {size: 512Mi}");
     Writer writer = scene.writeTo(cluster);
 
-    Disks.fill(cluster, 1);
+    Disks.fill(cluster.claim(1));
     assertThat(cluster.awaitReason("Degraded", "DiskFull"))
         .contains(cluster.podName(1), "spec.storage.size")
         .doesNotContain("recover");
@@ -51,11 +57,35 @@ class FullDiskTest {
                 .contains(
                     "kubelet_volume_stats_available" + claim, "kubelet_volume_stats_used" + claim));
 
-    IntStream.rangeClosed(1, 3).forEach(id -> Disks.fill(cluster, id));
+    IntStream.rangeClosed(1, 3).forEach(id -> Disks.fill(cluster.claim(id)));
     cluster.awaitReason("Degraded", "DiskFull");
 
     cluster.edit("storage: {size: 1Gi}");
     cluster.awaitRecovery();
     writer.verify();
+  }
+
+  @Tag("soak")
+  @Test
+  void logsEveryWriteOfAZooKeeperFollowerThatCaughtUpOnAFullDisk(Scene scene) throws Exception {
+    assumeTrue(Engine.every().contains(Engine.ZOOKEEPER));
+    Cluster cluster = scene.start(Engine.ZOOKEEPER, "storage: {log: {size: 512Mi}}");
+    int leader = cluster.status().leaderId();
+    int follower = leader % 3 + 1;
+    String address = Pods.host(cluster.pod(leader)) + ":" + Engine.ZOOKEEPER.port();
+    ZooKeeper client = scene.own(new ZooKeeper(address, 30_000, event -> {}));
+
+    Pod frozen = cluster.signalOnceRunning(follower, "STOP");
+    client.create("/missed", new byte[0], Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
+    Disks.fill(cluster.logClaim(follower));
+    Pods.crash(frozen);
+    assertThat(cluster.awaitReason("Degraded", "DiskFull")).contains(cluster.podName(follower));
+
+    cluster.edit("storage: {log: {size: 1Gi}}");
+    cluster.awaitRecovery();
+    client.create("/afterwards", new byte[0], Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
+    Wait.untilAsserted(
+        "the write to be in the follower's log",
+        () -> cluster.shell(follower, "grep -rq /afterwards /log/zookeeper-log").succeeded());
   }
 }

@@ -233,6 +233,10 @@ public record Cluster(Engine engine, String namespace, String name) {
     return API.persistentVolumeClaims().inNamespace(namespace).withName("data-" + podName(id));
   }
 
+  public Resource<PersistentVolumeClaim> logClaim(int id) {
+    return API.persistentVolumeClaims().inNamespace(namespace).withName("log-" + podName(id));
+  }
+
   /** Each claim's UID, by name. */
   public Map<String, String> claims() {
     return API

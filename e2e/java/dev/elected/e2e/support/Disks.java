@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.dsl.Resource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,8 +23,8 @@ public final class Disks {
   }
 
   /** Takes up all the space that is left. */
-  public static void fill(Cluster cluster, int id) {
-    Path volume = of(cluster.claim(id).require());
+  public static void fill(Resource<PersistentVolumeClaim> claim) {
+    Path volume = of(claim.require());
     String filler = volume.resolve("filler").toString();
     Command.run(
             "fallocate", "-l", Long.toString(volume.toFile().getUsableSpace() - (1 << 20)), filler)

@@ -1,10 +1,13 @@
 package org.apache.zookeeper.server.quorum;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.File;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.jute.OutputArchive;
 import org.apache.zookeeper.ZooDefs.Ids;
@@ -16,6 +19,7 @@ import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
 import org.apache.zookeeper.server.quorum.QuorumPeer.SyncMode;
 import org.apache.zookeeper.txn.CreateTxn;
 import org.apache.zookeeper.txn.TxnHeader;
+import org.apache.zookeeper.util.ServiceUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -47,6 +51,7 @@ class DurablePeerTest {
 
   @AfterEach
   void close() throws IOException {
+    ServiceUtils.setSystemExitProcedure(ServiceUtils.SYSTEM_EXIT);
     database.close();
   }
 
@@ -59,6 +64,26 @@ class DurablePeerTest {
     peer.setFollower(null);
 
     assertThat(peer.getLastLoggedZxid()).isEqualTo(1);
+  }
+
+  @Test
+  void keepsItsDataInMemoryIfItLosesItsLeaderWhileItOnlyLogsWhatItMissed() {
+    peer.setSyncMode(SyncMode.DIFF);
+
+    peer.setFollower(null);
+
+    assertThat(database.isInitialized()).isTrue();
+  }
+
+  @Test
+  void endsIfItCannotWriteItsLog() {
+    List<Integer> exits = new ArrayList<>();
+    ServiceUtils.setSystemExitProcedure(exits::add);
+    assertThat(new File(disk, "version-2/log.2").mkdir()).isTrue();
+
+    assertThatIOException().isThrownBy(() -> database.append(create(2)));
+
+    assertThat(exits).containsExactly(1);
   }
 
   @Test

@@ -8,8 +8,11 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.apache.zookeeper.server.DataTree;
+import org.apache.zookeeper.server.ExitCode;
+import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.quorum.QuorumPeer;
 import org.apache.zookeeper.server.util.ZxidUtils;
+import org.apache.zookeeper.util.ServiceUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,6 +48,43 @@ public final class DurableSnapLog extends FileTxnSnapLog {
       dropEpochIfOlderThan(ZxidUtils.getEpochFromZxid(zxid));
     }
     return zxid;
+  }
+
+  @Override
+  public boolean append(Request request) throws IOException {
+    try {
+      return super.append(request);
+    } catch (IOException e) {
+      throw exitFor(e);
+    }
+  }
+
+  @Override
+  public void commit() throws IOException {
+    try {
+      super.commit();
+    } catch (IOException e) {
+      throw exitFor(e);
+    }
+  }
+
+  @Override
+  public void rollLog() throws IOException {
+    try {
+      super.rollLog();
+    } catch (IOException e) {
+      throw exitFor(e);
+    }
+  }
+
+  /**
+   * ZooKeeper would rejoin with the same open file, which by then may be torn, deleted or left out
+   * of its syncs, and acknowledge writes into it.
+   */
+  private static IOException exitFor(IOException failure) {
+    LOG.error("Cannot write the log, so the server ends: {}", failure.toString());
+    ServiceUtils.requestSystemExit(ExitCode.UNEXPECTED_ERROR.getValue());
+    return failure;
   }
 
   /** Unsynced, the writes that a former leader drops could come back. */

@@ -31,9 +31,16 @@ class DurablePeer extends QuorumPeer {
   @Override
   protected synchronized void setFollower(Follower follower) {
     super.setFollower(follower);
-    if (follower == null && getSyncMode() != SyncMode.NONE) {
+    if (follower == null && wasToStoreASnapshot()) {
       getZkDb().clear();
+      setSyncMode(SyncMode.NONE);
     }
+  }
+
+  private boolean wasToStoreASnapshot() {
+    return getSyncMode() == SyncMode.DIFF
+        ? getTxnFactory().shouldForceWriteInitialSnapshotAfterLeaderElection()
+        : getSyncMode() != SyncMode.NONE;
   }
 
   /** ZooKeeper renames an epoch's file into place, and does not sync the directory. */
