@@ -97,7 +97,7 @@ base64 -d "$files/durability.jar.base64" >/tmp/durability.jar
 main=DurablePeerMain jars='lib/*:/tmp/durability.jar'
 if [ -e "$files/logins.jar.base64" ]; then
   base64 -d "$files/logins.jar.base64" >/tmp/logins.jar
-  main=ElectedPeerMain jars+=:/tmp/logins.jar
+  main=AuthPeerMain jars+=:/tmp/logins.jar
 fi
 java "${options[@]}" -cp "$jars" "org.apache.zookeeper.server.quorum.$main" "$conf/zoo.cfg" &
 server=$!

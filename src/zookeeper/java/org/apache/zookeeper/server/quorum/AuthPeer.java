@@ -19,10 +19,10 @@ import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
  * A member whose every role asks {@link AccessControl}. It changes nothing of elections or
  * replication. It is in ZooKeeper's package because the constructors of a follower are not public.
  */
-final class ElectedPeer extends DurablePeer {
+final class AuthPeer extends DurablePeer {
   private final AccessControl access;
 
-  ElectedPeer(QuorumPeerConfig config, Users users) throws SaslException {
+  AuthPeer(QuorumPeerConfig config, Users users) throws SaslException {
     super(config);
     access = new AccessControl(users, Boolean.getBoolean("zookeeper.elected.allowAnonymous"));
   }

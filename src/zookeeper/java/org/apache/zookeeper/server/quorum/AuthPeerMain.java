@@ -7,11 +7,11 @@ import dev.elected.zookeeper.Users;
 import javax.security.sasl.SaslException;
 import org.apache.zookeeper.server.auth.SASLAuthenticationProvider;
 
-/** Starts ZooKeeper with an {@link ElectedPeer}. */
-public final class ElectedPeerMain extends DurablePeerMain {
+/** Starts ZooKeeper with an {@link AuthPeer}. */
+public final class AuthPeerMain extends DurablePeerMain {
   private final Users users = new Users(() -> quorumPeer.getZkDb());
 
-  private ElectedPeerMain() {}
+  private AuthPeerMain() {}
 
   public static void main(String[] arguments) {
     System.setProperty("zookeeper.authProvider.elected-digest", DigestLogins.class.getName());
@@ -21,18 +21,18 @@ public final class ElectedPeerMain extends DurablePeerMain {
     System.getProperties().putIfAbsent("zookeeper.fips-mode", "false");
     // A server without a quorum would then answer through a class that has no access control.
     System.clearProperty("readonlymode.enabled");
-    new ElectedPeerMain().runAndExit(arguments);
+    new AuthPeerMain().runAndExit(arguments);
   }
 
   @Override
   void prepare() throws Exception {
-    ElectedPeer.requireHooks();
+    AuthPeer.requireHooks();
     SaslLogins.install(users);
     CertificateLogins.install(users);
   }
 
   @Override
   protected QuorumPeer getQuorumPeer() throws SaslException {
-    return new ElectedPeer(config, users);
+    return new AuthPeer(config, users);
   }
 }
