@@ -39,6 +39,7 @@ class InterruptedWriteTest {
     cluster.shell(2, "printf 0 >" + EPOCH).succeeded();
     cluster.shell(2, "truncate -s 64M " + LOGS + "/log.7fffffff00000001").succeeded();
     cluster.shell(3, "printf 0 >" + EPOCH + " && touch " + EPOCH + ".tmp").succeeded();
+    cluster.shell(3, "printf ZKLG >" + LOGS + "/log.7fffffff00000001").succeeded();
     before.forEach(Pods::crash);
     Wait.until("restarts", () -> cluster.pods().stream().allMatch(pod -> Pods.restarts(pod) > 0));
 

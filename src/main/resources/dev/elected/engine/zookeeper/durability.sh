@@ -13,9 +13,9 @@ for first in "$snapshot_dir"/snapshot.0{,.gz,.snappy}; do
   fi
 done
 
-# The server cannot read a log that it began and never synced, which is empty or all zeros.
+# The server cannot read a log that it began and never synced, which is shorter than its header or all zeros.
 last_log=$(newest "$log_dir"/log.*)
-if [ -n "$last_log" ] && { [ ! -s "$last_log" ] || cmp -s -n "$(stat -c %s "$last_log")" "$last_log" /dev/zero; }; then
+if [ -n "$last_log" ] && size=$(stat -c %s "$last_log") && { ((size < 16)) || cmp -s -n "$size" "$last_log" /dev/zero; }; then
   echo "elected: $last_log is empty, so it is deleted" >&2
   rm "$last_log"
 fi

@@ -17,6 +17,7 @@ import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
 import org.apache.zookeeper.server.quorum.QuorumPeer.SyncMode;
+import org.apache.zookeeper.server.quorum.QuorumPeer.ZabState;
 import org.apache.zookeeper.txn.CreateTxn;
 import org.apache.zookeeper.txn.TxnHeader;
 import org.apache.zookeeper.util.ServiceUtils;
@@ -45,6 +46,7 @@ class DurablePeerTest {
     database.append(create(2));
     database.commit();
 
+    peer.setZabState(ZabState.SYNCHRONIZATION);
     peer.setSyncMode(SyncMode.TRUNC);
     assertThat(database.truncateLog(1)).isTrue();
   }
@@ -64,6 +66,17 @@ class DurablePeerTest {
     peer.setFollower(null);
 
     assertThat(peer.getLastLoggedZxid()).isEqualTo(1);
+  }
+
+  @Test
+  void votesWithWhatItHasLoggedIfItLosesItsLeaderBeforeItAppliesThat() throws IOException {
+    database.append(create(2));
+    database.commit();
+    peer.setSyncMode(SyncMode.NONE);
+
+    peer.setFollower(null);
+
+    assertThat(peer.getLastLoggedZxid()).isEqualTo(2);
   }
 
   @Test

@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import javax.security.sasl.SaslException;
 import org.apache.zookeeper.server.persistence.DurableSnapLog;
 import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
+import org.slf4j.LoggerFactory;
 
 /** A member that keeps its promises through a power cut. Its files are ZooKeeper's own. */
 class DurablePeer extends QuorumPeer {
@@ -25,8 +26,8 @@ class DurablePeer extends QuorumPeer {
   }
 
   /**
-   * A follower that is to store a snapshot catches up in memory alone. If it lost its leader
-   * meanwhile, it must not vote with that. ZooKeeper sees to this only after a whole copy.
+   * A member votes with what it has in memory. If a follower loses its leader while it catches up,
+   * that can be more than it has stored, or less. ZooKeeper sees to this only during a whole copy.
    */
   @Override
   protected synchronized void setFollower(Follower follower) {
@@ -34,9 +35,22 @@ class DurablePeer extends QuorumPeer {
     if (follower == null && wasToStoreASnapshot()) {
       getZkDb().clear();
       setSyncMode(SyncMode.NONE);
+    } else if (follower == null && getZabState() == ZabState.SYNCHRONIZATION) {
+      applyWhatIsLogged();
     }
   }
 
+  /** 3.8 stores the leader's epoch before it applies what it has missed. */
+  private void applyWhatIsLogged() {
+    try {
+      getZkDb().fastForwardDataBase();
+    } catch (IOException e) {
+      LoggerFactory.getLogger(DurablePeer.class).error("Cannot read the log; reloading", e);
+      getZkDb().clear();
+    }
+  }
+
+  /** Until that is stored, it catches up in memory alone. */
   private boolean wasToStoreASnapshot() {
     return getSyncMode() == SyncMode.DIFF
         ? getTxnFactory().shouldForceWriteInitialSnapshotAfterLeaderElection()
