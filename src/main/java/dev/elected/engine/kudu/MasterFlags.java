@@ -43,6 +43,9 @@ final class MasterFlags {
     flags.put("time_source", "system");
     // Kudu would acknowledge a write, and cast a vote, before either is on the disk.
     flags.put("log_force_fsync_all", true);
+    // A start rewrites the log, and does not sync the rename that retires the old one. If a power
+    // cut undid that, the new log would be deleted. Unlike fdatasync, fsync commits the journal.
+    flags.put("env_use_fsync", true);
     flags.put("master_auto_join_retry_interval_secs", 1);
     // A master that has long been alone would wait up to 20 s before it tries again to be elected.
     flags.put("leader_failure_exp_backoff_max_delta_ms", 3000);

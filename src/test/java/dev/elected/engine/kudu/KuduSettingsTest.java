@@ -41,14 +41,15 @@ class KuduSettingsTest {
 
   @Test
   void asksNoMetadataOrTimeServerUnlessToldTo() throws IOException {
-    assertThat(flags(""))
-        .contains(
-            "--wall_clock_jump_detection=disabled",
-            "--time_source=system",
-            "--log_force_fsync_all=true");
+    assertThat(flags("")).contains("--wall_clock_jump_detection=disabled", "--time_source=system");
     assertThat(flags("time_source: builtin"))
         .contains("--time_source=builtin")
         .doesNotContain("--time_source=system");
+  }
+
+  @Test
+  void syncsItsLogWithTheFileSystemsJournal() throws IOException {
+    assertThat(flags("")).contains("--log_force_fsync_all=true", "--env_use_fsync=true");
   }
 
   @Test
