@@ -74,18 +74,29 @@ class FullDiskTest {
     int follower = leader % 3 + 1;
     String address = Pods.host(cluster.pod(leader)) + ":" + Engine.ZOOKEEPER.port();
     ZooKeeper client = scene.own(new ZooKeeper(address, 30_000, event -> {}));
+    // A follower with no data would be sent a snapshot, and log nothing.
+    create(client, "/before");
+    awaitInLog(cluster, follower, "/before");
 
     Pod frozen = cluster.signalOnceRunning(follower, "STOP");
-    client.create("/missed", new byte[0], Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
+    create(client, "/missed");
     Disks.fill(cluster.logClaim(follower));
     Pods.crash(frozen);
     assertThat(cluster.awaitReason("Degraded", "DiskFull")).contains(cluster.podName(follower));
 
     cluster.edit("storage: {log: {size: 1Gi}}");
     cluster.awaitRecovery();
-    client.create("/afterwards", new byte[0], Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
+    create(client, "/afterwards");
+    awaitInLog(cluster, follower, "/afterwards");
+  }
+
+  private static void create(ZooKeeper client, String path) throws Exception {
+    client.create(path, new byte[0], Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
+  }
+
+  private static void awaitInLog(Cluster cluster, int id, String path) {
     Wait.untilAsserted(
-        "the write to be in the follower's log",
-        () -> cluster.shell(follower, "grep -rq /afterwards /log/zookeeper-log").succeeded());
+        path + " to be in the log of member " + id,
+        () -> cluster.shell(id, "grep -rq " + path + " /log/zookeeper-log").succeeded());
   }
 }
