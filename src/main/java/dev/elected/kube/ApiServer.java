@@ -30,9 +30,10 @@ public record ApiServer(KubernetesClient client, Leadership leadership, Owner ow
 
   @Override
   public <T extends HasMetadata> Optional<T> get(Class<T> type, String name) {
-    RequestCount.add();
-    return Optional.ofNullable(
-        client.resources(type).inNamespace(owner.namespace()).withName(name).get());
+    return ApiActivity.read(
+        () ->
+            Optional.ofNullable(
+                client.resources(type).inNamespace(owner.namespace()).withName(name).get()));
   }
 
   /** In the same term, for another resource. */
@@ -49,25 +50,27 @@ public record ApiServer(KubernetesClient client, Leadership leadership, Owner ow
 
   @Override
   public <T extends HasMetadata> List<T> list(Class<T> type, Map<String, String> labels) {
-    RequestCount.add();
-    return client
-        .resources(type)
-        .inNamespace(owner.namespace())
-        .withLabels(labels)
-        .list()
-        .getItems();
+    return ApiActivity.read(
+        () ->
+            client
+                .resources(type)
+                .inNamespace(owner.namespace())
+                .withLabels(labels)
+                .list()
+                .getItems());
   }
 
   @Override
   public List<Event> eventsAbout(HasMetadata object) {
-    RequestCount.add();
-    return client
-        .v1()
-        .events()
-        .inNamespace(owner.namespace())
-        .withField("involvedObject.uid", object.getMetadata().getUid())
-        .list()
-        .getItems();
+    return ApiActivity.read(
+        () ->
+            client
+                .v1()
+                .events()
+                .inNamespace(owner.namespace())
+                .withField("involvedObject.uid", object.getMetadata().getUid())
+                .list()
+                .getItems());
   }
 
   @Override
@@ -97,7 +100,7 @@ public record ApiServer(KubernetesClient client, Leadership leadership, Owner ow
 
   @Override
   public void checkTerm() {
-    RequestCount.add(); // Each write begins here.
+    ApiActivity.beginWrite(); // Each write begins here.
     leadership.check();
   }
 

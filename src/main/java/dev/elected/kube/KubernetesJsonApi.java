@@ -51,11 +51,16 @@ public final class KubernetesJsonApi implements JsonApi {
 
   @Override
   public Reply call(String method, String path, @Nullable JsonNode body) throws IOException {
-    RequestCount.add();
     var request = request(method, path, body).timeout(TIMEOUT.toMillis(), MILLISECONDS).build();
     Supplier<CompletableFuture<HttpResponse<String>>> send =
         () -> client.getHttpClient().sendAsync(request, String.class);
-    var response = method.equals("GET") ? inTurn(send) : await(send.get(), TIMEOUT);
+    HttpResponse<String> response;
+    if (method.equals("GET")) {
+      response = ApiActivity.read(() -> inTurn(send));
+    } else {
+      ApiActivity.beginWrite();
+      response = await(send.get(), TIMEOUT);
+    }
     return new Reply(response.code(), response.body());
   }
 

@@ -2,7 +2,7 @@ package dev.elected.kube.queue;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import dev.elected.kube.RequestCount;
+import dev.elected.kube.ApiActivity;
 import dev.elected.kube.queue.Lane.Pass;
 import dev.elected.support.Threads;
 import jakarta.inject.Inject;
@@ -21,9 +21,11 @@ import org.jspecify.annotations.Nullable;
  * Starts the passes of all kinds, each on a thread of its own. A pass makes one request at a time,
  * so the slots here also bound what stands before a failover in the API server.
  *
- * <p>A pass runs on without its slot once it has begun no request for a whole slice, or has had
- * many slices. So whatever it waits for, such as a dead member, a store or a webhook, holds up no
+ * <p>A pass runs on without its slot once it has waited for a whole slice for anything but the API
+ * server or a CPU, or has had many slices. So a dead member, a store or a webhook holds up no
  * other.
+ *
+ * <p>Bulk work that has started pauses at its next read while a failover has the right of way.
  */
 @Singleton
 public final class Dispatcher {
@@ -38,6 +40,15 @@ public final class Dispatcher {
    */
   static final int CROWDED = 64;
 
+  /** With more passes waiting than this, all that a namespace has is bulk work. */
+  static final int BACKLOG = 8;
+
+  /** For how many slices one pass gives way, so that endless failovers cannot stop it. */
+  static final int PATIENCE = 3;
+
+  /** A failover may take two passes, with a probe between them. */
+  static final Duration BETWEEN_PASSES = Duration.ofMillis(100);
+
   /** Runs a task later. */
   interface Timer {
     Future<?> after(Duration delay, Runnable task);
@@ -51,19 +62,37 @@ public final class Dispatcher {
   private final List<Lane> others = new ArrayList<>(List.of(normal, paced));
   private final Multiset<Lane> running = HashMultiset.create();
   private final Set<Object> urgentWork = new HashSet<>();
+  private int withRightOfWay;
   private boolean started;
 
   /** Its fields are guarded by the dispatcher. */
   private final class Slot {
-    final RequestCount requests = new RequestCount();
+    final ApiActivity requests = new ApiActivity(() -> giveWay(this));
     final Lane lane;
     final Pass pass;
+    final boolean hasRightOfWay;
+    volatile @Nullable Thread thread;
     @Nullable Future<?> sliceEnd;
     int slices;
+    int patience = PATIENCE;
 
     Slot(Lane lane, Pass pass) {
       this.lane = lane;
       this.pass = pass;
+      this.hasRightOfWay = lane.equals(failovers) && !isBulk(pass);
+    }
+
+    boolean pollBusy() {
+      Thread own = thread;
+      return requests.pollBusy() || (own != null && own.getState() == Thread.State.RUNNABLE);
+    }
+
+    boolean mustGiveWay() {
+      return withRightOfWay > 0
+          && !hasRightOfWay
+          && sliceEnd != null
+          && patience > 0
+          && isBulk(pass);
     }
 
     void nextSlice() {
@@ -131,6 +160,27 @@ public final class Dispatcher {
     return lane.remove(pass);
   }
 
+  private boolean isBulk(Pass pass) {
+    String namespace = pass.flow().namespace();
+    int otherWork = others.stream().mapToInt(lane -> lane.waitingIn(namespace)).sum();
+    return failovers.waitingIn(namespace) + otherWork > BACKLOG;
+  }
+
+  private synchronized void giveWay(Slot slot) {
+    try {
+      while (slot.mustGiveWay()) {
+        wait();
+      }
+    } catch (InterruptedException stopping) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private synchronized void endRightOfWay() {
+    withRightOfWay--;
+    notifyAll();
+  }
+
   private void dispatch() {
     if (started) {
       fill(failovers, FAILOVER_SLOTS);
@@ -158,9 +208,13 @@ public final class Dispatcher {
 
   private void run(Slot slot) {
     running.add(slot.lane);
+    if (slot.hasRightOfWay) {
+      withRightOfWay++;
+    }
     slot.nextSlice();
     threads.execute(
         () -> {
+          slot.thread = Thread.currentThread();
           try {
             slot.requests.during(slot.pass.work());
           } finally {
@@ -175,7 +229,11 @@ public final class Dispatcher {
   }
 
   private synchronized void endSlice(Slot slot) {
-    boolean busy = slot.requests.getAndReset() > 0 || running.count(slot.lane) >= CROWDED;
+    if (slot.mustGiveWay()) {
+      slot.patience--;
+    }
+    notifyAll();
+    boolean busy = slot.pollBusy() || running.count(slot.lane) >= CROWDED;
     if (slot.sliceEnd != null && busy && slot.slices < MOST_SLICES) {
       slot.nextSlice();
     } else {
@@ -188,6 +246,9 @@ public final class Dispatcher {
       slot.sliceEnd.cancel(false);
       slot.sliceEnd = null;
       slot.lane.release(slot.pass);
+      if (slot.hasRightOfWay) {
+        var unused = timer.after(BETWEEN_PASSES, this::endRightOfWay);
+      }
       dispatch();
     }
   }

@@ -21,6 +21,7 @@ final class Lane {
 
   private final Map<Flow, Set<Pass>> waiting = new LinkedHashMap<>();
   private final Multiset<Flow> slots = HashMultiset.create();
+  private final Multiset<String> waitingByNamespace = HashMultiset.create();
 
   private final Duration pace;
   private int tokens = BURST;
@@ -46,6 +47,7 @@ final class Lane {
 
   void add(Pass pass) {
     waiting.computeIfAbsent(pass.flow(), unused -> new LinkedHashSet<>()).add(pass);
+    waitingByNamespace.add(pass.flow().namespace());
   }
 
   /** Returns whether it was still waiting. */
@@ -54,6 +56,7 @@ final class Lane {
     if (flow == null || !flow.remove(pass)) {
       return false;
     }
+    waitingByNamespace.remove(pass.flow().namespace());
     if (flow.isEmpty()) {
       waiting.remove(pass.flow());
     }
@@ -81,6 +84,10 @@ final class Lane {
 
   void release(Pass pass) {
     slots.remove(pass.flow());
+  }
+
+  int waitingIn(String namespace) {
+    return waitingByNamespace.count(namespace);
   }
 
   boolean isIdle() {

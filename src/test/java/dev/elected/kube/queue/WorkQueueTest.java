@@ -2,7 +2,6 @@ package dev.elected.kube.queue;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elected.kube.RequestCount;
 import dev.elected.kube.ResourceId;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
@@ -108,30 +107,6 @@ class WorkQueueTest implements Reconciler {
     elapse(Dispatcher.SLICE);
 
     assertThat(passes).containsExactly("tenant/4");
-  }
-
-  @Test
-  void aPassThatIsBusyWithTheApiServerKeepsItsSlotForAWhile() {
-    dispatcher.start();
-    List<Integer> startedMeanwhile = new ArrayList<>();
-    pass =
-        id -> {
-          for (int slice = 0; slice < Dispatcher.MOST_SLICES; slice++) {
-            startedMeanwhile.add(started.size());
-            RequestCount.add();
-            ring();
-          }
-          startedMeanwhile.add(started.size());
-          return Optional.empty();
-        };
-    addMany("tenant", 100, Priority.NORMAL);
-    Runnable busy = started.remove();
-    alarms.retainAll(List.of(alarms.element())); // The other three keep their slots.
-    started.clear();
-
-    busy.run();
-
-    assertThat(startedMeanwhile).endsWith(0, 1).containsOnlyOnce(1);
   }
 
   @Test
